@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_CMD_COMMAND_H
+#define SAMPCTL_CMD_COMMAND_H
+
+#include <argp.h>
+
+#include "util/error.h"
+
+#define DEFAULT_RECORDING "sampctl.data"
+
+struct command {
+	const char *name;
+	const char *purpose;
+	/* argv[0] is "sampctl NAME". Returns the exit status. */
+	int (*run)(int argc, char **argv);
+};
+
+/* For an argp parser: returns 0 without @err, else reports it and exits. */
+error_t option_result(const GError *err);
+
+#endif

@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_RECORDING_RECORD_H
+#define SAMPCTL_RECORDING_RECORD_H
+
+#include "util/types.h"
+
+/*
+ * A recording is a stream of records. The collector produces the stream, the
+ * writer stores it, the reader replays it and the profile is built from it.
+ *
+ * Strings, objects, frames, stacks, resources and threads are each numbered
+ * from 1 in the order of their records, which come before any use. 0 means
+ * none. Ticks count from 0 and stand still during a pause. Times are
+ * nanoseconds since the start of the session, pauses included.
+ */
+
+#define SYSCALL_ARGS 6
+
+enum state {
+	STATE_RUNNING,
+	STATE_RUNNABLE,
+	STATE_SLEEPING,
+	STATE_UNINTERRUPTIBLE,
+	STATE_STOPPED,
+	STATE_LOST, /* Ticks that the thread lived through without a sample. */
+	NR_STATES,
+};
+
+/* How much of a user stack could be unwound. */
+enum stack_quality {
+	STACK_NONE, /* There is none: a kernel thread, or one that is exiting. */
+	STACK_WHOLE,
+	STACK_CAPPED, /* Truncated by --stack-size. */
+	STACK_TRUNCATED, /* Truncated for any other reason. */
+	STACK_UNREADABLE,
+	NR_STACK_QUALITIES,
+};
+
+/* The first record. Its strings stand in place. */
+struct session_record {
+	u32 hz;
+	u32 stack_size;
+	u32 nr_cpus;
+	u64 start_realtime_ns;
+	const char *kernel_release;
+	const char *arch;
+};
+
+/* A process that the user named, as opposed to a child of one. */
+struct target_record {
+	u32 tgid;
+	u32 name;
+};
+
+struct string_record {
+	const char *text; /* Any bytes but NUL; the profile makes it printable. */
+};
+
+enum object_kind {
+	OBJECT_USER,
+	OBJECT_VDSO,
+	OBJECT_JIT,
+	OBJECT_KERNEL,
+	OBJECT_MODULE,
+	NR_OBJECT_KINDS,
+};
+
+struct object_record {
+	u32 kind;
+	u32 path; /* For a kernel module, its name. */
+	u32 build_id; /* In hexadecimal. */
+};
+
+enum frame_flags {
+	/* Inlined into its caller's frame, which has the same offset. */
+	FRAME_INLINED = 1 << 0,
+	/* The offset is a return address: the call is the byte before it. */
+	FRAME_RETURN = 1 << 1,
+};
+
+struct frame_record {
+	u32 object; /* 0: nothing is known to be mapped at the address. */
+	u32 function; /* 0: unnamed, shown as object+0xoffset. */
+	u32 file;
+	u32 line;
+	u32 source; /* The text of the line. */
+	u32 flags;
+	u64 offset;
+};
+
+/* A stack is its innermost frame, on top of the stack of its caller. */
+struct stack_record {
+	u32 caller;
+	u32 frame;
+};
+
+enum thread_flags {
+	/* Not of the target: sampled only because the target waits for it. */
+	THREAD_OUTSIDE = 1 << 0,
+};
+
+struct thread_record {
+	u32 tid;
+	u32 tgid;
+	u32 flags;
+	u32 name;
+	u64 first_tick;
+};
+
+/* From @tick on, the thread goes by @name. It may fall inside any run. */
+struct rename_record {
+	u32 thread;
+	u32 name;
+	u64 tick;
+};
+
+/* The thread died, or the session ended, before @end_tick. */
+struct exit_record {
+	u32 thread;
+	u64 end_tick;
+};
+
+enum resource_kind {
+	RESOURCE_OTHER,
+	RESOURCE_FILE,
+	RESOURCE_PIPE,
+	RESOURCE_SOCKET,
+	RESOURCE_POLL, /* Any of several events: epoll, poll, select. */
+	RESOURCE_TIMER,
+	RESOURCE_SIGNAL,
+	RESOURCE_CHILD,
+	RESOURCE_FUTEX, /* Of no known kind. */
+	RESOURCE_MUTEX,
+	RESOURCE_PI_MUTEX,
+	RESOURCE_RWLOCK,
+	RESOURCE_CONDITION,
+	RESOURCE_SEMAPHORE,
+	RESOURCE_JOIN,
+	RESOURCE_KERNEL_MUTEX,
+	RESOURCE_RWSEM,
+	RESOURCE_FROZEN_FS,
+	RESOURCE_PAGE_FAULT,
+	RESOURCE_RECLAIM,
+	RESOURCE_BLOCK_IO,
+	RESOURCE_CPU_QUOTA, /* The one kind that a runnable run has. */
+	RESOURCE_FREEZER,
+	NR_RESOURCE_KINDS,
+};
+
+/* Two resources differ, even under one name, when their numbers do. */
+struct resource_record {
+	u32 kind;
+	u32 name; /* "db_lock", "/var/db/wal", "tcp 127.0.0.1:80 -> ..." */
+};
+
+enum waker_kind {
+	WAKER_UNKNOWN,
+	WAKER_THREAD,
+	WAKER_TIMER,
+	WAKER_INTERRUPT,
+	NR_WAKER_KINDS,
+};
+
+/* Another thread, which has a thread record only if it was ever sampled. */
+struct party {
+	u32 tid;
+	u32 tgid; /* 0 if unknown, as is the name. */
+	u32 name;
+};
+
+/* How a wait ended. All zero for a run that is none, or did not end. */
+struct wake {
+	u64 time_ns;
+	u32 kind;
+	struct party waker; /* Only for WAKER_THREAD. */
+	u32 kernel_stack;
+	u32 user_stack;
+};
+
+enum run_flags {
+	/* Lasts to the latest clock record, until a close record ends it. */
+	RUN_OPEN = 1 << 0,
+	/* Began before the session did, so @since_ns is an estimate. */
+	RUN_OLD = 1 << 1,
+	/* Waits for a kernel lock as a reader, or as a writer. */
+	RUN_READER = 1 << 2,
+	RUN_WRITER = 1 << 3,
+};
+
+/*
+ * Consecutive samples of one thread in one state with one capture. A thread's
+ * runs come in order and leave no gap. A thread that is woken and then queues
+ * for a CPU has two runs with the same stacks.
+ */
+struct run_record {
+	u32 thread;
+	u32 state;
+	u64 tick;
+	u64 count;
+	u32 flags;
+	u32 cpu;
+	u32 kernel_stack;
+	u32 user_stack;
+	u32 quality;
+	u32 syscall; /* Its name; 0 outside one. */
+	u32 nr_args;
+	u64 args[SYSCALL_ARGS];
+	u32 resource;
+	s64 since_ns; /* When a sleeping, uninterruptible or stopped run began. */
+	struct wake wake;
+};
+
+/* Ends the thread's open run, which had @count samples in all. */
+struct close_record {
+	u32 thread;
+	u64 count;
+	struct wake wake;
+};
+
+/*
+ * The lock named @holder as its owner at these ticks. Nothing is known of the
+ * ticks that no hold record covers. A resource's holds never overlap.
+ */
+struct hold_record {
+	u32 resource;
+	u64 tick;
+	u64 count;
+	struct party holder;
+};
+
+/* The ticks before @tick have passed. The counters are totals. */
+struct clock_record {
+	u64 tick;
+	u64 time_ns;
+	u64 paused_ns; /* Add it to the time of each tick from @resumed_tick. */
+	u64 resumed_tick;
+	u64 module_cost_ns; /* CPU time of the sampler itself. */
+	u64 tool_cost_ns;
+	u64 late_ticks; /* Skipped because the timer was held up. */
+	u64 shed_ticks; /* Skipped because the rate cost too much. */
+	u64 dropped_captures; /* The buffer was full. */
+	u64 missed_threads; /* Never sampled, for want of a record. */
+};
+
+/* A flight recorder kept nothing of these ticks: runs have a gap there. */
+struct gap_record {
+	u64 tick;
+	u64 count;
+};
+
+/* A wait of @thread that began at @tick made the flight recorder save. */
+struct trigger_record {
+	u32 thread;
+	u64 tick;
+};
+
+/* One line that every summary repeats, such as whose symbols are missing. */
+struct note_record {
+	u32 text;
+	u32 object; /* If set, the note is about that object's symbols. */
+};
+
+enum record_type {
+	RECORD_SESSION = 1,
+	RECORD_TARGET,
+	RECORD_STRING,
+	RECORD_OBJECT,
+	RECORD_FRAME,
+	RECORD_STACK,
+	RECORD_THREAD,
+	RECORD_RENAME,
+	RECORD_EXIT,
+	RECORD_RESOURCE,
+	RECORD_RUN,
+	RECORD_CLOSE,
+	RECORD_HOLD,
+	RECORD_CLOCK,
+	RECORD_GAP,
+	RECORD_TRIGGER,
+	RECORD_NOTE,
+	RECORD_END, /* The session ended in good order. */
+	NR_RECORD_TYPES,
+};
+
+struct record {
+	enum record_type type;
+	union {
+		struct session_record session;
+		struct target_record target;
+		struct string_record string;
+		struct object_record object;
+		struct frame_record frame;
+		struct stack_record stack;
+		struct thread_record thread;
+		struct rename_record rename;
+		struct exit_record exit;
+		struct resource_record resource;
+		struct run_record run;
+		struct close_record close;
+		struct hold_record hold;
+		struct clock_record clock;
+		struct gap_record gap;
+		struct trigger_record trigger;
+		struct note_record note;
+	};
+};
+
+/* Whatever takes records. One that can fail keeps its first error. */
+struct sink {
+	void (*put)(struct sink *sink, const struct record *record);
+};
+
+static inline void sink_put(struct sink *sink, const struct record *record)
+{
+	sink->put(sink, record);
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_RESOLVER_H
+#define SAMPCTL_SYMBOLS_RESOLVER_H
+
+#include <argp.h>
+
+#include "recording/dictionary.h"
+#include "util/error.h"
+
+/*
+ * Turns the raw facts of a capture into numbered stacks. It follows the
+ * mappings of processes from its creation on, and is used from one thread.
+ * Times are CLOCK_MONOTONIC; ids are those of sampctl's PID namespace.
+ */
+struct resolver;
+
+struct symbol_options {
+	const char *symfs;
+	const char *vmlinux;
+	bool debuginfod;
+};
+
+/* Parses --symfs, --vmlinux and --debuginfod into a struct symbol_options. */
+extern const struct argp symbol_argp;
+
+struct user_capture {
+	u32 tgid;
+	u32 tid;
+	u64 time_ns;
+	bool compat; /* 32-bit code. */
+	/*
+	 * In DWARF order. x86-64: rax rdx rcx rbx rsi rdi rbp rsp r8-r15 rip,
+	 * also for 32-bit code. arm64: x0-x30 sp pc.
+	 */
+	const u64 *regs;
+	size_t nr_regs;
+	const u8 *stack; /* From the stack pointer up. */
+	size_t stack_size;
+	bool capped; /* The stack goes on past --stack-size. */
+};
+
+struct resolver *resolver_create(const struct symbol_options *options,
+				 struct dictionary *dict, GError **err);
+void resolver_destroy(struct resolver *resolver);
+DEFINE_DESTROY(resolver)
+
+/*
+ * Takes hold of a process's mappings and files while it lives, without
+ * waiting. Any other process is looked at when a capture first names it.
+ */
+void resolver_expect(struct resolver *resolver, u32 tgid, bool children);
+
+/* No capture older than @time_ns will come, so its history can go. */
+void resolver_advance(struct resolver *resolver, u64 time_ns);
+
+/* Innermost first. Only an @exact first address is no return address. */
+u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
+			  size_t count, bool exact);
+
+u32 resolver_user_stack(struct resolver *resolver,
+			const struct user_capture *capture,
+			enum stack_quality *quality);
+
+/* "symbol" or "symbol+0x10" for a variable's address, to be freed; or NULL. */
+char *resolver_user_variable(struct resolver *resolver, u32 tgid, u64 time_ns,
+			     u64 addr);
+char *resolver_kernel_variable(struct resolver *resolver, u64 addr);
+
+#endif
