@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_COLLECT_SAMPLER_H
+#define SAMPCTL_COLLECT_SAMPLER_H
+
+#include "netlink/session.h"
+#include "recording/record.h"
+#include "symbols/resolver.h"
+
+/*
+ * Runs a session and turns it into records. A thread of its own drains the
+ * module, so that loading symbols holds nothing up; the sink is only ever
+ * called from the thread that calls these functions.
+ */
+struct sampler;
+
+struct sampler_options {
+	struct session_request session;
+	struct symbol_options symbols;
+};
+
+/*
+ * Parses --tgid, --stack-size, --buffer-size and the symbol options into a
+ * zeroed struct sampler_options. The second adds --frequency and --children.
+ */
+extern const struct argp target_argp;
+extern const struct argp sampler_argp;
+
+/* Nothing reaches @sink before the first sampler_step(). */
+struct sampler *sampler_create(const struct sampler_options *options,
+			       struct sink *sink, GError **err);
+void sampler_destroy(struct sampler *sampler);
+DEFINE_DESTROY(sampler)
+
+/* Passes on the records of one drain, which takes about 100 ms to come. */
+bool sampler_step(struct sampler *sampler, GError **err);
+
+/* Whether the end record has been passed on. */
+bool sampler_ended(const struct sampler *sampler);
+
+/* Asks the session to end; go on stepping until it has. Any thread may ask. */
+void sampler_stop(struct sampler *sampler);
+
+/* As of the latest step. */
+const struct session_status *sampler_status(const struct sampler *sampler);
+
+/* Adds the outside holders met so far to @request. True if any was new. */
+bool sampler_add_holders(const struct sampler *sampler,
+			 struct session_request *request);
+
+#endif

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_NETLINK_EVENT_H
+#define SAMPCTL_NETLINK_EVENT_H
+
+#include <linux/stacksampler.h>
+#include <netlink/msg.h>
+#include <sys/socket.h>
+
+#include "util/error.h"
+#include "util/types.h"
+
+#define EVENT_ARGS 6
+
+struct event_run {
+	u32 state;
+	u64 count;
+};
+
+struct event_file {
+	u32 mode;
+	u32 device;
+	u64 inode; /* 0: the event has no file. */
+	char name[64];
+	struct sockaddr_storage local;
+	struct sockaddr_storage remote;
+};
+
+/* One event of the uapi header, in one allocation. What is absent is 0. */
+struct event {
+	u8 cmd;
+	bool captured;
+	bool in_syscall;
+	u32 flags;
+	u64 thread;
+	u64 time_ns;
+	u32 tid;
+	u32 tgid;
+	u32 ns_tid;
+	char name[STACKSAMPLER_NAME_SIZE];
+	u64 name_tick;
+	u64 birth_tick;
+	u64 tick;
+	u64 count;
+	struct event_run runs[STACKSAMPLER_MAX_RUNS];
+	u32 nr_runs;
+	u64 since_ns;
+	u64 woken_ns;
+	u64 lock;
+	u32 lock_kind;
+	u32 value;
+	u32 context;
+
+	u32 cpu;
+	u64 frames[STACKSAMPLER_MAX_FRAMES];
+	u32 nr_frames;
+	u64 regs[STACKSAMPLER_MAX_REGS];
+	u32 nr_regs;
+	u32 syscall;
+	u64 args[EVENT_ARGS];
+	u8 arg_bytes[STACKSAMPLER_MAX_ARG_BYTES];
+	u32 nr_arg_bytes;
+	struct event_file file;
+	u32 stack_size;
+	u32 stack_received;
+	u8 stack[];
+};
+
+/*
+ * Decodes one message of a drain onto the end of @events, whose elements are
+ * to be freed with g_free(). Messages that are no event are passed over.
+ */
+bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err);
+
+#endif
