@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_PROFILE_NAMES_H
+#define SAMPCTL_PROFILE_NAMES_H
+
+#include "profile/profile.h"
+
+/* The words of every view and export. Scripts rely on them. */
+extern const char *const state_names[NR_STATES];
+extern const char *const quality_names[NR_STACK_QUALITIES];
+extern const char *const resource_kind_names[NR_RESOURCE_KINDS];
+extern const char *const waker_kind_names[NR_WAKER_KINDS];
+
+/*
+ * What a run waits for, to be freed: "mutex db_lock", "fsync /var/db/wal",
+ * "rwsem (write) mmap_lock", "epoll_wait". Empty if nothing is known.
+ */
+char *run_describe(const struct profile *profile, const struct run *run);
+
+#endif

@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_PROFILE_PROFILE_H
+#define SAMPCTL_PROFILE_PROFILE_H
+
+#include <glib.h>
+
+#include "recording/reader.h"
+
+/*
+ * All that a stream of records says, indexed for questions. It can be asked
+ * between any two records, but the next record may move what it returned.
+ *
+ * Things keep the numbers that their records gave them, and each array has a
+ * blank element 0. Text is printable UTF-8, never NULL, and equal texts are
+ * the same pointer.
+ */
+
+struct object {
+	enum object_kind kind;
+	const char *path;
+	const char *name; /* The last component of @path. */
+	const char *build_id;
+};
+
+struct frame {
+	/* "function", "function [module]", "object+0xoffset" or "[unknown]". */
+	const char *name;
+	const char *file;
+	const char *source;
+	u64 offset;
+	u32 line;
+	u32 object;
+	u32 flags; /* enum frame_flags */
+	bool named; /* @name is that of a function. */
+	bool kernel;
+};
+
+struct stack {
+	u32 caller; /* Always lower than the stack's own number. */
+	u32 frame;
+	u32 depth;
+};
+
+struct resource {
+	enum resource_kind kind;
+	const char *name;
+	GArray *holds; /* struct hold_record, in order; NULL without any. */
+};
+
+/* A run_record. Get one from timeline.h or selection.h, which complete it. */
+struct run {
+	u64 tick;
+	u64 count;
+	s64 since_ns;
+	u64 *args; /* @nr_args of them. */
+	struct wake *wake; /* NULL unless the wait was seen to end. */
+	u32 thread;
+	u32 name; /* A string: the thread's name at these ticks. */
+	u32 kernel_stack;
+	u32 user_stack;
+	u32 syscall;
+	u32 resource;
+	u32 cpu;
+	u8 state;
+	u8 quality;
+	u8 nr_args;
+	u8 flags; /* enum run_flags, and those below. */
+};
+
+/* The earlier part of the same run came just before, under another name. */
+#define RUN_CONTINUED (1 << 6)
+/* The run reaches the end of the profile, and was not seen to end. */
+#define RUN_UNFINISHED (1 << 7)
+
+struct thread {
+	u32 tid;
+	u32 tgid;
+	bool outside;
+	bool exited;
+	u32 namesake; /* The previous thread with this tid. */
+	u64 first_tick;
+	u64 end_tick; /* Only if @exited: see thread_end_tick(). */
+	GArray *names; /* struct rename_record, in order; never empty. */
+	GArray *runs; /* struct run, in order. */
+};
+
+struct profile {
+	struct sink sink;
+	struct session_record session;
+	struct clock_record clock; /* The latest. */
+	enum ending ending;
+	u64 end_tick; /* Every sample is before it. */
+
+	GPtrArray *strings;
+	GArray *objects; /* struct object */
+	GArray *frames; /* struct frame */
+	GArray *stacks; /* struct stack */
+	GArray *resources; /* struct resource */
+	GArray *threads; /* struct thread */
+
+	/* Plain lists, with no blank element. */
+	GArray *targets; /* struct target_record */
+	GArray *pauses; /* struct clock_record: the first after each pause. */
+	GArray *gaps; /* struct gap_record */
+	GArray *triggers; /* struct trigger_record */
+	GArray *notes; /* struct note_record */
+
+	GStringChunk *texts;
+	GHashTable *tids; /* To the latest thread with that tid. */
+};
+
+/* An empty profile, to be fed through its @sink. */
+struct profile *profile_create(void);
+void profile_destroy(struct profile *profile);
+DEFINE_DESTROY(profile)
+
+/* As recording_read() and recording_read_fd(). */
+struct profile *profile_load(const char *path, GError **err);
+struct profile *profile_load_fd(int fd, const char *name, GError **err);
+
+/* Frees the runs and holds that ended before @tick: for a live view. */
+void profile_forget(struct profile *profile, u64 tick);
+
+static inline const char *profile_string(const struct profile *p, u32 id)
+{
+	return p->strings->pdata[id];
+}
+
+static inline const struct object *profile_object(const struct profile *p,
+						  u32 id)
+{
+	return &g_array_index(p->objects, struct object, id);
+}
+
+static inline const struct frame *profile_frame(const struct profile *p, u32 id)
+{
+	return &g_array_index(p->frames, struct frame, id);
+}
+
+static inline const struct stack *profile_stack(const struct profile *p, u32 id)
+{
+	return &g_array_index(p->stacks, struct stack, id);
+}
+
+static inline const struct resource *profile_resource(const struct profile *p,
+						      u32 id)
+{
+	return &g_array_index(p->resources, struct resource, id);
+}
+
+static inline const struct thread *profile_thread(const struct profile *p,
+						  u32 id)
+{
+	return &g_array_index(p->threads, struct thread, id);
+}
+
+/* The innermost frame of a stack. */
+static inline const struct frame *profile_leaf(const struct profile *p,
+					       u32 stack)
+{
+	return profile_frame(p, profile_stack(p, stack)->frame);
+}
+
+/* Declares @at as @stack and then as each of its callers. */
+#define for_each_caller(profile, at, stack) \
+	for (u32 at = (stack); at; at = profile_stack(profile, at)->caller)
+
+static inline u64 run_end(const struct run *run)
+{
+	return run->tick + run->count;
+}
+
+static inline bool state_is_blocked(enum state state)
+{
+	return state == STATE_SLEEPING || state == STATE_UNINTERRUPTIBLE ||
+	       state == STATE_STOPPED;
+}
+
+#endif

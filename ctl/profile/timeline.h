@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_PROFILE_TIMELINE_H
+#define SAMPCTL_PROFILE_TIMELINE_H
+
+#include "profile/profile.h"
+
+/* What was so at a tick. No filter applies here. */
+
+/* When the tick's period began: ns since the start, pauses included. */
+u64 tick_time_ns(const struct profile *profile, u64 tick);
+/* The first tick whose period begins at or after @time_ns. */
+u64 tick_at_time(const struct profile *profile, u64 time_ns);
+/* The time that @samples stand for. */
+double samples_seconds(const struct profile *profile, u64 samples);
+
+u64 thread_end_tick(const struct profile *profile, u32 thread);
+/* A string. Past the thread's end, its last name. */
+u32 thread_name_at(const struct profile *profile, u32 thread, u64 tick);
+/* The thread that had @tid at @tick, or 0. */
+u32 thread_by_tid(const struct profile *profile, u32 tid, u64 tick);
+
+/* The index of the thread's first run that ends after @tick. */
+u32 thread_run_index(const struct profile *profile, u32 thread, u64 tick);
+/* A whole run, under the name that it began with. False past the last. */
+bool thread_run(const struct profile *profile, u32 thread, u32 index,
+		struct run *run);
+/* The whole run that covers @tick, under the name of that tick. */
+bool thread_run_at(const struct profile *profile, u32 thread, u64 tick,
+		   struct run *run);
+
+/* The index of the resource's first hold that ends after @tick. */
+u32 resource_hold_index(const struct profile *profile, u32 resource, u64 tick);
+/* NULL if no hold record covers @tick. */
+const struct party *resource_holder_at(const struct profile *profile,
+				       u32 resource, u64 tick);
+
+/*
+ * How long a whole run lasted, or has so far. A wait is timed by the clock,
+ * and may be older than the session; anything else by its samples.
+ */
+u64 run_length_ns(const struct profile *profile, const struct run *run);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_RECORDING_WRITER_H
+#define SAMPCTL_RECORDING_WRITER_H
+
+#include "recording/record.h"
+#include "util/error.h"
+
+/*
+ * Stores records. It writes a chunk by itself at the session and end records,
+ * and at the first clock record of each second. After an error it drops what
+ * it is given. Ignore SIGPIPE and SIGXFSZ to see those as errors.
+ */
+struct writer;
+
+/*
+ * "-" is standard output. A new file is private to its owner. What was at
+ * @path becomes @path.old, but only once the first record has been stored.
+ */
+struct writer *writer_create(const char *path, GError **err);
+
+/* Writes nothing more: flush first, unless the end record was the last. */
+void writer_destroy(struct writer *writer);
+DEFINE_DESTROY(writer)
+
+struct sink *writer_sink(struct writer *writer);
+
+/* Both fail with the writer's first error; only the second writes. */
+bool writer_check(const struct writer *writer, GError **err);
+bool writer_flush(struct writer *writer, GError **err);
+
+/* The bytes written so far. */
+u64 writer_size(const struct writer *writer);
+
+/*
+ * A descriptor from which to read what was written, at its start: the file, or
+ * a temporary copy of what went down a pipe. It stays the writer's, which must
+ * be given no more records. -1 on failure.
+ */
+int writer_rewind(struct writer *writer, GError **err);
+
+#endif
