@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Threads that are named for what wakes them. "bystander" is always on the CPU,
+ * so it is the task that the timer interrupts.
+ */
+#include "workload.h"
+
+static int from_thread[2], from_process[2];
+
+FRAME void *read_bytes(void *fd)
+{
+	char byte;
+
+	while (read(*(int *)fd, &byte, 1) == 1)
+		;
+	return NULL;
+}
+
+FRAME void *write_bytes(void *fd)
+{
+	do
+		sleep_for(50 * MSEC);
+	while (write(*(int *)fd, "", 1) == 1);
+	return NULL;
+}
+
+FRAME void *nap(void *unused)
+{
+	for (;;)
+		sleep_for(50 * MSEC);
+	return unused;
+}
+
+FRAME void *stand_by(void *unused)
+{
+	for (;;)
+		spin_for(SEC);
+	return unused;
+}
+
+int main(void)
+{
+	must(!pipe(from_thread) && !pipe(from_process));
+	spawn_process("outsider", write_bytes, &from_process[1]);
+	spawn("insider", write_bytes, &from_thread[1]);
+	spawn("by-thread", read_bytes, &from_thread[0]);
+	spawn("by-process", read_bytes, &from_process[0]);
+	spawn("by-timer", nap, NULL);
+	spawn("bystander", stand_by, NULL);
+	ready();
+	park();
+}
