@@ -1,0 +1,434 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Records that belong to a time are held, and all else passes straight
+ * through. Each clock record then settles the held ones: it opens or extends
+ * the window for new triggers, writes what lies in the window, and forgets what
+ * no future window can reach back to.
+ *
+ * The window is written as it fills, so that a crash loses nothing of it, but
+ * is sealed only once no trigger can extend it: sealing cuts waits in two.
+ */
+#include "flight/flight.h"
+
+#include "flight/matcher.h"
+#include "flight/track.h"
+#include "util/error.h"
+
+/* About 90 MiB. Past it, windows reach back less far. */
+#define MAX_HELD_RUNS 500000
+
+/* A wait that spans N ticks lasted between N - 2 and N + 2 periods. */
+#define TICK_JITTER 2
+
+/* Asks for the ticks [from, to), and a margin on either side. */
+struct request {
+	u64 from;
+	u64 to;
+	struct track *track; /* If set, its wait at @from gets a trigger record. */
+};
+
+struct flight {
+	struct sink sink;
+	struct matcher matcher;
+	GHashTable *tracks; /* By the collector's number. */
+	u32 nr_threads;
+	GQueue holds;
+	GQueue clocks;
+	GArray *requests; /* Since the latest clock record. */
+	struct record clock; /* The latest. */
+	struct window window; /* The latest. */
+	bool sealed;
+	bool crowded;
+	u64 forgotten; /* No window can begin before this tick. */
+	u64 nr_triggers;
+	u64 saved_ticks;
+
+	u64 period_ns;
+	u64 trigger_ticks;
+	u64 margin_ticks;
+	u64 held_ticks;
+};
+
+static u64 ticks_before(u64 tick, u64 count)
+{
+	return tick > count ? tick - count : 0;
+}
+
+static u64 to_ticks(const struct flight *flight, u64 ns)
+{
+	return (ns + flight->period_ns - 1) / flight->period_ns;
+}
+
+static void begin(struct flight *flight, const struct session_record *session)
+{
+	const struct flight_options *options = flight->matcher.options;
+
+	flight->period_ns = NSEC_PER_SEC / session->hz;
+	flight->trigger_ticks = to_ticks(flight, options->trigger_ns);
+	flight->margin_ticks = to_ticks(flight, options->keep_ns / 2 + 1);
+	/* A second more allows for a wait that is reported late. */
+	flight->held_ticks = flight->margin_ticks + flight->trigger_ticks +
+			     TICK_JITTER + session->hz;
+}
+
+static struct track *find_track(const struct flight *flight, u32 number)
+{
+	return g_hash_table_lookup(flight->tracks, GUINT_TO_POINTER(number));
+}
+
+static void request(struct flight *flight, u64 from, u64 to, struct track *track)
+{
+	struct request request = { from, to, track };
+
+	g_array_append_val(flight->requests, request);
+}
+
+static void trigger(struct flight *flight, struct track *track,
+		    const struct run_record *run)
+{
+	request(flight, run->tick, run->tick + flight->trigger_ticks, track);
+	track->watched = false;
+	track->triggered = true;
+}
+
+/* Time before the session and in pauses does not count. */
+static bool is_long(const struct flight *flight, const struct run_record *run)
+{
+	u64 trigger_ns = flight->matcher.options->trigger_ns;
+
+	if (!run->wake.time_ns || run->state == STATE_RUNNABLE)
+		return run->count >= flight->trigger_ticks;
+	return run->count + TICK_JITTER >= flight->trigger_ticks &&
+	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger_ns;
+}
+
+/* The end of a wait tells its length and its waker, however late it comes. */
+static void wait_ended(struct flight *flight, struct track *track,
+		       const struct run_record *run)
+{
+	u64 end = run->tick + run->count;
+
+	if (track->watched && is_long(flight, run))
+		trigger(flight, track, run);
+	if (track->triggered && (run->wake.time_ns || run->wake.kind))
+		request(flight, end, end, NULL);
+	track->watched = false;
+	track->triggered = false;
+}
+
+static void put_run(struct flight *flight, const struct run_record *run)
+{
+	struct track *track = find_track(flight, run->thread);
+
+	track_add(track, run);
+	track->watched = matcher_wants(&flight->matcher, &track->thread, run);
+	if (!(run->flags & RUN_OPEN))
+		wait_ended(flight, track, run);
+}
+
+static void put_close(struct flight *flight, const struct close_record *close)
+{
+	struct track *track = find_track(flight, close->thread);
+	const struct run_record *run = track_close(track, close);
+
+	if (run)
+		wait_ended(flight, track, run);
+}
+
+static void end_track(struct flight *flight, struct track *track, u64 end_tick)
+{
+	struct run_record *run = track_open_run(track);
+
+	if (run) {
+		struct close_record close = {
+			.count = MAX(ticks_before(end_tick, run->tick),
+				     run->count),
+		};
+
+		wait_ended(flight, track, track_close(track, &close));
+	}
+	track->exited = true;
+}
+
+static void watch_open_runs(struct flight *flight)
+{
+	u64 now = flight->clock.clock.tick;
+	struct track *track;
+	GHashTableIter iter;
+
+	g_hash_table_iter_init(&iter, flight->tracks);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
+		const struct run_record *run;
+
+		if (!track->watched)
+			continue;
+		run = track_open_run(track);
+		if (now >= run->tick + flight->trigger_ticks + TICK_JITTER)
+			trigger(flight, track, run);
+	}
+}
+
+/* Writes the part of each hold from @from to @to, and keeps only the rest. */
+static void cut_holds(struct flight *flight, u64 from, u64 to)
+{
+	for (u32 left = flight->holds.length; left; left--) {
+		GList *link = g_queue_pop_head_link(&flight->holds);
+		struct hold_record *hold = link->data;
+		struct record part = { RECORD_HOLD, .hold = *hold };
+		u64 end = hold->tick + hold->count;
+
+		part.hold.tick = MAX(hold->tick, from);
+		part.hold.count = ticks_before(MIN(end, to), part.hold.tick);
+		if (part.hold.count)
+			sink_put(flight->window.out, &part);
+		hold->tick = MAX(hold->tick, to);
+		hold->count = ticks_before(end, hold->tick);
+		if (hold->count)
+			g_queue_push_tail_link(&flight->holds, link);
+		else
+			g_list_free_full(link, g_free);
+	}
+}
+
+static void cut_clocks(struct flight *flight, u64 from, u64 to)
+{
+	struct record *record;
+
+	while ((record = g_queue_peek_head(&flight->clocks)) &&
+	       record->clock.tick <= to) {
+		if (record->clock.tick > from)
+			sink_put(flight->window.out, record);
+		g_free(g_queue_pop_head(&flight->clocks));
+	}
+}
+
+static void save(struct flight *flight, bool seal)
+{
+	struct window *window = &flight->window;
+	struct track *track;
+	GHashTableIter iter;
+
+	if (flight->sealed)
+		return;
+	g_hash_table_iter_init(&iter, flight->tracks);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
+		if (seal)
+			track_seal(track, window);
+		else
+			track_save(track, window);
+	}
+	cut_holds(flight, window->from, window->to);
+	cut_clocks(flight, window->from, window->to);
+	if (seal)
+		flight->saved_ticks += window->to - window->from;
+	flight->sealed = seal;
+}
+
+/* Ends the window, and says that nothing was kept from there up to @tick. */
+static void skip_to(struct flight *flight, u64 tick)
+{
+	struct window *window = &flight->window;
+	struct record record = {
+		.type = RECORD_GAP,
+		.gap = { window->to, tick - window->to },
+	};
+
+	save(flight, true);
+	if (record.gap.count)
+		sink_put(window->out, &record);
+	window->from = tick;
+	window->to = tick;
+}
+
+static void grant(struct flight *flight, const struct request *request)
+{
+	struct window *window = &flight->window;
+	u64 from = ticks_before(request->from, flight->margin_ticks);
+	struct record record = { RECORD_TRIGGER, .trigger.tick = request->from };
+
+	from = MAX(from, flight->forgotten);
+	if (flight->sealed || from > window->to)
+		skip_to(flight, MAX(from, window->to));
+	window->to =
+		MAX(window->to, MAX(request->to, from) + flight->margin_ticks);
+	flight->sealed = false;
+	if (!request->track)
+		return;
+	flight->nr_triggers++;
+	record.trigger.thread = track_number(request->track, window);
+	sink_put(window->out, &record);
+}
+
+static int compare_requests(const void *a, const void *b)
+{
+	const struct request *x = a, *y = b;
+
+	return (x->from > y->from) - (x->from < y->from);
+}
+
+static void grant_requests(struct flight *flight)
+{
+	g_array_sort(flight->requests, compare_requests);
+	for (u32 i = 0; i < flight->requests->len; i++)
+		grant(flight,
+		      &g_array_index(flight->requests, struct request, i));
+	g_array_set_size(flight->requests, 0);
+}
+
+/* Returns how many runs are left. */
+static u64 forget(struct flight *flight, u64 tick)
+{
+	struct track *track;
+	GHashTableIter iter;
+	u64 held = 0;
+
+	if (tick > flight->window.to)
+		save(flight, true);
+	if (flight->sealed) {
+		flight->forgotten = MAX(flight->forgotten, tick);
+		cut_holds(flight, tick, tick);
+		cut_clocks(flight, tick, tick);
+	}
+	g_hash_table_iter_init(&iter, flight->tracks);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
+		if (flight->sealed)
+			track_forget(track, tick);
+		held += track->runs.length;
+		if (track_retire(track, flight->window.out))
+			g_hash_table_iter_remove(&iter);
+	}
+	return held;
+}
+
+static void put_clock(struct flight *flight, const struct record *record)
+{
+	u64 now = record->clock.tick;
+
+	/* The clock records of a pause differ only in their totals. */
+	if (flight->clocks.length && now == flight->clock.clock.tick)
+		g_free(g_queue_pop_tail(&flight->clocks));
+	g_queue_push_tail(&flight->clocks, g_memdup2(record, sizeof(*record)));
+	flight->clock = *record;
+
+	watch_open_runs(flight);
+	grant_requests(flight);
+	save(flight, false);
+	if (forget(flight, ticks_before(now, flight->held_ticks)) >
+	    MAX_HELD_RUNS) {
+		flight->held_ticks -= flight->held_ticks / 8;
+		flight->crowded = true;
+	}
+}
+
+static void finish(struct flight *flight)
+{
+	u64 now = flight->clock.clock.tick;
+	struct track *track;
+	GHashTableIter iter;
+
+	g_hash_table_iter_init(&iter, flight->tracks);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&track))
+		end_track(flight, track, now);
+	grant_requests(flight);
+	flight->window.to = MAX(MIN(flight->window.to, now), flight->window.from);
+	skip_to(flight, MAX(now, flight->window.to));
+	forget(flight, UINT64_MAX);
+	sink_put(flight->window.out, &flight->clock);
+}
+
+static void flight_put(struct sink *sink, const struct record *record)
+{
+	struct flight *flight = container_of(sink, struct flight, sink);
+
+	switch (record->type) {
+	case RECORD_THREAD:
+		g_hash_table_insert(flight->tracks,
+				    GUINT_TO_POINTER(++flight->nr_threads),
+				    track_create(&record->thread));
+		return;
+	case RECORD_RENAME:
+		track_rename(find_track(flight, record->rename.thread),
+			     &record->rename);
+		return;
+	case RECORD_EXIT:
+		end_track(flight, find_track(flight, record->exit.thread),
+			  record->exit.end_tick);
+		return;
+	case RECORD_RUN:
+		put_run(flight, &record->run);
+		return;
+	case RECORD_CLOSE:
+		put_close(flight, &record->close);
+		return;
+	case RECORD_HOLD:
+		g_queue_push_tail(&flight->holds,
+				  g_memdup2(&record->hold, sizeof(record->hold)));
+		return;
+	case RECORD_CLOCK:
+		put_clock(flight, record);
+		return;
+	case RECORD_SESSION:
+		begin(flight, &record->session);
+		break;
+	case RECORD_END:
+		finish(flight);
+		break;
+	default:
+		matcher_learn(&flight->matcher, record);
+	}
+	sink_put(flight->window.out, record);
+}
+
+static void free_track(void *track)
+{
+	track_destroy(track);
+}
+
+struct flight *flight_create(const struct flight_options *options,
+			     struct sink *out)
+{
+	struct flight *flight = g_new0(struct flight, 1);
+
+	flight->sink.put = flight_put;
+	matcher_init(&flight->matcher, options);
+	flight->tracks = g_hash_table_new_full(NULL, NULL, NULL, free_track);
+	flight->requests = g_array_new(false, false, sizeof(struct request));
+	flight->clock.type = RECORD_CLOCK;
+	flight->window.out = out;
+	flight->sealed = true;
+	return flight;
+}
+
+void flight_destroy(struct flight *flight)
+{
+	g_queue_clear_full(&flight->clocks, g_free);
+	g_queue_clear_full(&flight->holds, g_free);
+	g_array_unref(flight->requests);
+	g_hash_table_unref(flight->tracks);
+	matcher_deinit(&flight->matcher);
+	g_free(flight);
+}
+
+struct sink *flight_sink(struct flight *flight)
+{
+	return &flight->sink;
+}
+
+u64 flight_triggers(const struct flight *flight)
+{
+	return flight->nr_triggers;
+}
+
+void flight_advise(const struct flight *flight)
+{
+	u64 ticks = flight->clock.clock.tick;
+
+	if (!flight->nr_triggers)
+		warning("no wait set off the flight recorder, so no sample was saved");
+	else if (ticks > 8 * flight->margin_ticks &&
+		 flight->saved_ticks > ticks - ticks / 10)
+		warning("the flight recorder saved nearly everything: narrow it with --thread, --trigger-state, --trigger-function or --trigger-exclude");
+	if (flight->crowded)
+		warning("--keep needed more than %d runs in memory, so windows begin later than it asks",
+			MAX_HELD_RUNS);
+}

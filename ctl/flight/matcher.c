@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "flight/matcher.h"
+
+#include <stdio.h>
+
+#include "util/text.h"
+
+enum match {
+	MATCH_THREAD = 1 << 0,
+	MATCH_FUNCTION = 1 << 1,
+	MATCH_EXCLUDED = 1 << 2,
+};
+
+static void remember(GByteArray *table, u8 matches)
+{
+	g_byte_array_append(table, &matches, 1);
+}
+
+/* Number 0 stands for none, and matches nothing. */
+static u8 recall(const GByteArray *table, u32 number)
+{
+	return number ? table->data[number - 1] : 0;
+}
+
+void matcher_init(struct matcher *matcher, const struct flight_options *options)
+{
+	matcher->options = options;
+	matcher->strings = g_byte_array_new();
+	matcher->frames = g_byte_array_new();
+	matcher->stacks = g_byte_array_new();
+}
+
+void matcher_deinit(struct matcher *matcher)
+{
+	g_byte_array_unref(matcher->stacks);
+	g_byte_array_unref(matcher->frames);
+	g_byte_array_unref(matcher->strings);
+}
+
+static bool any_matches(const struct patterns *patterns, const char *text)
+{
+	for (u32 i = 0; i < patterns->count; i++) {
+		if (g_pattern_match_simple(patterns->items[i], text))
+			return true;
+	}
+	return false;
+}
+
+static u8 match_string(const struct flight_options *options, const char *raw)
+{
+	g_autofree char *text = text_printable(raw);
+
+	return (any_matches(&options->threads, text) ? MATCH_THREAD : 0) |
+	       (any_matches(&options->functions, text) ? MATCH_FUNCTION : 0) |
+	       (any_matches(&options->excluded, text) ? MATCH_EXCLUDED : 0);
+}
+
+void matcher_learn(struct matcher *matcher, const struct record *record)
+{
+	if (record->type == RECORD_STRING)
+		remember(matcher->strings,
+			 match_string(matcher->options, record->string.text));
+	else if (record->type == RECORD_FRAME)
+		remember(matcher->frames,
+			 recall(matcher->strings, record->frame.function));
+	else if (record->type == RECORD_STACK)
+		remember(matcher->stacks,
+			 recall(matcher->stacks, record->stack.caller) |
+				 recall(matcher->frames, record->stack.frame));
+}
+
+static bool wants_thread(const struct matcher *matcher,
+			 const struct thread_record *thread)
+{
+	const struct patterns *threads = &matcher->options->threads;
+	char tid[sizeof("4294967295")];
+
+	if (thread->flags & THREAD_OUTSIDE)
+		return false;
+	if (!threads->count ||
+	    recall(matcher->strings, thread->name) & MATCH_THREAD)
+		return true;
+	snprintf(tid, sizeof(tid), "%u", thread->tid);
+	return any_matches(threads, tid);
+}
+
+bool matcher_wants(const struct matcher *matcher,
+		   const struct thread_record *thread,
+		   const struct run_record *run)
+{
+	const struct flight_options *options = matcher->options;
+	u8 matches = recall(matcher->stacks, run->kernel_stack) |
+		     recall(matcher->stacks, run->user_stack);
+
+	if (run->state == STATE_RUNNING || run->state == STATE_LOST)
+		return false;
+	if (options->states && !(options->states & 1U << run->state))
+		return false;
+	if (options->functions.count && !(matches & MATCH_FUNCTION))
+		return false;
+	return !(matches & MATCH_EXCLUDED) && wants_thread(matcher, thread);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_FLIGHT_MATCHER_H
+#define SAMPCTL_FLIGHT_MATCHER_H
+
+#include <glib.h>
+
+#include "flight/options.h"
+#include "recording/record.h"
+
+/*
+ * Says which waits the user cares about. Of each string, frame and stack it
+ * remembers one byte: the patterns that it matched.
+ */
+struct matcher {
+	const struct flight_options *options;
+	GByteArray *strings;
+	GByteArray *frames;
+	GByteArray *stacks;
+};
+
+void matcher_init(struct matcher *matcher, const struct flight_options *options);
+void matcher_deinit(struct matcher *matcher);
+
+/* Must see every string, frame and stack record. It ignores the others. */
+void matcher_learn(struct matcher *matcher, const struct record *record);
+
+bool matcher_wants(const struct matcher *matcher,
+		   const struct thread_record *thread,
+		   const struct run_record *run);
+
+#endif

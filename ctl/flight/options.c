@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "flight/options.h"
+
+#include <string.h>
+
+#include "cmd/command.h"
+#include "recording/record.h"
+#include "util/parse.h"
+
+#define DEFAULT_KEEP_NS (10 * NSEC_PER_SEC)
+#define MAX_TIME_NS (3600 * NSEC_PER_SEC)
+
+enum {
+	OPT_TRIGGER_WAIT = 0x600,
+	OPT_KEEP,
+	OPT_THREAD,
+	OPT_STATE,
+	OPT_FUNCTION,
+	OPT_EXCLUDE,
+};
+
+static const struct argp_option option_table[] = {
+	{ "trigger-wait", OPT_TRIGGER_WAIT, "TIME", 0,
+	  "Save only the windows around waits of at least TIME", 0 },
+	{ "keep", OPT_KEEP, "TIME", 0,
+	  "Save half of TIME before such a wait and half after (default 10s)", 0 },
+	{ "thread", OPT_THREAD, "NAME", 0,
+	  "Trigger only on threads with this name or id", 0 },
+	{ "trigger-state", OPT_STATE, "STATE", 0,
+	  "Trigger only in runnable, sleeping, uninterruptible or stopped", 0 },
+	{ "trigger-function", OPT_FUNCTION, "NAME", 0,
+	  "Trigger only with this function on the stack", 0 },
+	{ "trigger-exclude", OPT_EXCLUDE, "NAME", 0,
+	  "Never trigger with this function on the stack", 0 },
+	{},
+};
+
+static bool parse_span(const char *what, const char *text, u64 *ns, GError **err)
+{
+	if (!parse_time(what, text, ns, err))
+		return false;
+	if (!*ns || *ns > MAX_TIME_NS)
+		return fail_usage(err,
+				  "%s takes a time above 0 and up to 1h, not '%s'",
+				  what, text);
+	return true;
+}
+
+static bool add_states(u32 *states, const char *list, GError **err)
+{
+	static const char *const names[] = {
+		[STATE_RUNNABLE] = "runnable",
+		[STATE_SLEEPING] = "sleeping",
+		[STATE_UNINTERRUPTIBLE] = "uninterruptible",
+		[STATE_STOPPED] = "stopped",
+	};
+	g_auto(GStrv) words = g_strsplit(list, ",", -1);
+
+	for (char **word = words; *word; word++) {
+		u32 state = STATE_RUNNABLE;
+
+		while (state <= STATE_STOPPED && strcmp(names[state], *word) != 0)
+			state++;
+		if (state > STATE_STOPPED)
+			return fail_usage(err,
+					  "--trigger-state takes runnable, sleeping, uninterruptible or stopped, not '%s'",
+					  *word);
+		*states |= 1U << state;
+	}
+	return true;
+}
+
+static bool add_pattern(const char *what, struct patterns *patterns,
+			const char *pattern, GError **err)
+{
+	if (patterns->count == FLIGHT_MAX_PATTERNS)
+		return fail_usage(err, "%s can be given %d times at most", what,
+				  FLIGHT_MAX_PATTERNS);
+	patterns->items[patterns->count++] = pattern;
+	return true;
+}
+
+static bool finish(struct flight_options *opts, GError **err)
+{
+	if (!opts->trigger_ns &&
+	    (opts->keep_ns || opts->states || opts->threads.count ||
+	     opts->functions.count || opts->excluded.count))
+		return fail_usage(
+			err,
+			"--keep, --thread and --trigger-* are the flight recorder's: add --trigger-wait TIME");
+	if (!opts->keep_ns)
+		opts->keep_ns = DEFAULT_KEEP_NS;
+	return true;
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct flight_options *opts = state->input;
+	g_autoptr(GError) err = NULL;
+
+	switch (key) {
+	case OPT_TRIGGER_WAIT:
+		parse_span("--trigger-wait", arg, &opts->trigger_ns, &err);
+		break;
+	case OPT_KEEP:
+		parse_span("--keep", arg, &opts->keep_ns, &err);
+		break;
+	case OPT_THREAD:
+		add_pattern("--thread", &opts->threads, arg, &err);
+		break;
+	case OPT_STATE:
+		add_states(&opts->states, arg, &err);
+		break;
+	case OPT_FUNCTION:
+		add_pattern("--trigger-function", &opts->functions, arg, &err);
+		break;
+	case OPT_EXCLUDE:
+		add_pattern("--trigger-exclude", &opts->excluded, arg, &err);
+		break;
+	case ARGP_KEY_END:
+		finish(opts, &err);
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return option_result(err);
+}
+
+const struct argp flight_argp = {
+	.options = option_table,
+	.parser = parse_option,
+};
