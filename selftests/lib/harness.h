@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What every test program includes: the kselftest harness and our helpers. */
+#ifndef SELFTESTS_LIB_HARNESS_H
+#define SELFTESTS_LIB_HARNESS_H
+
+#include <unistd.h>
+
+#include "lib/process.h"
+#include "lib/scratch.h"
+#include "util/types.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* The harness ends each test with _exit(), which skips the check for leaks. */
+#define _exit(status) (__lsan_do_leak_check(), _exit(status))
+#endif
+
+#include <kselftest_harness.h>
+
+#undef _exit
+
+/* Only to end a hang: no test is about speed, and emulation is slow. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 300
+
+#endif
