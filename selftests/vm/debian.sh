@@ -10,6 +10,38 @@ dependencies()
 		die "apt knows no $1 that needs $2: run 'apt-get update'"
 }
 
+# use_archive ARCHITECTURE SUITE...: points apt at a package state of its own,
+# in which nothing is installed, on the mirror that this machine uses.
+use_archive()
+{
+	local arch=$1 mirror suite
+
+	shift
+	# shellcheck disable=SC2016 # A field of apt's.
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' |
+		sed -n 1p)
+	[ -n "$mirror" ] || die "apt knows no Debian mirror: run 'apt-get update'"
+	mkdir -p apt/lists/partial
+	touch apt/status
+	for suite; do
+		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+			"$mirror $suite main"
+	done >apt/sources.list
+	cat >apt/config <<-END
+	APT::Architecture "$arch";
+	APT::Architectures { "$arch"; "amd64"; };
+	APT::Sandbox::User "$(id -un)";
+	Acquire::Languages "none";
+	Dir::Cache "$PWD/apt";
+	Dir::Etc::SourceList "$PWD/apt/sources.list";
+	Dir::Etc::SourceParts "/dev/null";
+	Dir::State "$PWD/apt";
+	Dir::State::status "$PWD/apt/status";
+	END
+	export APT_CONFIG=$PWD/apt/config
+	apt-get -qq update
+}
+
 # unpack DIR PACKAGE...
 unpack()
 {
@@ -25,4 +57,16 @@ unpack()
 			tar -x --keep-directory-symlink -C "$dir"
 		rm "$deb"
 	done
+}
+
+# unpack_system DIR PACKAGE...: after use_archive, with all that they need.
+unpack_system()
+{
+	local packages
+
+	packages=$(apt-get -s --no-install-recommends install "${@:2}" |
+		awk '$1 == "Inst" { print $2 }')
+	# shellcheck disable=SC2086 # One package a word.
+	unpack "$1" $packages
+	ln -s mawk "$1/usr/bin/awk"
 }
