@@ -16,7 +16,7 @@ struct selection {
 	u64 end_tick;
 	bool filtered;
 
-	/* The rest is private. Each array is NULL unless the filter needs it. */
+	/* The rest is private. An array is NULL if the filter has no use for it. */
 	struct filter filter;
 	u8 *threads;
 	bool *names;
@@ -29,6 +29,9 @@ struct selection *selection_create(const struct profile *profile,
 				   const struct filter *filter);
 void selection_destroy(struct selection *sel);
 DEFINE_DESTROY(selection)
+
+/* Leaves in any run only the frames that the filter asks for. */
+void selection_trim(const struct selection *sel, struct run *run);
 
 struct run_cursor {
 	/* Cut to the time range and to one name; only the selected frames. */

@@ -16,6 +16,8 @@ double samples_seconds(const struct profile *profile, u64 samples);
 u64 thread_end_tick(const struct profile *profile, u32 thread);
 /* A string. Past the thread's end, its last name. */
 u32 thread_name_at(const struct profile *profile, u32 thread, u64 tick);
+/* The first tick after @tick at which it has another name, or UINT64_MAX. */
+u64 thread_next_rename(const struct profile *profile, u32 thread, u64 tick);
 /* The thread that had @tid at @tick, or 0. */
 u32 thread_by_tid(const struct profile *profile, u32 tid, u64 tick);
 

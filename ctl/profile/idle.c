@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/idle.h"
+
+#include "profile/timeline.h"
+
+/* Housekeeping of up to one sample in this many leaves a thread idle. */
+#define IDLE_TOLERANCE 100
+
+bool resource_is_lock(enum resource_kind kind)
+{
+	return kind == RESOURCE_MUTEX || kind == RESOURCE_PI_MUTEX ||
+	       kind == RESOURCE_RWLOCK || kind == RESOURCE_KERNEL_MUTEX ||
+	       kind == RESOURCE_RWSEM;
+}
+
+static bool is_receiving(const char *syscall)
+{
+	return g_str_has_prefix(syscall, "read") ||
+	       g_str_has_prefix(syscall, "recv");
+}
+
+bool run_awaits_work(const struct profile *p, const struct run *run)
+{
+	const char *syscall = profile_string(p, run->syscall);
+
+	if (run->state != STATE_SLEEPING)
+		return false;
+
+	switch (profile_resource(p, run->resource)->kind) {
+	case RESOURCE_OTHER:
+	case RESOURCE_POLL:
+	case RESOURCE_TIMER:
+	case RESOURCE_SIGNAL:
+	case RESOURCE_CHILD:
+	case RESOURCE_FUTEX:
+	case RESOURCE_CONDITION:
+	case RESOURCE_SEMAPHORE:
+	case RESOURCE_JOIN:
+		return true;
+	case RESOURCE_FILE:
+	case RESOURCE_PIPE:
+		/* Input that never came in the whole session. */
+		return is_receiving(syscall) && (run->flags & RUN_OLD) &&
+		       !run->wake;
+	case RESOURCE_SOCKET:
+		return g_str_has_prefix(syscall, "accept");
+	default:
+		return false;
+	}
+}
+
+bool thread_is_idle(const struct profile *p, u32 thread, u64 first_tick,
+		    u64 end_tick)
+{
+	u32 index = thread_run_index(p, thread, first_tick);
+	u64 all = 0, active = 0;
+	struct run run;
+
+	while (thread_run(p, thread, index++, &run) && run.tick < end_tick) {
+		u64 count = MIN(run_end(&run), end_tick) -
+			    MAX(run.tick, first_tick);
+
+		all += count;
+		if (!run_awaits_work(p, &run))
+			active += count;
+	}
+	return active * IDLE_TOLERANCE <= all;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_PROFILE_IDLE_H
+#define SAMPCTL_PROFILE_IDLE_H
+
+#include "profile/profile.h"
+
+/*
+ * A thread with nothing to do sleeps just as one that is held up does. What it
+ * waits for is the only evidence, and these functions are where it is judged.
+ */
+
+/* Whether a thread that waits for @kind wants what another one has. */
+bool resource_is_lock(enum resource_kind kind);
+
+/*
+ * Whether this is how a thread with nothing to do waits: asleep until an
+ * event, a condition, a timer, a connection or the end of another thread.
+ */
+bool run_awaits_work(const struct profile *profile, const struct run *run);
+
+/* Whether a thread did nothing else from @first_tick to @end_tick. */
+bool thread_is_idle(const struct profile *profile, u32 thread, u64 first_tick,
+		    u64 end_tick);
+
+#endif

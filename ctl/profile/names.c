@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/names.h"
+
+const char *const state_names[NR_STATES] = {
+	[STATE_RUNNING] = "running",
+	[STATE_RUNNABLE] = "runnable",
+	[STATE_SLEEPING] = "sleeping",
+	[STATE_UNINTERRUPTIBLE] = "uninterruptible",
+	[STATE_STOPPED] = "stopped",
+	[STATE_LOST] = "lost",
+};
+
+const char *const quality_names[NR_STACK_QUALITIES] = {
+	[STACK_NONE] = "none",
+	[STACK_WHOLE] = "whole",
+	[STACK_CAPPED] = "capped",
+	[STACK_TRUNCATED] = "truncated",
+	[STACK_UNREADABLE] = "unreadable",
+};
+
+const char *const resource_kind_names[NR_RESOURCE_KINDS] = {
+	[RESOURCE_OTHER] = "other",
+	[RESOURCE_FILE] = "file",
+	[RESOURCE_PIPE] = "pipe",
+	[RESOURCE_SOCKET] = "socket",
+	[RESOURCE_POLL] = "poll",
+	[RESOURCE_TIMER] = "timer",
+	[RESOURCE_SIGNAL] = "signal",
+	[RESOURCE_CHILD] = "child",
+	[RESOURCE_FUTEX] = "futex",
+	[RESOURCE_MUTEX] = "mutex",
+	[RESOURCE_PI_MUTEX] = "PI mutex",
+	[RESOURCE_RWLOCK] = "rwlock",
+	[RESOURCE_CONDITION] = "condition",
+	[RESOURCE_SEMAPHORE] = "semaphore",
+	[RESOURCE_JOIN] = "join",
+	[RESOURCE_KERNEL_MUTEX] = "kernel mutex",
+	[RESOURCE_RWSEM] = "rwsem",
+	[RESOURCE_FROZEN_FS] = "frozen file system",
+	[RESOURCE_PAGE_FAULT] = "page fault",
+	[RESOURCE_RECLAIM] = "memory reclaim",
+	[RESOURCE_BLOCK_IO] = "block I/O",
+	[RESOURCE_CPU_QUOTA] = "CPU quota",
+	[RESOURCE_FREEZER] = "freezer",
+};
+
+const char *const waker_kind_names[NR_WAKER_KINDS] = {
+	[WAKER_UNKNOWN] = "unknown",
+	[WAKER_THREAD] = "thread",
+	[WAKER_TIMER] = "timer",
+	[WAKER_INTERRUPT] = "interrupt",
+};
+
+static void add_word(GString *text, const char *word)
+{
+	if (text->len && *word)
+		g_string_append_c(text, ' ');
+	g_string_append(text, word);
+}
+
+char *run_describe(const struct profile *p, const struct run *run)
+{
+	const struct resource *resource = profile_resource(p, run->resource);
+	const char *kind = resource_kind_names[resource->kind];
+	const char *syscall = profile_string(p, run->syscall);
+	GString *text = g_string_new(NULL);
+	bool disk = false;
+
+	switch (resource->kind) {
+	case RESOURCE_OTHER:
+		add_word(text, syscall);
+		break;
+	case RESOURCE_BLOCK_IO:
+		disk = *syscall;
+		add_word(text, disk ? syscall : kind);
+		break;
+	case RESOURCE_FILE:
+	case RESOURCE_POLL:
+	case RESOURCE_TIMER:
+	case RESOURCE_SIGNAL:
+		/* The system call says more than the kind does. */
+		add_word(text, *syscall ? syscall : kind);
+		break;
+	case RESOURCE_PIPE:
+	case RESOURCE_SOCKET:
+	case RESOURCE_CHILD:
+		add_word(text, syscall);
+		if (!g_str_has_prefix(resource->name, kind))
+			add_word(text, kind);
+		break;
+	default:
+		add_word(text, kind);
+	}
+	if (run->flags & (RUN_READER | RUN_WRITER))
+		add_word(text, run->flags & RUN_WRITER ? "(write)" : "(read)");
+	add_word(text, resource->name);
+	if (disk)
+		add_word(text, "(block I/O)");
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/pattern.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const runtime_objects[] = {
+	"libc.so",   "libc-2.",	     "libpthread",  "libm.so",	"librt.so",
+	"ld-linux",  "ld-musl",	     "libstdc++.",  "libc++.",	"libgcc_s.",
+	"libc.musl", NULL,
+};
+
+/* For code that is inlined or statically linked. */
+static const char *const runtime_files[] = {
+	"/usr/include/", "/usr/lib/gcc/", "/rustc/",	 "library/std/",
+	"library/core/", "../sysdeps/",	  "./sysdeps/",	 "./nptl/",
+	NULL,
+};
+
+static const char *const runtime_functions[] = {
+	"runtime.", "runtime/", "syscall.", "internal/", "sync.",  "std::",
+	"core::",   "__libc_",	"__GI_",    "__futex",	 "__lll_", "pthread_",
+	"__pthread_", "___pthread_", "_start", NULL,
+};
+
+bool pattern_matches(const char *pattern, const char *name)
+{
+	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
+}
+
+bool pattern_matches_function(const char *pattern, const struct frame *frame)
+{
+	size_t length = strlen(pattern);
+
+	if (!strncmp(frame->name, pattern, length) &&
+	    (frame->name[length] == '(' ||
+	     g_str_has_prefix(frame->name + length, " [")))
+		return true;
+	return pattern_matches(pattern, frame->name);
+}
+
+bool *frames_matching(const struct profile *p, const char *option,
+		      const char *const *patterns, size_t count)
+{
+	bool *matches = g_new0(bool, p->frames->len);
+
+	for (size_t i = 0; i < count; i++) {
+		bool found = false;
+
+		for (u32 id = 1; id < p->frames->len; id++) {
+			if (pattern_matches_function(patterns[i],
+						     profile_frame(p, id))) {
+				matches[id] = true;
+				found = true;
+			}
+		}
+		if (!found)
+			warning("%s '%s' matches no function in the recording",
+				option, patterns[i]);
+	}
+	return matches;
+}
+
+static bool has_any_prefix(const char *text, const char *const *prefixes)
+{
+	while (*prefixes && !g_str_has_prefix(text, *prefixes))
+		prefixes++;
+	return *prefixes;
+}
+
+bool frame_is_runtime(const struct profile *p, const struct frame *frame)
+{
+	const struct object *object = profile_object(p, frame->object);
+
+	return object->kind == OBJECT_VDSO ||
+	       has_any_prefix(object->name, runtime_objects) ||
+	       has_any_prefix(frame->file, runtime_files) ||
+	       has_any_prefix(frame->name, runtime_functions);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_PROFILE_PATTERN_H
+#define SAMPCTL_PROFILE_PATTERN_H
+
+#include "profile/profile.h"
+
+/* A name matches itself, even if it has brackets, and any shell pattern. */
+bool pattern_matches(const char *pattern, const char *name);
+
+/* "put" also matches "put(int)" and "put [module]". */
+bool pattern_matches_function(const char *pattern, const struct frame *frame);
+
+/*
+ * For each frame, whether its function matches any of @patterns. To be freed.
+ * Warns of a pattern that matches none, naming @option.
+ */
+bool *frames_matching(const struct profile *profile, const char *option,
+		      const char *const *patterns, size_t count);
+
+/* Whether the frame is of the language's runtime, and not of the program. */
+bool frame_is_runtime(const struct profile *profile, const struct frame *frame);
+
+#endif

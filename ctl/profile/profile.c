@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/profile.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "profile/timeline.h"
+#include "util/text.h"
+
+#define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
+
+static const char *keep_text(struct profile *p, const char *raw)
+{
+	g_autofree char *text = text_printable(raw ?: "");
+
+	return g_string_chunk_insert_const(p->texts, text);
+}
+
+static void add_session(struct profile *p, const struct session_record *session)
+{
+	p->session = *session;
+	p->session.kernel_release = keep_text(p, session->kernel_release);
+	p->session.arch = keep_text(p, session->arch);
+}
+
+static void add_object(struct profile *p, const struct object_record *record)
+{
+	const char *path = profile_string(p, record->path);
+	const char *slash = strrchr(path, '/');
+	g_autofree char *name = g_strndup(slash ? slash + 1 : path, NAME_MAX);
+	struct object object = {
+		.kind = record->kind,
+		.path = path,
+		.name = keep_text(p, name),
+		.build_id = profile_string(p, record->build_id),
+	};
+
+	g_array_append_val(p->objects, object);
+}
+
+static const char *frame_name(struct profile *p,
+			      const struct frame_record *record)
+{
+	const struct object *object = profile_object(p, record->object);
+	const char *function = profile_string(p, record->function);
+	g_autofree char *name = NULL;
+
+	if (*function && object->kind != OBJECT_MODULE)
+		return function;
+	if (*function)
+		name = g_strdup_printf("%.*s [%s]", NAME_MAX, function,
+				       object->name);
+	else if (record->object)
+		name = g_strdup_printf("%s+0x%" PRIx64, object->name,
+				       record->offset);
+	return keep_text(p, name ?: "[unknown]");
+}
+
+static void add_frame(struct profile *p, const struct frame_record *record)
+{
+	enum object_kind kind = profile_object(p, record->object)->kind;
+	struct frame frame = {
+		.name = frame_name(p, record),
+		.file = profile_string(p, record->file),
+		.source = profile_string(p, record->source),
+		.offset = record->offset,
+		.line = record->line,
+		.object = record->object,
+		.flags = record->flags,
+		.named = *profile_string(p, record->function),
+		.kernel = kind == OBJECT_KERNEL || kind == OBJECT_MODULE,
+	};
+
+	g_array_append_val(p->frames, frame);
+}
+
+static void add_stack(struct profile *p, const struct stack_record *record)
+{
+	struct stack stack = {
+		.caller = record->caller,
+		.frame = record->frame,
+		.depth = profile_stack(p, record->caller)->depth + 1,
+	};
+
+	g_array_append_val(p->stacks, stack);
+}
+
+static void add_resource(struct profile *p,
+			 const struct resource_record *record)
+{
+	struct resource resource = {
+		.kind = record->kind,
+		.name = profile_string(p, record->name),
+	};
+
+	g_array_append_val(p->resources, resource);
+}
+
+static void run_clear(void *element)
+{
+	struct run *run = element;
+
+	g_free(run->args);
+	g_free(run->wake);
+}
+
+static void add_thread(struct profile *p, const struct thread_record *record)
+{
+	void *tid = GUINT_TO_POINTER(record->tid);
+	struct rename_record name = { p->threads->len, record->name, 0 };
+	struct thread thread = {
+		.tid = record->tid,
+		.tgid = record->tgid,
+		.outside = record->flags & THREAD_OUTSIDE,
+		.namesake = GPOINTER_TO_UINT(g_hash_table_lookup(p->tids, tid)),
+		.first_tick = record->first_tick,
+		.names = g_array_new(FALSE, FALSE, sizeof(name)),
+		.runs = g_array_new(FALSE, FALSE, sizeof(struct run)),
+	};
+
+	g_array_set_clear_func(thread.runs, run_clear);
+	g_array_append_val(thread.names, name);
+	g_hash_table_insert(p->tids, tid, GUINT_TO_POINTER(p->threads->len));
+	g_array_append_val(p->threads, thread);
+}
+
+static struct thread *thread_at(struct profile *p, u32 id)
+{
+	return &g_array_index(p->threads, struct thread, id);
+}
+
+static void add_rename(struct profile *p, const struct rename_record *record)
+{
+	GArray *names = thread_at(p, record->thread)->names;
+	struct rename_record *last =
+		&g_array_index(names, struct rename_record, names->len - 1);
+
+	if (record->tick <= last->tick)
+		last->name = record->name;
+	else if (record->name != last->name)
+		g_array_append_vals(names, record, 1);
+}
+
+static struct run *last_run(struct profile *p, u32 thread)
+{
+	GArray *runs = thread_at(p, thread)->runs;
+
+	return runs->len ? &g_array_index(runs, struct run, runs->len - 1) :
+			   NULL;
+}
+
+static struct wake *keep_wake(const struct wake *wake)
+{
+	return wake->time_ns || wake->kind ? g_memdup2(wake, sizeof(*wake)) :
+					     NULL;
+}
+
+static void close_run(struct profile *p, const struct close_record *record)
+{
+	struct run *run = last_run(p, record->thread);
+
+	if (!run || !(run->flags & RUN_OPEN))
+		return;
+	run->flags &= ~RUN_OPEN;
+	run->count = record->count;
+	g_free(run->wake);
+	run->wake = keep_wake(&record->wake);
+	p->end_tick = MAX(p->end_tick, run_end(run));
+}
+
+static void add_run(struct profile *p, const struct run_record *record)
+{
+	struct run *last = last_run(p, record->thread);
+	struct run run = {
+		.tick = record->tick,
+		.count = record->count,
+		.since_ns = record->since_ns,
+		.args = g_memdup2(record->args, record->nr_args * sizeof(u64)),
+		.wake = keep_wake(&record->wake),
+		.thread = record->thread,
+		.kernel_stack = record->kernel_stack,
+		.user_stack = record->user_stack,
+		.syscall = record->syscall,
+		.resource = record->resource,
+		.cpu = record->cpu,
+		.state = record->state,
+		.quality = record->quality,
+		.nr_args = record->nr_args,
+		.flags = record->flags & RECORDED_RUN_FLAGS,
+	};
+
+	/* Whatever the stream says, a thread has one sample at a tick. */
+	if (last && (last->flags & RUN_OPEN)) {
+		last->flags &= ~RUN_OPEN;
+		last->count = MAX(run.tick, last->tick) - last->tick;
+	}
+	if (last && run.tick < run_end(last)) {
+		run.count -= MIN(run.count, run_end(last) - run.tick);
+		run.tick = run_end(last);
+	}
+	p->end_tick = MAX(p->end_tick, run_end(&run));
+	g_array_append_val(thread_at(p, record->thread)->runs, run);
+}
+
+static void add_hold(struct profile *p, const struct hold_record *record)
+{
+	struct resource *resource =
+		&g_array_index(p->resources, struct resource, record->resource);
+	struct hold_record hold = *record, *last;
+	u64 end;
+
+	if (!hold.count)
+		return;
+	if (!resource->holds)
+		resource->holds = g_array_new(FALSE, FALSE, sizeof(hold));
+	if (resource->holds->len) {
+		last = &g_array_index(resource->holds, struct hold_record,
+				      resource->holds->len - 1);
+		end = last->tick + last->count;
+		if (hold.tick + hold.count <= end)
+			return;
+		hold.count -= MAX(end, hold.tick) - hold.tick;
+		hold.tick = MAX(end, hold.tick);
+		if (hold.tick == end &&
+		    !memcmp(&hold.holder, &last->holder, sizeof(hold.holder))) {
+			last->count += hold.count;
+			return;
+		}
+	}
+	g_array_append_val(resource->holds, hold);
+}
+
+static void add_clock(struct profile *p, const struct clock_record *clock)
+{
+	if (clock->paused_ns > p->clock.paused_ns)
+		g_array_append_vals(p->pauses, clock, 1);
+	p->clock = *clock;
+	p->end_tick = MAX(p->end_tick, clock->tick);
+}
+
+static void profile_put(struct sink *sink, const struct record *record)
+{
+	struct profile *p = container_of(sink, struct profile, sink);
+
+	switch (record->type) {
+	case RECORD_SESSION:
+		add_session(p, &record->session);
+		break;
+	case RECORD_TARGET:
+		g_array_append_vals(p->targets, &record->target, 1);
+		break;
+	case RECORD_STRING:
+		g_ptr_array_add(p->strings,
+				(char *)keep_text(p, record->string.text));
+		break;
+	case RECORD_OBJECT:
+		add_object(p, &record->object);
+		break;
+	case RECORD_FRAME:
+		add_frame(p, &record->frame);
+		break;
+	case RECORD_STACK:
+		add_stack(p, &record->stack);
+		break;
+	case RECORD_THREAD:
+		add_thread(p, &record->thread);
+		break;
+	case RECORD_RENAME:
+		add_rename(p, &record->rename);
+		break;
+	case RECORD_EXIT:
+		thread_at(p, record->exit.thread)->exited = true;
+		thread_at(p, record->exit.thread)->end_tick =
+			record->exit.end_tick;
+		break;
+	case RECORD_RESOURCE:
+		add_resource(p, &record->resource);
+		break;
+	case RECORD_RUN:
+		add_run(p, &record->run);
+		break;
+	case RECORD_CLOSE:
+		close_run(p, &record->close);
+		break;
+	case RECORD_HOLD:
+		add_hold(p, &record->hold);
+		break;
+	case RECORD_CLOCK:
+		add_clock(p, &record->clock);
+		break;
+	case RECORD_GAP:
+		g_array_append_vals(p->gaps, &record->gap, 1);
+		break;
+	case RECORD_TRIGGER:
+		g_array_append_vals(p->triggers, &record->trigger, 1);
+		break;
+	case RECORD_NOTE:
+		g_array_append_vals(p->notes, &record->note, 1);
+		break;
+	case RECORD_END:
+	case NR_RECORD_TYPES:
+		break;
+	}
+}
+
+static GArray *array_of(size_t element_size)
+{
+	return g_array_new(FALSE, TRUE, element_size);
+}
+
+struct profile *profile_create(void)
+{
+	struct profile *p = g_new0(struct profile, 1);
+
+	p->sink.put = profile_put;
+	p->texts = g_string_chunk_new(1 << 16);
+	p->tids = g_hash_table_new(NULL, NULL);
+	p->strings = g_ptr_array_new();
+	p->objects = array_of(sizeof(struct object));
+	p->frames = array_of(sizeof(struct frame));
+	p->stacks = array_of(sizeof(struct stack));
+	p->resources = array_of(sizeof(struct resource));
+	p->threads = array_of(sizeof(struct thread));
+	p->targets = array_of(sizeof(struct target_record));
+	p->pauses = array_of(sizeof(struct clock_record));
+	p->gaps = array_of(sizeof(struct gap_record));
+	p->triggers = array_of(sizeof(struct trigger_record));
+	p->notes = array_of(sizeof(struct note_record));
+
+	/* The blank elements, and a rate to divide by until the true one comes. */
+	add_session(p, &(struct session_record){ .hz = 1 });
+	g_ptr_array_add(p->strings, (char *)keep_text(p, ""));
+	add_object(p, &(struct object_record){});
+	add_frame(p, &(struct frame_record){});
+	g_array_set_size(p->stacks, 1);
+	add_resource(p, &(struct resource_record){});
+	add_thread(p, &(struct thread_record){ .flags = THREAD_OUTSIDE });
+	return p;
+}
+
+void profile_destroy(struct profile *p)
+{
+	for (u32 id = 0; id < p->threads->len; id++) {
+		g_array_unref(thread_at(p, id)->names);
+		g_array_unref(thread_at(p, id)->runs);
+	}
+	for (u32 id = 0; id < p->resources->len; id++) {
+		if (profile_resource(p, id)->holds)
+			g_array_unref(profile_resource(p, id)->holds);
+	}
+	g_array_unref(p->notes);
+	g_array_unref(p->triggers);
+	g_array_unref(p->gaps);
+	g_array_unref(p->pauses);
+	g_array_unref(p->targets);
+	g_array_unref(p->threads);
+	g_array_unref(p->resources);
+	g_array_unref(p->stacks);
+	g_array_unref(p->frames);
+	g_array_unref(p->objects);
+	g_ptr_array_unref(p->strings);
+	g_hash_table_destroy(p->tids);
+	g_string_chunk_free(p->texts);
+	g_free(p);
+}
+
+struct profile *profile_load(const char *path, GError **err)
+{
+	__destroy(profile) struct profile *p = profile_create();
+
+	if (!recording_read(path, &p->sink, &p->ending, err))
+		return NULL;
+	return g_steal_pointer(&p);
+}
+
+struct profile *profile_load_fd(int fd, const char *name, GError **err)
+{
+	__destroy(profile) struct profile *p = profile_create();
+
+	if (!recording_read_fd(fd, name, &p->sink, &p->ending, err))
+		return NULL;
+	return g_steal_pointer(&p);
+}
+
+void profile_forget(struct profile *p, u64 tick)
+{
+	for (u32 id = 1; id < p->threads->len; id++)
+		g_array_remove_range(thread_at(p, id)->runs, 0,
+				     thread_run_index(p, id, tick));
+	for (u32 id = 1; id < p->resources->len; id++) {
+		if (profile_resource(p, id)->holds)
+			g_array_remove_range(profile_resource(p, id)->holds, 0,
+					     resource_hold_index(p, id, tick));
+	}
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/timeline.h"
+
+/* A tid is looked for among this many of the latest threads that had it. */
+#define MAX_NAMESAKES 256
+
+/* How many elements have a tick, @offset bytes in, of at most @tick. */
+static u32 count_until(GArray *array, size_t offset, u64 tick)
+{
+	size_t size = g_array_get_element_size(array);
+	u32 low = 0, high = array->len;
+
+	while (low < high) {
+		u32 mid = low + (high - low) / 2;
+
+		if (*(const u64 *)(array->data + mid * size + offset) <= tick)
+			low = mid + 1;
+		else
+			high = mid;
+	}
+	return low;
+}
+
+u64 tick_time_ns(const struct profile *p, u64 tick)
+{
+	u32 pauses = count_until(
+		p->pauses, offsetof(struct clock_record, resumed_tick), tick);
+	u32 hz = p->session.hz;
+	u64 ns = tick / hz * NSEC_PER_SEC + tick % hz * NSEC_PER_SEC / hz;
+
+	if (pauses)
+		ns += g_array_index(p->pauses, struct clock_record, pauses - 1)
+			      .paused_ns;
+	return ns;
+}
+
+u64 tick_at_time(const struct profile *p, u64 time_ns)
+{
+	u64 low = 0, high = p->end_tick;
+
+	while (low < high) {
+		u64 mid = low + (high - low) / 2;
+
+		if (tick_time_ns(p, mid) < time_ns)
+			low = mid + 1;
+		else
+			high = mid;
+	}
+	return low;
+}
+
+double samples_seconds(const struct profile *p, u64 samples)
+{
+	return (double)samples / p->session.hz;
+}
+
+u64 thread_end_tick(const struct profile *p, u32 id)
+{
+	const struct thread *thread = profile_thread(p, id);
+	struct run last;
+
+	if (thread->exited)
+		return thread->end_tick;
+	/* In a recording that was cut, nothing is known past the last run. */
+	if (thread->runs->len && thread_run(p, id, thread->runs->len - 1, &last))
+		return run_end(&last);
+	return thread->first_tick;
+}
+
+static u32 names_until(GArray *names, u64 tick)
+{
+	if (names->len == 1)
+		return 1;
+	return count_until(names, offsetof(struct rename_record, tick), tick);
+}
+
+u32 thread_name_at(const struct profile *p, u32 thread, u64 tick)
+{
+	GArray *names = profile_thread(p, thread)->names;
+	u32 index = names_until(names, tick) - 1;
+
+	return g_array_index(names, struct rename_record, index).name;
+}
+
+u64 thread_next_rename(const struct profile *p, u32 thread, u64 tick)
+{
+	GArray *names = profile_thread(p, thread)->names;
+	u32 index = names_until(names, tick);
+
+	if (index == names->len)
+		return UINT64_MAX;
+	return g_array_index(names, struct rename_record, index).tick;
+}
+
+u32 thread_by_tid(const struct profile *p, u32 tid, u64 tick)
+{
+	u32 id = GPOINTER_TO_UINT(
+		g_hash_table_lookup(p->tids, GUINT_TO_POINTER(tid)));
+
+	for (int i = 0; tid && id && i < MAX_NAMESAKES; i++) {
+		const struct thread *thread = profile_thread(p, id);
+
+		if (thread->first_tick <= tick &&
+		    (!thread->exited || tick < thread->end_tick))
+			return id;
+		id = thread->namesake;
+	}
+	return 0;
+}
+
+static u64 stored_run_end(const struct profile *p, const struct thread *thread,
+			  const struct run *run)
+{
+	if (!(run->flags & RUN_OPEN))
+		return run_end(run);
+	if (thread->exited)
+		return MAX(run_end(run), MIN(thread->end_tick, p->end_tick));
+	return MAX(run_end(run), MIN(p->clock.tick, p->end_tick));
+}
+
+u32 thread_run_index(const struct profile *p, u32 id, u64 tick)
+{
+	const struct thread *thread = profile_thread(p, id);
+	u32 index = count_until(thread->runs, offsetof(struct run, tick), tick);
+	const struct run *run;
+
+	if (!index)
+		return 0;
+	run = &g_array_index(thread->runs, struct run, index - 1);
+	return tick < stored_run_end(p, thread, run) ? index - 1 : index;
+}
+
+bool thread_run(const struct profile *p, u32 id, u32 index, struct run *run)
+{
+	const struct thread *thread = profile_thread(p, id);
+
+	if (index >= thread->runs->len)
+		return false;
+	*run = g_array_index(thread->runs, struct run, index);
+	run->count = stored_run_end(p, thread, run) - run->tick;
+	run->name = thread_name_at(p, id, run->tick);
+	if (!run->wake &&
+	    (run_end(run) == p->end_tick ||
+	     ((run->flags & RUN_OPEN) && !thread->exited)))
+		run->flags |= RUN_UNFINISHED;
+	return true;
+}
+
+bool thread_run_at(const struct profile *p, u32 thread, u64 tick,
+		   struct run *run)
+{
+	if (!thread_run(p, thread, thread_run_index(p, thread, tick), run) ||
+	    run->tick > tick)
+		return false;
+	run->name = thread_name_at(p, thread, tick);
+	return true;
+}
+
+u32 resource_hold_index(const struct profile *p, u32 resource, u64 tick)
+{
+	GArray *holds = profile_resource(p, resource)->holds;
+	const struct hold_record *hold;
+	u32 index;
+
+	if (!holds)
+		return 0;
+	index = count_until(holds, offsetof(struct hold_record, tick), tick);
+	if (!index)
+		return 0;
+	hold = &g_array_index(holds, struct hold_record, index - 1);
+	return tick < hold->tick + hold->count ? index - 1 : index;
+}
+
+const struct party *resource_holder_at(const struct profile *p, u32 resource,
+				       u64 tick)
+{
+	GArray *holds = profile_resource(p, resource)->holds;
+	u32 index = resource_hold_index(p, resource, tick);
+	const struct hold_record *hold;
+
+	if (!holds || index == holds->len)
+		return NULL;
+	hold = &g_array_index(holds, struct hold_record, index);
+	return hold->tick <= tick ? &hold->holder : NULL;
+}
+
+u64 run_length_ns(const struct profile *p, const struct run *run)
+{
+	u64 end = tick_time_ns(p, run_end(run));
+
+	if (run->wake && run->wake->time_ns)
+		end = run->wake->time_ns;
+	if (state_is_blocked(run->state) && run->since_ns &&
+	    run->since_ns < (s64)end)
+		return end - (u64)run->since_ns;
+	return run->count * (NSEC_PER_SEC / p->session.hz);
+}

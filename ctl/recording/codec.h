@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_RECORDING_CODEC_H
+#define SAMPCTL_RECORDING_CODEC_H
+
+#include <glib.h>
+
+#include "recording/record.h"
+
+/* Records as bytes. Longer text is cut; the other limits are checked. */
+#define RECORDING_MAX_TEXT 16384
+#define RECORDING_MAX_HZ 1000000
+#define RECORDING_MAX_TICK (UINT64_C(1) << 40)
+#define RECORDING_MAX_TIME (UINT64_C(1) << 61)
+
+void record_encode(GByteArray *out, const struct record *record);
+
+struct decoder {
+	const u8 *at;
+	const u8 *end;
+	/* How many of each type came before, in this chunk or an earlier one. */
+	u32 counts[NR_RECORD_TYPES];
+};
+
+enum decoded {
+	DECODED_RECORD,
+	DECODED_UNKNOWN, /* Of a later release, and skipped. */
+	DECODED_INVALID,
+};
+
+/* Takes the next record. Its text points into the decoder's bytes. */
+enum decoded record_decode(struct decoder *decoder, struct record *record);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_RECORDING_SCHEMA_H
+#define SAMPCTL_RECORDING_SCHEMA_H
+
+#include "recording/record.h"
+
+#define SCHEMA_MAX_FIELDS 32
+
+enum field_kind {
+	FIELD_NUMBER, /* At most @limit. */
+	FIELD_OPEN_ENUM, /* A value past @limit is newer, and reads as 0. */
+	FIELD_SIGNED_TIME,
+	FIELD_REFERENCE, /* 0, or the number of a record of type @limit. */
+	FIELD_REQUIRED, /* The same, but never 0. */
+	FIELD_TEXT,
+};
+
+struct field {
+	enum field_kind kind;
+	u16 offset; /* In struct record. */
+	u16 size;
+	u64 limit;
+};
+
+struct schema {
+	const struct field *fields;
+	size_t nr_fields;
+};
+
+/* The fields of each type of record, in the order in which they are stored. */
+extern const struct schema schemas[NR_RECORD_TYPES];
+
+#endif
