@@ -17,7 +17,7 @@ WORKLOAD_FLAGS = -O2 -g -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE -I. -Ili
 
 CTL := ../ctl
 OUT := ../build/selftests
-KSELFTEST := $(shell vm/kselftest)
+KSELFTEST := $(shell vm/linux-tools)/tools/testing/selftests
 
 include $(CTL)/flags.mk
 override CPPFLAGS += -I. -isystem $(KSELFTEST) \

@@ -36,6 +36,7 @@ cached()
 		mkdir "$entry.new"
 		cd "$entry.new"
 		"$@" >&2 9>&-
+		rm -rf apt
 		mv "$entry.new" "$entry"
 	) 9>"$entry.lock"
 }

@@ -7,25 +7,32 @@ dependencies()
 {
 	apt-cache depends "$1" | awk -v pattern="$2" \
 		'$1 ~ /Depends:$/ && $2 ~ pattern { print $2 }' | grep . ||
-		die "apt knows no $1 that needs $2: run 'apt-get update'"
+		die "Debian has no $1 that needs $2"
 }
 
-# use_archive ARCHITECTURE SUITE...: points apt at a package state of its own,
-# in which nothing is installed, on the mirror that this machine uses.
+# mirror_of LABEL: where this machine gets that archive from.
+mirror_of()
+{
+	# shellcheck disable=SC2016 # A field of apt's.
+	env -u APT_CONFIG apt-get indextargets --format '$(REPO_URI)' "Label: $1" |
+		sed -n 1p | grep . ||
+		die "apt knows no $1 archive: run 'apt-get update'"
+}
+
+# use_archive TYPE ARCHITECTURE SUITE...: points apt at a package state of its
+# own, which is up to date and has nothing installed. TYPE is deb or deb-src.
 use_archive()
 {
-	local arch=$1 mirror suite
+	local keys=/usr/share/keyrings/debian-archive-keyring.gpg
+	local type=$1 arch=$2 label uri suite
 
-	shift
-	# shellcheck disable=SC2016 # A field of apt's.
-	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' |
-		sed -n 1p)
-	[ -n "$mirror" ] || die "apt knows no Debian mirror: run 'apt-get update'"
 	mkdir -p apt/lists/partial
 	touch apt/status
-	for suite; do
-		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
-			"$mirror $suite main"
+	for suite in "${@:3}"; do
+		label=Debian
+		[[ $suite != *-security ]] || label=Debian-Security
+		uri=$(mirror_of $label)
+		echo "$type [signed-by=$keys] $uri $suite main"
 	done >apt/sources.list
 	cat >apt/config <<-END
 	APT::Architecture "$arch";
@@ -69,4 +76,14 @@ unpack_system()
 	# shellcheck disable=SC2086 # One package a word.
 	unpack "$1" $packages
 	ln -s mawk "$1/usr/bin/awk"
+}
+
+# unpack_linux DIR [TAR-ARGUMENT...]: the source of Linux 6.12.
+unpack_linux()
+{
+	use_archive deb amd64 bookworm bookworm-security
+	unpack source linux-source-6.12
+	mkdir "$1"
+	tar -xf source/usr/src/linux-source-6.12.tar.xz --strip-components=1 -C "$@"
+	rm -r source
 }
