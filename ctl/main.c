@@ -8,6 +8,7 @@
 const char *argp_program_version = "sampctl " STACKSAMPLER_VERSION;
 
 static const struct command *const commands[] = {
+	&export_command,
 	NULL,
 };
 

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "profile/pattern.h"
 #include "util/text.h"
 
 enum match {
@@ -37,10 +38,21 @@ void matcher_deinit(struct matcher *matcher)
 	g_byte_array_unref(matcher->strings);
 }
 
-static bool any_matches(const struct patterns *patterns, const char *text)
+static bool names_thread(const struct patterns *patterns, const char *text)
 {
 	for (u32 i = 0; i < patterns->count; i++) {
-		if (g_pattern_match_simple(patterns->items[i], text))
+		if (pattern_matches(patterns->items[i], text))
+			return true;
+	}
+	return false;
+}
+
+static bool names_function(const struct patterns *patterns, const char *text)
+{
+	struct frame frame = { .name = text };
+
+	for (u32 i = 0; i < patterns->count; i++) {
+		if (pattern_matches_function(patterns->items[i], &frame))
 			return true;
 	}
 	return false;
@@ -50,9 +62,9 @@ static u8 match_string(const struct flight_options *options, const char *raw)
 {
 	g_autofree char *text = text_printable(raw);
 
-	return (any_matches(&options->threads, text) ? MATCH_THREAD : 0) |
-	       (any_matches(&options->functions, text) ? MATCH_FUNCTION : 0) |
-	       (any_matches(&options->excluded, text) ? MATCH_EXCLUDED : 0);
+	return (names_thread(&options->threads, text) ? MATCH_THREAD : 0) |
+	       (names_function(&options->functions, text) ? MATCH_FUNCTION : 0) |
+	       (names_function(&options->excluded, text) ? MATCH_EXCLUDED : 0);
 }
 
 void matcher_learn(struct matcher *matcher, const struct record *record)
@@ -81,7 +93,7 @@ static bool wants_thread(const struct matcher *matcher,
 	    recall(matcher->strings, thread->name) & MATCH_THREAD)
 		return true;
 	snprintf(tid, sizeof(tid), "%u", thread->tid);
-	return any_matches(threads, tid);
+	return names_thread(threads, tid);
 }
 
 bool matcher_wants(const struct matcher *matcher,

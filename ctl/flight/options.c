@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
-#include "recording/record.h"
+#include "profile/names.h"
 #include "util/parse.h"
 
 #define DEFAULT_KEEP_NS (10 * NSEC_PER_SEC)
@@ -48,18 +48,13 @@ static bool parse_span(const char *what, const char *text, u64 *ns, GError **err
 
 static bool add_states(u32 *states, const char *list, GError **err)
 {
-	static const char *const names[] = {
-		[STATE_RUNNABLE] = "runnable",
-		[STATE_SLEEPING] = "sleeping",
-		[STATE_UNINTERRUPTIBLE] = "uninterruptible",
-		[STATE_STOPPED] = "stopped",
-	};
 	g_auto(GStrv) words = g_strsplit(list, ",", -1);
 
 	for (char **word = words; *word; word++) {
 		u32 state = STATE_RUNNABLE;
 
-		while (state <= STATE_STOPPED && strcmp(names[state], *word) != 0)
+		while (state <= STATE_STOPPED &&
+		       strcmp(state_names[state], *word) != 0)
 			state++;
 		if (state > STATE_STOPPED)
 			return fail_usage(err,

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/command.h"
+#include "export/export.h"
+#include "export/output.h"
+
+struct format {
+	const char *name;
+	const char *suffix; /* Of an output that asks for it. */
+	bool (*write)(FILE *out, const struct selection *sel, GError **err);
+	bool binary;
+};
+
+static const struct format formats[] = {
+	{ "folded", ".folded", export_folded, false },
+	{ "pprof", ".pb.gz", export_pprof, true },
+	{ "perf-script", ".perf", export_perf_script, false },
+	{ "trace", ".json", export_trace, false },
+	{},
+};
+
+struct export_options {
+	const char *recording;
+	const char *output;
+	const struct format *format;
+	struct filter filter;
+};
+
+static const struct format *format_named(const char *name, GError **err)
+{
+	for (const struct format *format = formats; format->name; format++) {
+		if (!strcmp(format->name, name))
+			return format;
+	}
+	fail_usage(err,
+		   "--format takes folded, pprof, perf-script, trace or html, not '%s'",
+		   name);
+	return NULL;
+}
+
+static const struct format *format_for(const char *path)
+{
+	for (const struct format *format = formats; format->name; format++) {
+		if (g_str_has_suffix(path, format->suffix))
+			return format;
+	}
+	return formats;
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct export_options *opts = state->input;
+	g_autoptr(GError) err = NULL;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &opts->filter;
+		break;
+	case 'f':
+		opts->format = format_named(arg, &err);
+		break;
+	case 'o':
+		opts->output = arg;
+		break;
+	case ARGP_KEY_ARG:
+		if (state->arg_num)
+			fail_usage(&err,
+				   "export reads one recording: name the output with -o");
+		opts->recording = arg;
+		break;
+	case ARGP_KEY_END:
+		if (!opts->format)
+			opts->format = format_for(opts->output);
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return option_result(err);
+}
+
+static const struct argp_option option_table[] = {
+	{ "format", 'f', "FORMAT", 0,
+	  "folded, pprof, perf-script, trace or html (default: by the suffix of OUT, else folded)",
+	  0 },
+	{ "output", 'o', "OUT", 0, "Write to OUT instead of standard output", 0 },
+	{},
+};
+
+static const struct argp_child children[] = {
+	{ &filter_argp, 0, NULL, 0 },
+	{},
+};
+
+static const struct argp export_argp = {
+	.options = option_table,
+	.parser = parse_option,
+	.args_doc = "[FILE]",
+	.doc = "Convert a recording (default: " DEFAULT_RECORDING
+	       ") for another viewer.\v"
+	       "Examples:\n"
+	       "  sampctl export --format html -o stall.html\n"
+	       "  sampctl export --format folded --hide-idle | flamegraph.pl > wall.svg\n"
+	       "  sampctl export db.data --format pprof -o db.pb.gz\n"
+	       "  sampctl export --format trace --from 2s --to 3s -o second.json",
+	.children = children,
+};
+
+static bool same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
+	       x.st_ino == y.st_ino;
+}
+
+static bool export(const struct export_options *opts, struct output *output,
+		   GError **err)
+{
+	struct profile *profile __destroy(profile) = NULL;
+	struct selection *sel __destroy(selection) = NULL;
+
+	if (same_file(opts->recording, opts->output))
+		return fail_usage(err,
+				  "%s is the recording: choose another output",
+				  opts->output);
+	profile = profile_load(opts->recording, err);
+	if (!profile || !output_open(output, opts->output, err))
+		return false;
+	if (opts->format->binary && isatty(fileno(output->file)))
+		return fail_usage(err, "%s is not text: name a file with -o",
+				  opts->format->name);
+	sel = selection_create(profile, &opts->filter);
+	return opts->format->write(output->file, sel, err) &&
+	       output_commit(output, err);
+}
+
+static int run_export(int argc, char **argv)
+{
+	struct export_options opts = { .recording = DEFAULT_RECORDING,
+				       .output = "-" };
+	g_autoptr(GError) err = NULL;
+	struct output output = {};
+	bool done;
+
+	argp_parse(&export_argp, argc, argv, 0, NULL, &opts);
+	/* An error lets the draft be removed; the signal would not. */
+	signal(SIGXFSZ, SIG_IGN);
+	done = export(&opts, &output, &err);
+	output_deinit(&output);
+	filter_deinit(&opts.filter);
+	return done ? EXIT_DONE : error_report(err);
+}
+
+const struct command export_command = {
+	.name = "export",
+	.purpose = "Convert a recording to a flame graph, pprof or a timeline",
+	.run = run_export,
+};

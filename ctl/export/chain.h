@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_EXPORT_CHAIN_H
+#define SAMPCTL_EXPORT_CHAIN_H
+
+#include "profile/profile.h"
+
+/*
+ * Other viewers know one stack for each sample, and nothing of its quality. A
+ * chain is that stack: a mark if frames are missing, then the user frames, then
+ * the kernel's. It is never empty, and can be part of an intern key.
+ */
+struct chain {
+	u32 mark;
+	u32 user_stack;
+	u32 kernel_stack;
+};
+
+struct chain run_chain(const struct run *run);
+
+/* Fills @frames with pointers to struct frame, outermost first. */
+void chain_frames(const struct profile *profile, const struct chain *chain,
+		  GPtrArray *frames);
+
+/* A thread's name, given as a string. Never empty, which no reader expects. */
+const char *thread_label(const struct profile *profile, u32 name);
+
+/* As run_describe(), but empty unless the run waits for more than a CPU. */
+char *run_wait(const struct profile *profile, const struct run *run);
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "export/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const struct output *output, GError **err)
+{
+	return fail(err, "cannot write %s: %s", output->path, strerror(errno));
+}
+
+static FILE *open_draft(struct output *output, int mode)
+{
+	g_autofree char *draft = g_strconcat(output->path, ".XXXXXX", NULL);
+	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+
+	if (fd < 0)
+		return NULL;
+	output->draft = g_steal_pointer(&draft);
+	return fdopen(fd, "w");
+}
+
+bool output_open(struct output *output, const char *path, GError **err)
+{
+	struct stat old;
+
+	output->path = path;
+	if (!strcmp(path, "-")) {
+		output->path = "standard output";
+		output->file = stdout;
+	} else if (lstat(path, &old)) {
+		output->file = open_draft(output, DEFFILEMODE);
+	} else if (!S_ISREG(old.st_mode)) {
+		output->file = fopen(path, "we");
+	} else if (!access(path, W_OK)) {
+		output->file = open_draft(output, (int)old.st_mode & DEFFILEMODE);
+	}
+	return output->file || cannot_write(output, err);
+}
+
+bool output_commit(struct output *output, GError **err)
+{
+	if (fflush(output->file) || ferror(output->file))
+		return cannot_write(output, err);
+	if (output->draft && (fclose(g_steal_pointer(&output->file)) ||
+			      rename(output->draft, output->path)))
+		return cannot_write(output, err);
+	g_clear_pointer(&output->draft, g_free);
+	return true;
+}
+
+void output_deinit(struct output *output)
+{
+	if (output->file && output->file != stdout)
+		fclose(output->file);
+	if (output->draft)
+		unlink(output->draft);
+	g_free(output->draft);
+}

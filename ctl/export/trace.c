@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Chrome's trace JSON, for Perfetto. A thread's track has a slice for each wait
+ * and each spell in another state, with its stacks nested below as a flame
+ * chart. An arrow leads from a waker to the thread that it woke.
+ */
+#include <jansson.h>
+
+#include "export/chain.h"
+#include "export/export.h"
+#include "profile/names.h"
+#include "profile/timeline.h"
+
+struct slice {
+	const struct frame *frame;
+	u64 from_us;
+	u64 to_us;
+};
+
+/* Consecutive runs that share their state slice. */
+struct spell {
+	struct run run; /* The first, with the count and the wake of all. */
+	GArray *slices; /* Each before those nested in it, as readers want. */
+	GArray *open; /* Indexes of @slices: the stack of the latest run. */
+};
+
+struct trace {
+	FILE *out;
+	const struct profile *profile;
+	GHashTable *tracks; /* The tids that have been named. */
+	GHashTable *processes;
+	bool *shown; /* By thread. */
+	u64 nr_events;
+	u64 nr_flows;
+};
+
+static u64 start_us(const struct profile *profile, const struct run *run)
+{
+	return tick_time_ns(profile, run->tick) / NSEC_PER_USEC;
+}
+
+/* Not the start of the next tick, which may lie beyond a pause. */
+static u64 end_us(const struct profile *profile, const struct run *run)
+{
+	u64 last = tick_time_ns(profile, run_end(run) - 1);
+	u64 next = tick_time_ns(profile, run_end(run));
+
+	return MIN(next, last + NSEC_PER_SEC / profile->session.hz + 1) /
+	       NSEC_PER_USEC;
+}
+
+/* Consumes @event. */
+static void emit(struct trace *trace, const struct party *track, json_t *event)
+{
+	json_object_set_new(event, "pid", json_integer(track->tgid));
+	json_object_set_new(event, "tid", json_integer(track->tid));
+	fputs(trace->nr_events++ ? ",\n" : "\n", trace->out);
+	json_dumpf(event, trace->out, JSON_COMPACT);
+	json_decref(event);
+}
+
+static json_t *slice_event(const char *category, const char *name, u64 from_us,
+			   u64 to_us)
+{
+	return json_pack("{ss ss ss sI sI}", "ph", "X", "cat", category, "name",
+			 name, "ts", (json_int_t)from_us, "dur",
+			 (json_int_t)(to_us - from_us));
+}
+
+static void emit_name(struct trace *trace, const struct party *track,
+		      const char *what)
+{
+	emit(trace, track,
+	     json_pack("{ss ss ss si s{ss}}", "ph", "M", "cat", "__metadata",
+		       "name", what, "ts", 0, "args", "name",
+		       thread_label(trace->profile, track->name)));
+}
+
+static void name_track(struct trace *trace, const struct party *track)
+{
+	if (g_hash_table_add(trace->processes, GUINT_TO_POINTER(track->tgid)))
+		emit_name(trace, track, "process_name");
+	if (g_hash_table_add(trace->tracks, GUINT_TO_POINTER(track->tid)))
+		emit_name(trace, track, "thread_name");
+}
+
+static struct party thread_track(const struct profile *profile, u32 id)
+{
+	const struct thread *thread = profile_thread(profile, id);
+
+	return (struct party){ thread->tid, thread->tgid,
+			       thread_name_at(profile, id, UINT64_MAX) };
+}
+
+static void emit_flow_end(struct trace *trace, const struct party *track,
+			  const char *phase, u64 us)
+{
+	emit(trace, track,
+	     json_pack("{ss ss ss ss sI sI}", "ph", phase, "bp", "e", "cat",
+		       "wake", "name", "wake", "id",
+		       (json_int_t)trace->nr_flows, "ts", (json_int_t)us));
+}
+
+static void emit_arrow(struct trace *trace, const struct party *woken,
+		       const struct run *run)
+{
+	const struct party *waker = &run->wake->waker;
+	u32 thread = thread_by_tid(trace->profile, waker->tid, run_end(run));
+	u64 us = run->wake->time_ns / NSEC_PER_USEC;
+
+	/* An arrow has to start in a slice. */
+	if (!trace->shown[thread]) {
+		name_track(trace, waker);
+		emit(trace, waker, slice_event("wake", "wake-up", us, us + 1));
+	}
+	trace->nr_flows++;
+	emit_flow_end(trace, waker, "s", us);
+	emit_flow_end(trace, woken, "f", us);
+}
+
+static void add_party(json_t *args, const char *key,
+		      const struct profile *profile, const struct party *party)
+{
+	json_object_set_new(args, key,
+			    json_sprintf("%s/%u",
+					 thread_label(profile, party->name),
+					 party->tid));
+}
+
+static json_t *spell_args(const struct profile *profile, const struct run *run)
+{
+	const struct party *holder =
+		resource_holder_at(profile, run->resource, run->tick);
+	json_t *args = json_pack("{ss sI}", "state", state_names[run->state],
+				 "samples", (json_int_t)run->count);
+
+	if (holder)
+		add_party(args, "held_by", profile, holder);
+	if (run->wake && run->wake->kind == WAKER_THREAD)
+		add_party(args, "woken_by", profile, &run->wake->waker);
+	else if (run->wake && run->wake->kind != WAKER_UNKNOWN)
+		json_object_set_new(args, "woken_by",
+				    json_string(
+					    waker_kind_names[run->wake->kind]));
+	return args;
+}
+
+static void emit_spell(struct trace *trace, const struct spell *spell)
+{
+	const struct profile *profile = trace->profile;
+	const struct run *run = &spell->run;
+	struct party track = thread_track(profile, run->thread);
+	g_autofree char *wait = run_wait(profile, run);
+	g_autofree char *name = g_strconcat(state_names[run->state],
+					    *wait ? ": " : "", wait, NULL);
+	json_t *event = slice_event("state", name, start_us(profile, run),
+				    end_us(profile, run));
+
+	json_object_set_new(event, "args", spell_args(profile, run));
+	emit(trace, &track, event);
+	for (u32 i = 0; i < spell->slices->len; i++) {
+		const struct slice *slice =
+			&g_array_index(spell->slices, struct slice, i);
+
+		emit(trace, &track,
+		     slice_event(slice->frame->kernel ? "kernel" : "user",
+				 slice->frame->name, slice->from_us,
+				 slice->to_us));
+	}
+	if (run->wake && run->wake->kind == WAKER_THREAD && run->wake->waker.tid)
+		emit_arrow(trace, &track, run);
+}
+
+static struct slice *open_slice(const struct spell *spell, u32 depth)
+{
+	return &g_array_index(spell->slices, struct slice,
+			      g_array_index(spell->open, u32, depth));
+}
+
+/* Lengthens the slices of the calls that @run shares, and opens the others. */
+static void nest_frames(struct spell *spell, const struct profile *profile,
+			const struct run *run)
+{
+	g_autoptr(GPtrArray) frames = g_ptr_array_new();
+	struct chain chain = run_chain(run);
+	struct slice slice = { NULL, start_us(profile, run),
+			       end_us(profile, run) };
+
+	chain_frames(profile, &chain, frames);
+	for (u32 depth = 0; depth < frames->len; depth++) {
+		slice.frame = frames->pdata[depth];
+		if (depth < spell->open->len &&
+		    open_slice(spell, depth)->frame->name == slice.frame->name) {
+			open_slice(spell, depth)->to_us = slice.to_us;
+			continue;
+		}
+		g_array_set_size(spell->open, depth);
+		g_array_append_val(spell->open, spell->slices->len);
+		g_array_append_val(spell->slices, slice);
+	}
+	g_array_set_size(spell->open, frames->len);
+}
+
+static bool continues(const struct profile *profile, const struct run *spell,
+		      const struct run *run)
+{
+	if (run->thread != spell->thread || run->state != spell->state ||
+	    run->resource != spell->resource ||
+	    start_us(profile, run) != end_us(profile, spell))
+		return false;
+	return !state_is_blocked(run->state) || run->flags & RUN_CONTINUED;
+}
+
+static void emit_runs(struct trace *trace, const struct selection *sel)
+{
+	g_autoptr(GArray)
+		slices = g_array_new(false, false, sizeof(struct slice));
+	g_autoptr(GArray) open = g_array_new(false, false, sizeof(u32));
+	struct spell spell = { .slices = slices, .open = open };
+
+	for_each_run(sel, at) {
+		if (continues(sel->profile, &spell.run, &at.run)) {
+			spell.run.count += at.run.count;
+		} else {
+			if (spell.run.count)
+				emit_spell(trace, &spell);
+			spell.run = at.run;
+			g_array_set_size(slices, 0);
+			g_array_set_size(open, 0);
+		}
+		spell.run.wake = run_end(&at.run) == run_end(&at.whole) ?
+					 at.whole.wake :
+					 NULL;
+		nest_frames(&spell, sel->profile, &at.run);
+	}
+	if (spell.run.count)
+		emit_spell(trace, &spell);
+}
+
+bool export_trace(FILE *out, const struct selection *sel,
+		  G_GNUC_UNUSED GError **err)
+{
+	const struct profile *profile = sel->profile;
+	g_autoptr(GHashTable) tracks = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
+	g_autofree bool *shown = g_new0(bool, profile->threads->len);
+	struct trace trace = { out, profile, tracks, processes, shown, 0, 0 };
+
+	fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
+	/* Main threads first, since a process goes by the name of its first. */
+	for (int later = 0; later <= 1; later++) {
+		for (u32 id = 1; id < profile->threads->len; id++) {
+			struct run_cursor at = selection_thread_runs(sel, id);
+			struct party track = thread_track(profile, id);
+
+			shown[id] = run_cursor_next(&at);
+			if (shown[id] && (later || track.tid == track.tgid))
+				name_track(&trace, &track);
+		}
+	}
+	emit_runs(&trace, sel);
+	fputs("\n]}\n", out);
+	return true;
+}
