@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 KDIR ?= /lib/modules/$(shell uname -r)/build
+MATRIX ?= 6.1 6.12 6.12-rt newest arm64
 
 all: module sampctl
 
@@ -17,5 +18,41 @@ clean:
 	$(RM) *.ko *.o .*.o *.mod *.mod.c .*.cmd Module.symvers modules.order
 	find kmod \( -name '*.o' -o -name '.*.cmd' \) -delete
 
-.PHONY: all module sampctl clean
+# The targets below install the Debian packages that they need, and load the
+# module only in QEMU guests. docs/testing.md describes them.
+need = @selftests/install $(sort $(foreach list,packages $1,$(file < selftests/$(list))) $2)
+SUITE_PACKAGES := $(patsubst selftests/%,%,$(filter-out %/bench/packages,\
+	$(wildcard selftests/*/packages)))
+
+demo:
+	$(call need)
+	@$(MAKE) -s -C selftests ../build/selftests/demo/shop
+	@selftests/vm/run -- selftests/demo/run
+
+test:
+	$(call need,$(SUITE_PACKAGES))
+	@selftests/check host 6.1 6.12
+
+test-debug:
+	$(call need,$(SUITE_PACKAGES),bc bison flex libssl-dev)
+	@SLOW=1 selftests/check debug
+
+test-matrix:
+	$(call need,$(SUITE_PACKAGES),bubblewrap gcc-12-aarch64-linux-gnu qemu-system-arm)
+	@selftests/lint/exports $(MATRIX)
+	@SLOW=1 selftests/check $(MATRIX)
+
+stress:
+	$(call need,,stress-ng)
+	@selftests/stress/run
+
+fuzz:
+	$(call need,$(SUITE_PACKAGES),clang libclang-rt-dev)
+	@selftests/fuzz/run
+
+lint:
+	$(call need,,clang-format clang-tidy git perl shellcheck sparse)
+	@selftests/lint/run
+
+.PHONY: all module sampctl clean demo test test-debug test-matrix stress fuzz lint
 -include packaging/*.mk

@@ -7,6 +7,7 @@ HOST_TESTS := # Run on this machine, under ASan and UBSan.
 GUEST_TESTS := # Run in a guest with two CPUs.
 ICOUNT_TESTS := # Run in a guest whose clock counts instructions.
 SLOW_TESTS := # As GUEST_TESTS, but left out of "make test".
+X86_ONLY := # Those of the above that the arm64 guest lacks the programs for.
 TOOLS := # Programs that guest scripts call, linked like the tests.
 FUZZERS := # libFuzzer targets.
 FIXTURES := # Files under $(OUT) that the suite has its own rules for.
