@@ -7,6 +7,8 @@ HOST_TESTS := # Run on this machine, under ASan and UBSan.
 GUEST_TESTS := # Run in a guest with two CPUs.
 ICOUNT_TESTS := # Run in a guest whose clock counts instructions.
 SLOW_TESTS := # As GUEST_TESTS, but left out of "make test".
+DEBUG_TESTS := # As GUEST_TESTS, but only on the debug kernel.
+FINAL_TESTS := # As GUEST_TESTS, but last, as they spoil the guest.
 X86_ONLY := # Those of the above that the arm64 guest lacks the programs for.
 TOOLS := # Programs that guest scripts call, linked like the tests.
 FUZZERS := # libFuzzer targets.
@@ -35,7 +37,7 @@ include $(wildcard */suite.mk)
 programs = $(addprefix $(OUT)/,$(filter-out %.sh,$1))
 HOST_PROGRAMS := $(call programs,$(HOST_TESTS))
 GUEST_PROGRAMS := $(call programs,$(sort $(GUEST_TESTS) $(ICOUNT_TESTS) \
-	$(SLOW_TESTS) $(TOOLS)))
+	$(SLOW_TESTS) $(DEBUG_TESTS) $(FINAL_TESTS) $(TOOLS)))
 
 host: $(HOST_PROGRAMS) $(OUT)/bin/sampctl fixtures
 guest: $(GUEST_PROGRAMS) fixtures

@@ -11,7 +11,6 @@
 	({                                          \
 		va_list args;                       \
 		char *text;                         \
-                                                    \
 		va_start(args, fmt);                \
 		text = g_strdup_vprintf(fmt, args); \
 		va_end(args);                       \
@@ -27,7 +26,7 @@ struct outcome *run(const char *fmt, ...)
 {
 	g_autofree char *line = format_arguments(fmt);
 	struct outcome *outcome = g_new0(struct outcome, 1);
-	char *argv[] = { "/bin/sh", "-c", line, NULL };
+	char **argv = (char *[]){ "/bin/sh", "-c", line, NULL };
 	g_autoptr(GError) err = NULL;
 	int status;
 
@@ -71,7 +70,7 @@ static void die_with_parent(void *data G_GNUC_UNUSED)
 static pid_t start(const char *directory, const char *command, int *output)
 {
 	g_autofree char *line = g_strconcat("exec ", directory, command, NULL);
-	char *argv[] = { "/bin/sh", "-c", line, NULL };
+	char **argv = (char *[]){ "/bin/sh", "-c", line, NULL };
 	g_autoptr(GError) err = NULL;
 	pid_t pid;
 

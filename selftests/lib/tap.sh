@@ -99,7 +99,7 @@ run_tests()
 		chmod 755 "$tap_dir"
 		tap_run_one "$name" >"$tap_dir/log" 2>&1
 		status=$?
-		sed 's/^/# /;$a\' "$tap_dir/log"
+		awk '{ print "# " $0 }' "$tap_dir/log"
 		if [ $status = 0 ]; then
 			echo "ok $number ${name#test_}"
 		elif [ $status = $KSFT_SKIP ] && [ -e "$tap_dir/skipped" ]; then

@@ -34,7 +34,7 @@ cached()
 		say "preparing $entry"
 		rm -rf "$entry.new"
 		mkdir "$entry.new"
-		cd "$entry.new"
+		cd "$entry.new" || exit
 		"$@" >&2 9>&-
 		rm -rf apt
 		mv "$entry.new" "$entry"
