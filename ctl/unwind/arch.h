@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UNWIND_ARCH_H
+#define SAMPCTL_UNWIND_ARCH_H
+
+#include "util/types.h"
+
+#define MAX_REGS 33
+
+/* Registers go by their DWARF numbers. */
+struct arch {
+	u16 machine; /* As in an ELF header. */
+	u8 word_size;
+	u8 nr_regs;
+	u8 sp;
+	u8 fp;
+	u8 pc;
+	u8 ra; /* The link register, or else @pc. */
+	u64 code_mask; /* The bits of a return address that are the address. */
+};
+
+extern const struct arch arch_x86_64, arch_i386, arch_arm64;
+
+/* Both return NULL for code that cannot be unwound. */
+const struct arch *arch_of_machine(u16 machine);
+const struct arch *arch_of_capture(size_t nr_regs, bool compat);
+
+/* Renumbers a capture's registers, which are always those of 64-bit code. */
+void arch_load_regs(const struct arch *arch, const u64 *captured, u64 *regs);
+
+#endif

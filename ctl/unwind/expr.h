@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UNWIND_EXPR_H
+#define SAMPCTL_UNWIND_EXPR_H
+
+#include <elfutils/libdw.h>
+
+#include "unwind/machine.h"
+
+/* Runs a DWARF expression of the kind that call frame information holds. */
+bool expr_evaluate(const Dwarf_Op *ops, size_t count, struct machine *m,
+		   u64 cfa, u64 *result);
+
+#endif

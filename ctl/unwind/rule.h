@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UNWIND_RULE_H
+#define SAMPCTL_UNWIND_RULE_H
+
+#include <elfutils/libdw.h>
+
+#include "unwind/arch.h"
+
+/* The base of a value that is relative to the canonical frame address. */
+#define REG_CFA 0xff
+
+/* A register plus an offset, or an expression; or the word stored there. */
+struct value {
+	u8 base;
+	bool in_memory;
+	u32 nr_ops;
+	const Dwarf_Op *ops; /* Owned by the Dwarf_CFI. */
+	s64 offset;
+};
+
+struct saved_reg {
+	u8 reg;
+	struct value value;
+};
+
+enum rule_flags {
+	RULE_OUTERMOST = 1 << 0, /* The thread's entry: there is no caller. */
+	RULE_DEAD_END = 1 << 1, /* There is one, but it cannot be found. */
+	RULE_SIGNAL = 1 << 2, /* The caller was interrupted, and made no call. */
+	RULE_INFERRED = 1 << 3, /* No table says so: check what it yields. */
+	RULE_LOSES_SP = 1 << 4, /* The caller's SP is at or above the CFA. */
+};
+
+/*
+ * How to get from the registers at one address to those of the caller. Unless
+ * they are listed, the stack pointer becomes the CFA and other registers stay.
+ * Rules are freed with g_free().
+ */
+struct rule {
+	u8 flags;
+	u8 ra; /* The caller's register that has the address to go on at. */
+	u8 nr_saved;
+	struct value cfa;
+	struct saved_reg saved[];
+};
+
+/* Returns NULL if @cfi does not cover @addr. */
+struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr);
+
+/* A rule with only its flags: RULE_OUTERMOST or RULE_DEAD_END. */
+struct rule *rule_final(enum rule_flags flags);
+
+/* The CFA is @base + @offset, and the return address where a call puts it. */
+struct rule *rule_create(const struct arch *arch, u8 base, s64 offset);
+
+/* Adds that @reg is stored at the CFA + @offset. The rule may move. */
+struct rule *rule_save(struct rule *rule, u8 reg, s64 offset);
+
+/* At the first instruction of a function, and in a stub that has no frame. */
+struct rule *rule_at_entry(const struct arch *arch);
+
+struct rule *rule_frame_pointer(const struct arch *arch);
+
+/* Returns NULL unless @code is a trampoline that calls rt_sigreturn. */
+struct rule *rule_sigreturn(const struct arch *arch, const u8 *code, size_t size);
+
+#endif

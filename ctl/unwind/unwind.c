@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "unwind/unwind.h"
+
+#include "unwind/expr.h"
+
+/* Only a signal frame can lead down the stack, and so round in a circle. */
+#define MAX_SIGNAL_FRAMES 64
+#define MAX_FRAME_SIZE (1 << 20)
+
+static bool locate(struct machine *m, const struct value *value, u64 cfa,
+		   u64 *result)
+{
+	if (value->ops)
+		return expr_evaluate(value->ops, value->nr_ops, m, cfa, result);
+	*result = value->base == REG_CFA ? cfa : m->regs[value->base];
+	*result += value->offset;
+	return true;
+}
+
+static bool recover(struct machine *m, const struct saved_reg *saved, u64 cfa,
+		    u64 *result)
+{
+	if (!locate(m, &saved->value, cfa, result))
+		return false;
+	if (!saved->value.in_memory)
+		return true;
+	if (*result >= m->stack_start)
+		return machine_read_word(m, *result, result);
+
+	/* Compilers do not describe the pops of an epilogue. */
+	*result = m->regs[saved->reg];
+	return saved->reg != m->arch->pc;
+}
+
+/* Without SP: the frame pointer points at the slot that saves the caller's. */
+static bool cfa_from_frame_record(const struct machine *m,
+				  const struct rule *rule, u64 *cfa)
+{
+	for (u8 i = 0; i < rule->nr_saved; i++) {
+		const struct saved_reg *saved = &rule->saved[i];
+
+		if (saved->reg == m->arch->fp && !saved->value.ops) {
+			*cfa = m->regs[saved->reg] - saved->value.offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool step(struct machine *m, const struct rule *rule, bool sp_lost)
+{
+	const struct arch *arch = m->arch;
+	u64 values[MAX_REGS];
+	u64 cfa;
+
+	if (!(sp_lost && cfa_from_frame_record(m, rule, &cfa)) &&
+	    !locate(m, &rule->cfa, 0, &cfa))
+		return false;
+	for (u8 i = 0; i < rule->nr_saved; i++) {
+		if (!recover(m, &rule->saved[i], cfa, &values[i]))
+			return false;
+	}
+
+	m->regs[arch->sp] = cfa;
+	for (u8 i = 0; i < rule->nr_saved; i++)
+		m->regs[rule->saved[i].reg] = values[i];
+	m->regs[arch->pc] = m->regs[rule->ra] & arch->code_mask;
+	return true;
+}
+
+/*
+ * Junk in a frame pointer and a jump to another stack also lead past the end
+ * of the copy, but no --stack-size would help.
+ */
+static enum stack_quality why_stopped(const struct machine *m,
+				      const struct rule *rule)
+{
+	u64 sp = m->regs[m->arch->sp];
+
+	if (!m->overran || sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
+		return STACK_TRUNCATED;
+	if (rule->flags & RULE_INFERRED &&
+	    m->regs[rule->cfa.base] - sp > MAX_FRAME_SIZE)
+		return STACK_TRUNCATED;
+	return STACK_CAPPED;
+}
+
+static bool made_progress(const struct machine *m, u64 old_sp, enum pc_kind kind)
+{
+	u64 sp = m->regs[m->arch->sp];
+
+	/* A function that has made no call yet may have used no stack. */
+	if (sp == old_sp)
+		return kind == PC_FIRST || kind == PC_INTERRUPTED;
+	return sp > old_sp && old_sp - m->stack_start <= m->stack_size;
+}
+
+enum stack_quality unwind(struct machine *m, unwind_visit visit, void *data)
+{
+	enum pc_kind kind = PC_FIRST;
+	bool sp_lost = false;
+	int signals = 0;
+
+	for (;;) {
+		const struct rule *rule = visit(data, m->regs[m->arch->pc], kind);
+		u64 sp = m->regs[m->arch->sp];
+
+		if (!m->stack_size)
+			return STACK_UNREADABLE;
+		if (!rule || rule->flags & RULE_DEAD_END)
+			return STACK_TRUNCATED;
+		if (rule->flags & RULE_OUTERMOST)
+			return STACK_WHOLE;
+		if (!step(m, rule, sp_lost))
+			return why_stopped(m, rule);
+		sp_lost = rule->flags & RULE_LOSES_SP;
+
+		if (rule->flags & RULE_SIGNAL) {
+			if (++signals > MAX_SIGNAL_FRAMES)
+				return STACK_TRUNCATED;
+			kind = PC_INTERRUPTED;
+		} else if (made_progress(m, sp, kind)) {
+			kind = rule->flags & RULE_INFERRED ? PC_INFERRED :
+							     PC_RETURN;
+		} else {
+			return STACK_TRUNCATED;
+		}
+	}
+}

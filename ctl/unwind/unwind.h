@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UNWIND_UNWIND_H
+#define SAMPCTL_UNWIND_UNWIND_H
+
+#include "recording/record.h"
+#include "unwind/machine.h"
+#include "unwind/rule.h"
+
+enum pc_kind {
+	PC_FIRST, /* Where the thread is. */
+	PC_INTERRUPTED, /* Where it was when a signal came. */
+	PC_RETURN,
+	PC_INFERRED, /* A return address, if an inferred rule is right. */
+};
+
+/* Takes a frame and returns its rule, or NULL if @pc cannot be one. */
+typedef const struct rule *(*unwind_visit)(void *data, u64 pc, enum pc_kind kind);
+
+/*
+ * Visits the frames of @m, innermost first. Returns STACK_CAPPED if a longer
+ * copy of the stack could have led further.
+ */
+enum stack_quality unwind(struct machine *m, unwind_visit visit, void *data);
+
+#endif
