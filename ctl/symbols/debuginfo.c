@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbols/debuginfo.h"
+
+#include <lzma.h>
+
+#include "symbols/symtab.h"
+
+#define MAX_MINI_SIZE (64 << 20)
+
+static struct elf_file *open_mini(const struct elf_file *file)
+{
+	Elf_Data *packed =
+		elf_file_data(file,
+			      elf_file_section(file, ".gnu_debugdata", NULL));
+	uint64_t memory_limit = 2 * (u64)MAX_MINI_SIZE;
+	size_t read = 0, written = 0;
+	g_autofree u8 *image = NULL;
+
+	if (!packed)
+		return NULL;
+	/* Pages that are not written to cost nothing. */
+	image = g_try_malloc(MAX_MINI_SIZE);
+	if (!image ||
+	    lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed->d_buf,
+				      &read, packed->d_size, image, &written,
+				      MAX_MINI_SIZE) != LZMA_OK)
+		return NULL;
+	return elf_file_from_memory(image, written);
+}
+
+static bool is_needed(const char *name)
+{
+	static const char *const needed[] = {
+		"info",	       "abbrev", "aranges",  "line",
+		"line_str",    "ranges", "rnglists", "str",
+		"str_offsets", "addr",	 "frame",    NULL,
+	};
+	const char *kind = strchr(name, '_');
+
+	return (g_str_has_prefix(name, ".debug_") ||
+		g_str_has_prefix(name, ".zdebug_")) &&
+	       g_strv_contains(needed, kind + 1);
+}
+
+/*
+ * libdw reads and inflates every section that it knows, and opens whatever path
+ * a link section names. So those that we do not need are marked as empty, in
+ * memory only. Returns the cost of the rest.
+ */
+static u64 hide_unneeded_sections(const struct elf_file *file)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr shdr;
+	u64 cost = 0;
+
+	while ((section = elf_nextscn(file->elf, section))) {
+		const char *name;
+
+		if (!gelf_getshdr(section, &shdr))
+			return UINT64_MAX;
+		name = elf_file_section_name(file, &shdr);
+		if (shdr.sh_type == SHT_NOBITS || !strstr(name, "debug"))
+			continue;
+		if (is_needed(name)) {
+			cost += MIN(elf_file_section_cost(file, section),
+				    MAX_ELF_LOAD + 1);
+			continue;
+		}
+		shdr.sh_type = SHT_NOBITS;
+		if (!gelf_update_shdr(section, &shdr))
+			return UINT64_MAX;
+	}
+	return cost;
+}
+
+static Dwarf *open_dwarf(struct debuginfo *info, const struct elf_file *file)
+{
+	Dwarf *dwarf;
+
+	if (hide_unneeded_sections(file) > MAX_ELF_LOAD) {
+		info->trouble = "needs more than 512 MiB";
+		return NULL;
+	}
+	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (!dwarf)
+		info->trouble =
+			"is damaged, or compressed in a way that this libdw cannot read";
+	return dwarf;
+}
+
+struct debuginfo *debuginfo_create(const struct finder *finder,
+				   const struct seeker *seeker,
+				   struct elf_file *file, const char *path)
+{
+	struct debuginfo *info = g_new0(struct debuginfo, 1);
+	struct elf_file *source = file;
+
+	info->file = file;
+	if (!has_dwarf(file))
+		info->separate = finder_debug_file(finder, seeker, file, path);
+	if (!info->separate)
+		info->mini = open_mini(file);
+	if (has_dwarf(info->separate))
+		source = info->separate;
+	if (!has_dwarf(source) && !elf_file_section(source, ".debug_frame", NULL))
+		return info;
+
+	info->shared = finder_shared_dwarf(finder, seeker, source, path);
+	info->dwarf = open_dwarf(info, source);
+	if (!info->dwarf)
+		return info;
+	if (info->shared)
+		info->shared_dwarf = open_dwarf(info, info->shared);
+	if (info->shared_dwarf)
+		dwarf_setalt(info->dwarf, info->shared_dwarf);
+	info->lines = lines_create(info->dwarf);
+	return info;
+}
+
+void debuginfo_destroy(struct debuginfo *info)
+{
+	g_clear_pointer(&info->variables, g_array_unref);
+	g_clear_pointer(&info->functions, g_array_unref);
+	g_clear_pointer(&info->lines, lines_destroy);
+	dwarf_end(info->dwarf);
+	dwarf_end(info->shared_dwarf);
+	g_clear_pointer(&info->shared, elf_file_destroy);
+	g_clear_pointer(&info->mini, elf_file_destroy);
+	g_clear_pointer(&info->separate, elf_file_destroy);
+	g_free(info);
+}
+
+static const struct range *find(struct debuginfo *info, GArray **symbols,
+				enum symbol_kind kind, u64 addr)
+{
+	struct elf_file *files[] = { info->file, info->separate, info->mini };
+
+	if (!*symbols)
+		*symbols = symtab_read(files, G_N_ELEMENTS(files), kind);
+	return symtab_find(*symbols, addr);
+}
+
+const struct range *debuginfo_function(struct debuginfo *info, u64 addr)
+{
+	return find(info, &info->functions, SYMBOL_FUNCTION, addr);
+}
+
+const struct range *debuginfo_variable(struct debuginfo *info, u64 addr)
+{
+	return find(info, &info->variables, SYMBOL_VARIABLE, addr);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_DEBUGINFO_H
+#define SAMPCTL_SYMBOLS_DEBUGINFO_H
+
+#include "symbols/finder.h"
+#include "symbols/lines.h"
+#include "symbols/ranges.h"
+
+/* All that an object and its separate debug files say about its addresses. */
+struct debuginfo {
+	struct elf_file *file; /* The object itself, not owned. */
+	struct elf_file *separate;
+	struct elf_file *mini; /* The symbols in .gnu_debugdata. */
+	struct elf_file *shared; /* From dwz. */
+	Dwarf *dwarf;
+	Dwarf *shared_dwarf;
+	struct lines *lines;
+	GArray *functions;
+	GArray *variables;
+	const char *trouble; /* Why DWARF that exists is not used. */
+};
+
+struct debuginfo *debuginfo_create(const struct finder *finder,
+				   const struct seeker *seeker,
+				   struct elf_file *file, const char *path);
+void debuginfo_destroy(struct debuginfo *info);
+
+const struct range *debuginfo_function(struct debuginfo *info, u64 addr);
+const struct range *debuginfo_variable(struct debuginfo *info, u64 addr);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_JIT_H
+#define SAMPCTL_SYMBOLS_JIT_H
+
+#include "symbols/namer.h"
+
+/* Names the code that one process has made for itself. */
+struct jit;
+
+/* @origin may be NULL. */
+struct jit *jit_create(struct namer *namer, struct origin *origin, u32 tgid);
+void jit_destroy(struct jit *jit);
+
+u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_KERNEL_H
+#define SAMPCTL_SYMBOLS_KERNEL_H
+
+#include "symbols/namer.h"
+
+/* Names the addresses of the running kernel. */
+struct kernel;
+
+/* @root is where /proc and /sys are. */
+struct kernel *kernel_create(struct namer *namer, const char *root,
+			     const char *vmlinux, GError **err);
+void kernel_destroy(struct kernel *kernel);
+
+u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count,
+		 bool exact);
+char *kernel_variable(struct kernel *kernel, u64 addr);
+
+#endif

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbols/perfmap.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_LINE 4096
+#define MAX_NAME 256
+#define BLOCK_SIZE 65536
+#define TAIL_SIZE 64
+
+struct entry {
+	struct range range;
+	char name[];
+};
+
+struct perf_map {
+	GTree *entries; /* They never overlap. */
+	bool full;
+	bool in_long_line;
+	off_t offset; /* Of the first byte not yet taken. */
+	char tail[TAIL_SIZE]; /* The bytes before it. */
+};
+
+/* Ranges that overlap are equal, so that a search finds any one of them. */
+static int compare(const void *left, const void *right, void *unused G_GNUC_UNUSED)
+{
+	const struct range *a = left, *b = right;
+
+	return (a->start >= b->end) - (b->start >= a->end);
+}
+
+struct perf_map *perf_map_create(void)
+{
+	struct perf_map *map = g_new0(struct perf_map, 1);
+
+	map->entries = g_tree_new_full(compare, NULL, g_free, NULL);
+	return map;
+}
+
+void perf_map_destroy(struct perf_map *map)
+{
+	g_tree_unref(map->entries);
+	g_free(map);
+}
+
+static void add_entry(struct perf_map *map, u64 start, u64 end, const char *name)
+{
+	size_t length = strnlen(name, MAX_NAME);
+	struct range range = { .start = start, .end = end };
+	struct entry *entry;
+
+	while (g_tree_remove(map->entries, &range))
+		;
+	if (g_tree_nnodes(map->entries) == MAX_PERF_MAP_ENTRIES) {
+		map->full = true;
+		return;
+	}
+	entry = g_malloc0(sizeof(*entry) + length + 1);
+	entry->range = range;
+	entry->range.name = memcpy(entry->name, name, length);
+	g_tree_insert(map->entries, entry, entry);
+}
+
+static bool parse_hex(char **text, u64 *value)
+{
+	char *start = *text + strspn(*text, " \t");
+
+	if (!g_ascii_isxdigit(*start))
+		return false;
+	*value = g_ascii_strtoull(start, text, 16);
+	return **text == ' ' || **text == '\t';
+}
+
+static void parse_line(struct perf_map *map, const char *text, size_t length)
+{
+	char line[MAX_LINE], *rest = line;
+	u64 start, size;
+
+	length = MIN(length, sizeof(line) - 1);
+	memcpy(line, text, length);
+	line[length] = '\0';
+	if (parse_hex(&rest, &start) && parse_hex(&rest, &size) &&
+	    start + size > start && *g_strstrip(rest))
+		add_entry(map, start, start + size, rest);
+}
+
+size_t perf_map_parse(struct perf_map *map, const char *text, size_t size)
+{
+	const char *line = text, *end = text + size, *newline;
+
+	while ((newline = memchr(line, '\n', end - line))) {
+		if (!map->in_long_line)
+			parse_line(map, line, newline - line);
+		map->in_long_line = false;
+		line = newline + 1;
+	}
+	/* The writer may be in the middle of the last line. */
+	if (end - line < MAX_LINE)
+		return line - text;
+	if (!map->in_long_line)
+		parse_line(map, line, end - line);
+	map->in_long_line = true;
+	return size;
+}
+
+static void read_tail(int fd, off_t offset, char *tail)
+{
+	size_t size = MIN(offset, TAIL_SIZE);
+
+	memset(tail, 0, TAIL_SIZE);
+	if (pread(fd, tail, size, offset - size) < 0)
+		memset(tail, 0, TAIL_SIZE);
+}
+
+/* Node appends to its file; Java writes it anew. */
+static void restart_if_rewritten(struct perf_map *map, int fd)
+{
+	char tail[TAIL_SIZE];
+
+	read_tail(fd, map->offset, tail);
+	if (!memcmp(tail, map->tail, TAIL_SIZE))
+		return;
+	g_tree_remove_all(map->entries);
+	map->offset = 0;
+	map->in_long_line = false;
+	map->full = false;
+}
+
+static void read_new_lines(struct perf_map *map, int fd, off_t size)
+{
+	g_autofree char *block = g_malloc(BLOCK_SIZE);
+
+	while (map->offset < size) {
+		ssize_t got = pread(fd, block, BLOCK_SIZE, map->offset);
+		size_t taken = got > 0 ? perf_map_parse(map, block, got) : 0;
+
+		if (!taken)
+			break;
+		map->offset += taken;
+	}
+	read_tail(fd, map->offset, map->tail);
+}
+
+enum perf_map_state perf_map_update(struct perf_map *map,
+				    const struct origin *origin, const char *path)
+{
+	enum perf_map_state state = PERF_MAP_READ;
+	struct stat st;
+	int fd;
+
+	fd = origin_open(origin, path, origin->uid, ORIGIN_NO_SYMLINK, &st);
+	if (fd < 0)
+		return PERF_MAP_MISSING;
+	/* Anyone can write to /tmp. */
+	if ((st.st_uid && st.st_uid != origin->uid) || st.st_nlink > 1) {
+		state = PERF_MAP_MISSING;
+	} else if (st.st_size > MAX_PERF_MAP_SIZE) {
+		/* What was read may since have been replaced. */
+		g_tree_remove_all(map->entries);
+		state = PERF_MAP_TOO_LARGE;
+	} else {
+		restart_if_rewritten(map, fd);
+		read_new_lines(map, fd, st.st_size);
+	}
+	close(fd);
+	return map->full ? PERF_MAP_TOO_LARGE : state;
+}
+
+const struct range *perf_map_find(const struct perf_map *map, u64 addr)
+{
+	struct range point = { .start = addr, .end = addr + 1 };
+
+	return point.end ? g_tree_lookup(map->entries, &point) : NULL;
+}

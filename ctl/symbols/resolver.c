@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbols/resolver.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "symbols/kernel.h"
+#include "symbols/user.h"
+
+struct resolver {
+	struct namer *namer;
+	struct kernel *kernel;
+	struct tracker *tracker;
+	struct sideband *sideband; /* NULL if the kernel refused it. */
+	GError *refusal;
+	struct user *user;
+};
+
+/* Every file that a target has mapped is held open. */
+static void allow_many_files(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/* In the /proc of another PID namespace, ids would name other processes. */
+static bool check_proc(GError **err)
+{
+	g_autofree char *self = g_file_read_link("/proc/self", NULL);
+
+	if (self && strtol(self, NULL, 10) == getpid())
+		return true;
+	return fail(err,
+		    "/proc is not that of sampctl's PID namespace: mount -t proc proc /proc");
+}
+
+struct resolver *resolver_create(const struct symbol_options *options,
+				 struct dictionary *dict, GError **err)
+{
+	struct resolver *resolver __destroy(resolver) =
+		g_new0(struct resolver, 1);
+
+	if (!check_proc(err))
+		return NULL;
+	resolver->namer = namer_create(options, dict, err);
+	if (!resolver->namer)
+		return NULL;
+	resolver->kernel =
+		kernel_create(resolver->namer, "/", options->vmlinux, err);
+	if (!resolver->kernel)
+		return NULL;
+	allow_many_files();
+	resolver->tracker = tracker_create();
+	resolver->sideband =
+		sideband_create(resolver->tracker, &resolver->refusal);
+	resolver->user = user_create(resolver->namer, resolver->tracker,
+				     resolver->sideband);
+	return g_steal_pointer(&resolver);
+}
+
+void resolver_destroy(struct resolver *resolver)
+{
+	g_clear_pointer(&resolver->user, user_destroy);
+	g_clear_error(&resolver->refusal);
+	g_clear_pointer(&resolver->sideband, sideband_destroy);
+	g_clear_pointer(&resolver->tracker, tracker_destroy);
+	g_clear_pointer(&resolver->kernel, kernel_destroy);
+	g_clear_pointer(&resolver->namer, namer_destroy);
+	g_free(resolver);
+}
+
+void resolver_expect(struct resolver *resolver, u32 tgid, bool children)
+{
+	if (tgid)
+		tracker_follow(resolver->tracker, tgid, children);
+}
+
+void resolver_advance(struct resolver *resolver, u64 time_ns)
+{
+	struct dictionary *dict = resolver->namer->dict;
+
+	if (resolver->refusal)
+		dictionary_note(dict, 0,
+				"names can be wrong after an exec or a dlclose, as mappings cannot be followed: %s",
+				resolver->refusal->message);
+	if (tracker_lost_events(resolver->tracker))
+		dictionary_note(dict, 0,
+				"some changes of mappings were missed, so code that was loaded at such a time may be misnamed");
+	tracker_advance(resolver->tracker, time_ns);
+}
+
+u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
+			  size_t count, bool exact)
+{
+	return kernel_stack(resolver->kernel, addrs, count, exact);
+}
+
+u32 resolver_user_stack(struct resolver *resolver,
+			const struct user_capture *capture,
+			enum stack_quality *quality)
+{
+	return user_stack(resolver->user, capture, quality);
+}
+
+char *resolver_user_variable(struct resolver *resolver, u32 tgid, u64 time_ns,
+			     u64 addr)
+{
+	return user_variable(resolver->user, tgid, time_ns, addr);
+}
+
+char *resolver_kernel_variable(struct resolver *resolver, u64 addr)
+{
+	return kernel_variable(resolver->kernel, addr);
+}

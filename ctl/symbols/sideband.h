@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_SIDEBAND_H
+#define SAMPCTL_SYMBOLS_SIDEBAND_H
+
+#include "symbols/tracker.h"
+#include "util/error.h"
+
+/*
+ * Tells a tracker of every fork, exec and executable mapping on the machine,
+ * from a thread of its own. The perf events are per CPU, since those per task
+ * would add to each context switch of the target.
+ */
+struct sideband;
+
+struct sideband *sideband_create(struct tracker *tracker, GError **err);
+void sideband_destroy(struct sideband *sideband);
+
+/* On return, the tracker has had all the events up to @time_ns. */
+void sideband_catch_up(struct sideband *sideband, u64 time_ns);
+
+#endif
