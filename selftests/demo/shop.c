@@ -10,19 +10,19 @@ static int supplier_line[2];
 static long stock = 1000000;
 static char price;
 
-FRAME void reserve_item(void)
+static FRAME void reserve_item(void)
 {
 	pthread_mutex_lock(&stock_lock);
 	stock--;
 	pthread_mutex_unlock(&stock_lock);
 }
 
-FRAME void take_payment(void)
+static FRAME void take_payment(void)
 {
 	sleep_for(5 * MSEC);
 }
 
-FRAME void *serve_orders(void *unused)
+static FRAME void *serve_orders(void *unused)
 {
 	for (;;) {
 		reserve_item();
@@ -31,12 +31,12 @@ FRAME void *serve_orders(void *unused)
 	return unused;
 }
 
-FRAME void ask_supplier(void)
+static FRAME void ask_supplier(void)
 {
 	must(read(supplier_line[0], &price, 1) == 1);
 }
 
-FRAME void *refresh_prices(void *unused)
+static FRAME void *refresh_prices(void *unused)
 {
 	for (;;) {
 		pthread_mutex_lock(&stock_lock);
@@ -47,7 +47,7 @@ FRAME void *refresh_prices(void *unused)
 	return unused;
 }
 
-FRAME void *quote_prices(void *unused)
+static FRAME void *quote_prices(void *unused)
 {
 	do
 		sleep_for(200 * MSEC);

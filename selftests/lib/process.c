@@ -7,16 +7,6 @@
 
 #include "lib/process.h"
 
-#define format_arguments(fmt)                       \
-	({                                          \
-		va_list args;                       \
-		char *text;                         \
-		va_start(args, fmt);                \
-		text = g_strdup_vprintf(fmt, args); \
-		va_end(args);                       \
-		text;                               \
-	})
-
 static int shell_status(int status)
 {
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -6,6 +6,17 @@
 #include <jansson.h>
 #include <sys/types.h>
 
+/* In a function that takes @fmt and "...": the text, newly allocated. */
+#define format_arguments(fmt)                       \
+	({                                          \
+		va_list args;                       \
+		char *text;                         \
+		va_start(args, fmt);                \
+		text = g_strdup_vprintf(fmt, args); \
+		va_end(args);                       \
+		text;                               \
+	})
+
 /*
  * Commands are shell lines, formatted as by printf(). One that cannot be
  * started at all aborts the test. SOURCE_DIR and BUILD_DIR, which the Makefile

@@ -2,6 +2,7 @@
 /*
  * For the small programs that the tests sample. Each prints "ready" once it is
  * in the state that it exists to show, and exits with a message if it cannot.
+ * What it measures of itself goes to standard error.
  */
 #ifndef SELFTESTS_LIB_WORKLOAD_H
 #define SELFTESTS_LIB_WORKLOAD_H
@@ -25,8 +26,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A function that tests look for in stacks: never inlined, cloned or merged. */
-#define FRAME \
-	static __attribute__((noipa, optimize("no-optimize-sibling-calls")))
+#define FRAME __attribute__((noipa, optimize("no-optimize-sibling-calls")))
 
 #define must(condition)                                      \
 	do {                                                 \

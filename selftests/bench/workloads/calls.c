@@ -7,24 +7,24 @@
 
 #define LEVELS 6
 
-FRAME void descend(unsigned int path, int level);
+static void descend(unsigned int path, int level);
 
-FRAME void go_left(unsigned int path, int level)
+static FRAME void go_left(unsigned int path, int level)
 {
 	descend(path, level);
 }
 
-FRAME void step_aside(unsigned int path, int level)
+static FRAME void step_aside(unsigned int path, int level)
 {
 	go_left(path, level);
 }
 
-FRAME void go_right(unsigned int path, int level)
+static FRAME void go_right(unsigned int path, int level)
 {
 	step_aside(path, level);
 }
 
-FRAME void descend(unsigned int path, int level)
+static FRAME void descend(unsigned int path, int level)
 {
 	if (level == LEVELS)
 		spin_for(100 * USEC);

@@ -30,7 +30,7 @@ static void note(long long delay)
 		delays[nr_delays++] = delay;
 }
 
-FRAME void watch_running(long long end)
+static FRAME void watch_running(long long end)
 {
 	while (now_ns() < end) {
 		long long pause_at = now_ns() + 50 * MSEC;
@@ -56,7 +56,7 @@ FRAME void watch_running(long long end)
 	}
 }
 
-FRAME void watch_waking(long long end)
+static FRAME void watch_waking(long long end)
 {
 	while (now_ns() < end) {
 		/* Long enough to span a tick at 100 Hz, wherever they fall. */
@@ -79,7 +79,7 @@ static long long percentile(int percent)
 	return nr_delays ? delays[(nr_delays - 1) * percent / 100] : 0;
 }
 
-FRAME void *serve(void *running)
+static FRAME void *serve(void *running)
 {
 	char *top = (char *)pthread_self();
 	char *sp = __builtin_frame_address(0);

@@ -9,7 +9,7 @@
 
 static int ping[2], pong[2];
 
-FRAME void *echo(void *unused)
+static FRAME void *echo(void *unused)
 {
 	char byte;
 
@@ -18,7 +18,7 @@ FRAME void *echo(void *unused)
 	return unused;
 }
 
-FRAME void trade_byte(void)
+static FRAME void trade_byte(void)
 {
 	char byte = 0;
 
@@ -26,12 +26,12 @@ FRAME void trade_byte(void)
 	must(read(pong[0], &byte, 1) == 1);
 }
 
-FRAME void *do_nothing(void *unused)
+static FRAME void *do_nothing(void *unused)
 {
 	return unused;
 }
 
-FRAME void create_and_join(void)
+static FRAME void create_and_join(void)
 {
 	pthread_t thread;
 
@@ -39,12 +39,12 @@ FRAME void create_and_join(void)
 	pthread_join(thread, NULL);
 }
 
-FRAME void spin(void)
+static FRAME void spin(void)
 {
 	asm volatile(".rept 1000; nop; .endr");
 }
 
-FRAME void *idle(void *unused)
+static FRAME void *idle(void *unused)
 {
 	(void)unused;
 	park();

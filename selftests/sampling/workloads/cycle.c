@@ -9,13 +9,13 @@
 
 #include "workload.h"
 
-#define DEFINE_PHASE(name)                             \
-	FRAME void name(bool busy, long long deadline) \
-	{                                              \
-		if (busy)                              \
-			spin_until(deadline);          \
-		else                                   \
-			sleep_until(deadline);         \
+#define DEFINE_PHASE(name)                                    \
+	static FRAME void name(bool busy, long long deadline) \
+	{                                                     \
+		if (busy)                                     \
+			spin_until(deadline);                 \
+		else                                          \
+			sleep_until(deadline);                \
 	}
 
 DEFINE_PHASE(phase_a)
@@ -37,7 +37,7 @@ static struct phase {
 static int nr_phases;
 static long long cycle_length;
 
-FRAME void *go_round(void *unused)
+static FRAME void *go_round(void *unused)
 {
 	for (;;) {
 		/* Cycles that passed while it was off the CPU are left out. */

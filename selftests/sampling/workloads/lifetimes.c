@@ -13,7 +13,7 @@ static struct life {
 	pthread_t parent;
 } lives[LIVES];
 
-FRAME void *live(void *arg)
+static FRAME void *live(void *arg)
 {
 	const struct life *life = arg;
 
@@ -31,8 +31,8 @@ static void *time_life(void *arg)
 	void *tid;
 
 	pthread_join(spawn("mayfly", live, arg), &tid);
-	printf("{\"tid\":%ld,\"least_ms\":%lld,\"most_ms\":%lld}\n", (long)tid,
-	       life->length / MSEC, (now_ns() - start) / MSEC + 1);
+	fprintf(stderr, "{\"tid\":%ld,\"least_ms\":%lld,\"most_ms\":%lld}\n",
+		(long)tid, life->length / MSEC, (now_ns() - start) / MSEC + 1);
 	return NULL;
 }
 

@@ -2,7 +2,7 @@
 /* named NAME...: a thread of each name, half of its time busy. */
 #include "workload.h"
 
-FRAME void *work(void *unused)
+static FRAME void *work(void *unused)
 {
 	for (;;) {
 		spin_for(5 * MSEC);

@@ -11,17 +11,17 @@ static void *doze(void *unused)
 	park();
 }
 
-FRAME void as_first(void)
+static FRAME void as_first(void)
 {
 	sleep_for(300 * MSEC);
 }
 
-FRAME void as_second(void)
+static FRAME void as_second(void)
 {
 	spin_for(700 * MSEC);
 }
 
-FRAME void as_third(void)
+static FRAME void as_third(void)
 {
 	sleep_for(500 * MSEC);
 }

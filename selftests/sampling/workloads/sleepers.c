@@ -7,13 +7,13 @@ static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t all_asleep = PTHREAD_COND_INITIALIZER;
 static long awake;
 
-FRAME void wait_forever(void)
+static FRAME void wait_forever(void)
 {
 	while (!pthread_cond_wait(&never, &lock))
 		;
 }
 
-FRAME void *sleeper(void *unused)
+static FRAME void *sleeper(void *unused)
 {
 	pthread_mutex_lock(&lock);
 	if (!--awake)

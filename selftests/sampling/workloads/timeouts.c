@@ -14,24 +14,24 @@
 
 static struct timespec timeout;
 
-FRAME bool in_epoll_wait(void)
+static FRAME bool in_epoll_wait(void)
 {
 	struct epoll_event event;
 
 	return !epoll_wait(epoll_create1(0), &event, 1, TIMEOUT_MS);
 }
 
-FRAME bool in_poll(void)
+static FRAME bool in_poll(void)
 {
 	return !poll(NULL, 0, TIMEOUT_MS);
 }
 
-FRAME bool in_nanosleep(void)
+static FRAME bool in_nanosleep(void)
 {
 	return !nanosleep(&timeout, NULL);
 }
 
-FRAME bool in_sigtimedwait(void)
+static FRAME bool in_sigtimedwait(void)
 {
 	sigset_t set;
 
@@ -66,9 +66,10 @@ static void *time_call(void *arg)
 	long before = sleeps();
 	bool timed_out = call->times_out();
 
-	printf("{\"call\":\"%s\",\"timed_out\":%s,\"sleeps\":%ld,\"ms\":%lld}\n",
-	       call->name, timed_out ? "true" : "false", sleeps() - before,
-	       (now_ns() - start) / MSEC);
+	fprintf(stderr,
+		"{\"call\":\"%s\",\"timed_out\":%s,\"sleeps\":%ld,\"ms\":%lld}\n",
+		call->name, timed_out ? "true" : "false", sleeps() - before,
+		(now_ns() - start) / MSEC);
 	return NULL;
 }
 

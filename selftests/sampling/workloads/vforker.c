@@ -2,7 +2,7 @@
 /* Waits uninterruptibly for a vfork() child that neither execs nor exits. */
 #include "workload.h"
 
-FRAME void wait_for_child(void)
+static FRAME void wait_for_child(void)
 {
 	if (vfork())
 		return;

@@ -6,17 +6,17 @@
 
 static int listener;
 
-FRAME void look_up(void)
+static FRAME void look_up(void)
 {
 	sleep_for(50 * MSEC);
 }
 
-FRAME void send_reply(int fd)
+static FRAME void send_reply(int fd)
 {
 	must(write(fd, "", 1) == 1);
 }
 
-FRAME void *serve(void *unused)
+static FRAME void *serve(void *unused)
 {
 	int fd = accept(listener, NULL, NULL);
 	char byte;
@@ -28,7 +28,7 @@ FRAME void *serve(void *unused)
 	return unused;
 }
 
-FRAME void query(int fd)
+static FRAME void query(int fd)
 {
 	char byte;
 

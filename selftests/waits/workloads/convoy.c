@@ -5,14 +5,14 @@
 static pthread_mutex_t db_lock = PTHREAD_MUTEX_INITIALIZER;
 static int journal[2];
 
-FRAME void put(void)
+static FRAME void put(void)
 {
 	pthread_mutex_lock(&db_lock);
 	spin_for(20 * USEC);
 	pthread_mutex_unlock(&db_lock);
 }
 
-FRAME void *serve(void *unused)
+static FRAME void *serve(void *unused)
 {
 	for (;;) {
 		put();
@@ -21,14 +21,14 @@ FRAME void *serve(void *unused)
 	return unused;
 }
 
-FRAME void read_journal(void)
+static FRAME void read_journal(void)
 {
 	char byte;
 
 	must(read(journal[0], &byte, 1) == 1);
 }
 
-FRAME void *flush(void *unused)
+static FRAME void *flush(void *unused)
 {
 	for (;;) {
 		pthread_mutex_lock(&db_lock);
@@ -39,7 +39,7 @@ FRAME void *flush(void *unused)
 	return unused;
 }
 
-FRAME void *drip(void *unused)
+static FRAME void *drip(void *unused)
 {
 	do
 		sleep_for(100 * MSEC);

@@ -6,7 +6,7 @@ static pthread_mutex_t accounts_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_barrier_t one_each;
 
-FRAME void *transfer(void *unused)
+static FRAME void *transfer(void *unused)
 {
 	pthread_mutex_lock(&accounts_lock);
 	pthread_barrier_wait(&one_each);
@@ -14,7 +14,7 @@ FRAME void *transfer(void *unused)
 	return unused;
 }
 
-FRAME void *audit(void *unused)
+static FRAME void *audit(void *unused)
 {
 	pthread_mutex_lock(&ledger_lock);
 	pthread_barrier_wait(&one_each);
@@ -22,7 +22,7 @@ FRAME void *audit(void *unused)
 	return unused;
 }
 
-FRAME void *print_balance(void *unused)
+static FRAME void *print_balance(void *unused)
 {
 	pthread_barrier_wait(&one_each);
 	pthread_mutex_lock(&accounts_lock);

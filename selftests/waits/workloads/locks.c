@@ -22,7 +22,7 @@ static sem_t slots, all_taken;
 static int bare_word;
 static pthread_t owner;
 
-FRAME void *own_all(void *unused)
+static FRAME void *own_all(void *unused)
 {
 	(void)unused;
 	pthread_mutex_lock(&table.lock);
@@ -33,25 +33,25 @@ FRAME void *own_all(void *unused)
 	park();
 }
 
-FRAME void *lock_mutex(void *mutex)
+static FRAME void *lock_mutex(void *mutex)
 {
 	pthread_mutex_lock(mutex);
 	return NULL;
 }
 
-FRAME void *lock_to_read(void *rwlock)
+static FRAME void *lock_to_read(void *rwlock)
 {
 	pthread_rwlock_rdlock(rwlock);
 	return NULL;
 }
 
-FRAME void *lock_to_write(void *rwlock)
+static FRAME void *lock_to_write(void *rwlock)
 {
 	pthread_rwlock_wrlock(rwlock);
 	return NULL;
 }
 
-FRAME void *await_condition(void *condition)
+static FRAME void *await_condition(void *condition)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -61,19 +61,19 @@ FRAME void *await_condition(void *condition)
 	return NULL;
 }
 
-FRAME void *take_semaphore(void *semaphore)
+static FRAME void *take_semaphore(void *semaphore)
 {
 	sem_wait(semaphore);
 	return NULL;
 }
 
-FRAME void *join_thread(void *thread)
+static FRAME void *join_thread(void *thread)
 {
 	pthread_join(*(pthread_t *)thread, NULL);
 	return NULL;
 }
 
-FRAME void *await_word(void *word)
+static FRAME void *await_word(void *word)
 {
 	syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, NULL);
 	return NULL;

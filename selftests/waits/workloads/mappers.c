@@ -15,7 +15,7 @@ static void *map(size_t size, int flags)
 	return area;
 }
 
-FRAME void *protect_heap(void *heap)
+static FRAME void *protect_heap(void *heap)
 {
 	for (;;) {
 		mprotect(heap, HEAP_SIZE, PROT_NONE);
@@ -24,7 +24,7 @@ FRAME void *protect_heap(void *heap)
 	return NULL;
 }
 
-FRAME void *map_buffers(void *unused)
+static FRAME void *map_buffers(void *unused)
 {
 	for (;;) {
 		munmap(map(4096, 0), 4096);

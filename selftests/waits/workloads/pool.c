@@ -6,7 +6,7 @@ static pthread_mutex_t queue_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t queue_filled = PTHREAD_COND_INITIALIZER;
 static int queued;
 
-FRAME void take_job(void)
+static FRAME void take_job(void)
 {
 	pthread_mutex_lock(&queue_lock);
 	while (!queued)
@@ -15,7 +15,7 @@ FRAME void take_job(void)
 	pthread_mutex_unlock(&queue_lock);
 }
 
-FRAME void submit_job(void)
+static FRAME void submit_job(void)
 {
 	pthread_mutex_lock(&queue_lock);
 	queued++;
@@ -23,7 +23,7 @@ FRAME void submit_job(void)
 	pthread_cond_signal(&queue_filled);
 }
 
-FRAME void *work(void *unused)
+static FRAME void *work(void *unused)
 {
 	for (;;) {
 		take_job();

@@ -19,13 +19,13 @@
 
 #include "workload.h"
 
-FRAME void *lock_file(void *path)
+static FRAME void *lock_file(void *path)
 {
 	must(!flock(open(path, O_RDWR | O_CREAT, 0600), LOCK_EX));
 	return NULL;
 }
 
-FRAME void *read_byte(void *fd)
+static FRAME void *read_byte(void *fd)
 {
 	char byte;
 
@@ -33,19 +33,19 @@ FRAME void *read_byte(void *fd)
 	return NULL;
 }
 
-FRAME void *accept_client(void *fd)
+static FRAME void *accept_client(void *fd)
 {
 	accept((long)fd, NULL, NULL);
 	return NULL;
 }
 
-FRAME void *await_child(void *pid)
+static FRAME void *await_child(void *pid)
 {
 	waitpid((long)pid, NULL, 0);
 	return NULL;
 }
 
-FRAME void *await_event(void *unused)
+static FRAME void *await_event(void *unused)
 {
 	struct epoll_event event;
 
@@ -53,19 +53,19 @@ FRAME void *await_event(void *unused)
 	return unused;
 }
 
-FRAME void *await_timer(void *unused)
+static FRAME void *await_timer(void *unused)
 {
 	sleep_for(3600 * SEC);
 	return unused;
 }
 
-FRAME void *await_signal(void *unused)
+static FRAME void *await_signal(void *unused)
 {
 	pause();
 	return unused;
 }
 
-FRAME void *touch_page(void *page)
+static FRAME void *touch_page(void *page)
 {
 	*(char *)page = 1;
 	return NULL;
@@ -121,8 +121,8 @@ int main(int argc, char **argv)
 	spawn("signal", await_signal, NULL);
 	spawn("fault", touch_page, missing_page());
 	sleep_for(100 * MSEC);
-	printf("{\"child\":%ld,\"pipe\":%lu,\"port\":%d}\n", child,
-	       pipe_stat.st_ino, ntohs(inet.sin_port));
+	fprintf(stderr, "{\"child\":%ld,\"pipe\":%lu,\"port\":%d}\n", child,
+		pipe_stat.st_ino, ntohs(inet.sin_port));
 	ready();
 	park();
 }

@@ -12,7 +12,7 @@
 
 static int channel[2];
 
-FRAME void *answer(void *unused)
+static FRAME void *answer(void *unused)
 {
 	long long delay;
 
@@ -23,7 +23,7 @@ FRAME void *answer(void *unused)
 	return unused;
 }
 
-FRAME void fetch_block(long long delay)
+static FRAME void fetch_block(long long delay)
 {
 	char byte;
 
@@ -31,7 +31,7 @@ FRAME void fetch_block(long long delay)
 	must(read(channel[0], &byte, 1) == 1);
 }
 
-FRAME void *keep_house(void *unused)
+static FRAME void *keep_house(void *unused)
 {
 	for (;;)
 		sleep_for(SEC);
@@ -55,8 +55,8 @@ int main(int argc, char **argv)
 
 		fetch_block(slow ? 300 * MSEC : MSEC);
 		if (slow)
-			printf("{\"at\":%.3f,\"seconds\":%.3f}\n",
-			       (double)(asked - start) / SEC,
-			       (double)(now_ns() - asked) / SEC);
+			fprintf(stderr, "{\"at\":%.3f,\"seconds\":%.3f}\n",
+				(double)(asked - start) / SEC,
+				(double)(now_ns() - asked) / SEC);
 	}
 }

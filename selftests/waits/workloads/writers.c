@@ -14,7 +14,7 @@
 
 #define LOGGERS 3
 
-FRAME void *append(void *fd)
+static FRAME void *append(void *fd)
 {
 	must(write(*(int *)fd, "entry\n", 6) == 6);
 	return NULL;
