@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0
+ICOUNT_TESTS += cli/sessions.sh cli/output.sh cli/errors.sh
