@@ -1,0 +1,13 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+test_demo_finds_the_hidden_wait()
+{
+	expect_match 'Mostly waiting: 4 .*cashier.*stock_lock.*pricer.*ask_supplier' \
+		"$(SHARED=. "$SOURCE_DIR/demo/run")"
+}
+
+run_tests
