@@ -50,9 +50,15 @@ fuzz:
 	$(call need,$(SUITE_PACKAGES),clang libclang-rt-dev)
 	@selftests/fuzz/run
 
+# BENCH chooses rows and options: "selftests/bench/run --help" lists them.
+bench:
+	$(call need,bench/packages)
+	@$(MAKE) -s -C selftests workloads
+	@selftests/vm/run --icount --timeout 3600 -- selftests/bench/run $(BENCH)
+
 lint:
 	$(call need,,clang-format clang-tidy git perl shellcheck sparse)
 	@selftests/lint/run
 
-.PHONY: all module sampctl clean demo test test-debug test-matrix stress fuzz lint
+.PHONY: all module sampctl clean demo test test-debug test-matrix stress fuzz bench lint
 -include packaging/*.mk

@@ -41,7 +41,8 @@ GUEST_PROGRAMS := $(call programs,$(sort $(GUEST_TESTS) $(ICOUNT_TESTS) \
 
 host: $(HOST_PROGRAMS) $(OUT)/bin/sampctl fixtures
 guest: $(GUEST_PROGRAMS) fixtures
-fixtures: $(call programs,$(WORKLOADS)) $(FIXTURES)
+fixtures: workloads $(FIXTURES)
+workloads: $(call programs,$(WORKLOADS))
 fuzzers: $(call programs,$(FUZZERS))
 
 # "make print-HOST_TESTS" tells the scripts what a list holds.
@@ -103,5 +104,5 @@ $(call programs,$(WORKLOADS)): $(OUT)/%: %.c
 	@mkdir -p $(@D)
 	$(CC) $(WORKLOAD_FLAGS) -MMD -MP -o $@ $(abspath $<) -lm
 
-.PHONY: all host guest fixtures fuzzers FORCE
+.PHONY: all host guest fixtures workloads fuzzers FORCE
 -include $(shell find $(OUT) -name '*.d' 2>/dev/null)

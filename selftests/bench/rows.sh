@@ -1,0 +1,263 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # "run" and its other parts share variables.
+#
+# The rows of the table in docs/performance.md.
+
+# loss TOOL COMMAND...: sets $lost to the percentage of $base that is lost.
+loss()
+{
+	under "$1" "$target" "${@:2}"
+	lost=$(percent_lost "$base" "$result")
+}
+
+# pingpong IDLE-THREADS
+pingpong()
+{
+	local ours
+
+	echo "Two threads trading a byte, beside $1 idle threads"
+	launch bench rate pingpong "$1"
+	base=$(rate 500)
+	figure 'round trips with no tool' "$base" 'a second'
+	loss sampctl rate 1000
+	ours=$lost
+	figure sampctl "$ours" '% lost' '<= 5'
+	$rivals || return 0
+	loss offcputime rate 500
+	figure offcputime "$lost" '% lost'
+	figure "sampctl's loss over offcputime's" "$ours / $lost" '' '<= 0.1'
+}
+
+row_pingpong()
+{
+	pingpong 0
+	$rivals || return 0
+	loss perf_clock rate 500
+	figure 'perf record, cpu-clock' "$lost" '% lost'
+	loss perf_switch rate 200
+	figure 'perf record, sched_switch' "$lost" '% lost'
+}
+
+row_crowd()
+{
+	pingpong 3000
+}
+
+row_bystander()
+{
+	local other
+
+	echo "The two threads, while another process is sampled"
+	launch sampling sleepers 10
+	other=$target
+	launch bench rate pingpong 0
+	base=$(rate 500)
+	under sampctl "$other" rate 500
+	figure sampctl "$(percent_lost "$base" "$result")" '% lost' '<= 1.5'
+}
+
+# module_file: what to load again after rmmod.
+module_file()
+{
+	echo "${STACKSAMPLER_KO:-$here/../../stacksampler.ko}"
+}
+
+row_loaded()
+{
+	echo "The two threads, with the module loaded and no session"
+	[ -e "$(module_file)" ] || die "this row needs $(module_file): run make"
+	launch bench rate pingpong 0
+	rmmod stacksampler
+	base=$(rate 500)
+	insmod "$(module_file)"
+	figure stacksampler.ko "$(percent_lost "$base" "$(rate 500)")" '% lost' '< 0.1'
+}
+
+# redis_requests COUNT: prints how many a second.
+redis_requests()
+{
+	redis-benchmark -p 6391 -t set -r 1000 -n "$1" --csv | awk -F'"' 'END { print $4 }'
+}
+
+redis_rate()
+{
+	redis_requests 10000 >/dev/null
+	sleep 2
+	median redis_requests 60000
+}
+
+row_redis()
+{
+	echo "redis under redis-benchmark, which shares the CPU"
+	start_tool redis-server --bind 127.0.0.1 --port 6391 --save ''
+	target=$tool
+	await grep -q 'Ready to accept' tool.out
+	base=$(redis_rate)
+	figure 'requests with no tool' "$base" 'a second'
+	loss sampctl redis_rate
+	figure sampctl "$lost" '% lost' '<= 1'
+	$rivals || return 0
+	loss perf_clock redis_rate
+	figure 'perf record, cpu-clock' "$lost" '% lost'
+	loss offcputime redis_rate
+	figure offcputime "$lost" '% lost'
+}
+
+# delays {running|waking} MILLISECONDS
+delays()
+{
+	local count usual middle p99 worst
+
+	launch bench delay "$1"
+	read -r _ usual _ <<<"$(ask 1000)"
+	[ "$1" = waking ] || usual=0
+	under sampctl "$target" ask "$2"
+	read -r count middle p99 worst <<<"$result"
+	[ "$count" -ge 100 ] || die "only $count delays were seen"
+	figure "$1, median of $count" "$middle - $usual" "$unit"
+	figure "$1, 99th percentile" "$p99 - $usual" "$unit" '<= 10000'
+	figure "$1, worst" "$worst - $usual" "$unit"
+}
+
+row_delay()
+{
+	echo "A thread's delay for a capture of 8 KiB of stack"
+	delays running 5000
+	delays waking 20000
+}
+
+# idle_cost THREADS: sets $lost to what sampling them takes from a spinner.
+idle_cost()
+{
+	local sleepers
+
+	launch sampling sleepers "$1"
+	sleepers=$target
+	launch bench rate spin 0
+	base=$(rate 20000)
+	under sampctl "$sleepers" rate 20000
+	lost=$(percent_lost "$base" "$result")
+	figure "$1 threads" "$lost" '% of a CPU'
+	end_jobs
+}
+
+row_idle()
+{
+	local few
+
+	echo "The steady cost of sampling idle threads"
+	idle_cost 10
+	few=$lost
+	idle_cost 10000
+	figure 'the one over the other' "$lost / $few" '' '<= 1.1'
+}
+
+row_threads()
+{
+	echo "Creating and joining threads"
+	launch bench rate threads 0
+	base=$(rate 500)
+	figure 'with no tool' "$base" 'a second'
+	loss sampctl rate 500
+	figure sampctl "100 * ($base / $result - 1)" '% slower' '<= 5'
+}
+
+row_snapshot()
+{
+	local ours
+
+	echo "A dump of 3,000 threads, start to finish"
+	launch sampling sleepers 3000
+	# The first run fills the page cache.
+	timed sampctl snapshot --tgid "$target"
+	timed sampctl snapshot --tgid "$target"
+	grep -Eq 'sleeper x2,?999' out || die "sampctl missed threads: $(<out)"
+	ours=$elapsed
+	figure 'sampctl snapshot' "$ours * 1000" "million $unit"
+	figure 'of which on the CPU' "$cpu_time * 1000" "million $unit"
+	$rivals || return 0
+	timed eu-stack -1 --pid "$target"
+	timed eu-stack --pid "$target"
+	[ "$(grep -c wait_forever out)" = 3000 ] || die "eu-stack missed threads"
+	figure eu-stack "$elapsed * 1000" "million $unit"
+	figure 'the one over the other' "$elapsed / $ours" '' '>= 50'
+}
+
+# The time that sampctl's threads have had on a CPU, in nanoseconds.
+tool_time()
+{
+	awk '{ sum += $1 } END { printf "%.0f", sum }' /proc/"$tool"/task/*/schedstat
+}
+
+# script_time MILLISECONDS: records for so long, and times perf script.
+script_time()
+{
+	attach_perf_clock "$target" --freq 1000
+	ask "$1" >/dev/null
+	detach_perf
+	timed perf script --no-inline
+	[ "$(grep -cw main out)" -ge $((recorded * 9 / 10)) ] ||
+		die "perf script unwound too few of $recorded samples"
+}
+
+row_unwind()
+{
+	local before ours our_size first_time first_count theirs
+
+	echo "Unwinding, naming and storing stacks of 15 to 28 frames, at 1,000 Hz"
+	launch bench calls
+	attach_sampctl "$target" --frequency 1000
+	ask 1000 >/dev/null
+	sleep 1
+	before=$(tool_time)
+	ask 2000 >/dev/null
+	sleep 0.2
+	ours=$(calc "($(tool_time) - $before) / 2000")
+	detach_sampctl
+	[ "$recorded" -ge 3000 ] || die "sampctl has only $recorded whole stacks"
+	our_size=$(stat -c %s sampctl.data)
+	figure 'sampctl, a warm stack' "$ours" "$unit"
+	figure 'sampctl, 3,000 samples' "$our_size / 1024" KiB
+	$rivals || return 0
+
+	# The difference between two lengths leaves out perf's start-up.
+	script_time 1000
+	timed perf script --no-inline
+	first_time=$cpu_time first_count=$recorded
+	script_time 3000
+	theirs=$(calc "1e9 * ($cpu_time - $first_time) / ($recorded - $first_count)")
+	figure 'perf script, a warm stack' "$theirs" "$unit"
+	figure "perf record, $recorded samples" "$(stat -c %s perf.data) / 1024" KiB
+	figure "perf's time over sampctl's" "$theirs / $ours" '' '>= 10'
+	figure "perf's size over sampctl's" "$(stat -c %s perf.data) / $our_size" '' '>= 100'
+}
+
+kernel_kib()
+{
+	kib /proc/meminfo SUnreclaim VmallocUsed Percpu
+}
+
+row_memory()
+{
+	local sleepers before early late
+
+	echo "Memory, sampling 3,000 idle threads and a lock convoy"
+	launch sampling sleepers 3000
+	sleepers=$target
+	launch waits convoy
+	# Lets the kernel free what earlier rows left.
+	sleep 10
+	before=$(kernel_kib)
+	attach_sampctl "$sleepers" --tgid "$target"
+	figure 'the module' \
+		"($(kernel_kib) - $before + $(</sys/module/stacksampler/coresize) / 1024) / 1024" \
+		MiB '< 16'
+	sleep 30
+	early=$(kib /proc/"$tool"/status VmRSS)
+	sleep 150
+	late=$(kib /proc/"$tool"/status VmRSS)
+	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB '< 100'
+	figure 'its growth from 30 s to 3 minutes' "100 * ($late / $early - 1)" % '< 1'
+	detach_sampctl
+	[ "$recorded" -gt 0 ] || die "sampctl recorded nothing"
+}
