@@ -70,8 +70,11 @@ tap_end_test()
 	pids=$(jobs -p)
 	# shellcheck disable=SC2086 # One id a word.
 	[ -z "$pids" ] || kill -KILL $pids 2>/dev/null
-	eval "$tap_deferred"
-	wait 2>/dev/null
+	# Without the shell's notices of the jobs that were killed.
+	{
+		(eval "$tap_deferred" 2>&1)
+		wait
+	} 2>/dev/null
 }
 
 tap_run_one()
