@@ -13,6 +13,12 @@ bool resource_is_lock(enum resource_kind kind)
 	       kind == RESOURCE_RWSEM;
 }
 
+bool run_is_throttled(const struct profile *p, const struct run *run)
+{
+	return run->state == STATE_RUNNABLE &&
+	       profile_resource(p, run->resource)->kind == RESOURCE_CPU_QUOTA;
+}
+
 static bool is_receiving(const char *syscall)
 {
 	return g_str_has_prefix(syscall, "read") ||

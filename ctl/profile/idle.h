@@ -12,6 +12,9 @@
 /* Whether a thread that waits for @kind wants what another one has. */
 bool resource_is_lock(enum resource_kind kind);
 
+/* Whether the thread could run, but for the quota of its cgroup. */
+bool run_is_throttled(const struct profile *profile, const struct run *run);
+
 /*
  * Whether this is how a thread with nothing to do waits: asleep until an
  * event, a condition, a timer, a connection or the end of another thread.

@@ -61,6 +61,22 @@ bool *frames_matching(const struct profile *p, const char *option,
 	return matches;
 }
 
+int function_name_length(const char *name)
+{
+	const char *at = strrchr(name, ')');
+	int depth = 0;
+
+	/* Go's "main.(*T).run" has brackets, but no parameters. */
+	if (!at || (at[1] && at[1] != ' '))
+		return (int)strlen(name);
+	for (; at > name; at--) {
+		depth += (*at == ')') - (*at == '(');
+		if (!depth)
+			return (int)(at - name);
+	}
+	return (int)strlen(name);
+}
+
 static bool has_any_prefix(const char *text, const char *const *prefixes)
 {
 	while (*prefixes && !g_str_has_prefix(text, *prefixes))

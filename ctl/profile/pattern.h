@@ -17,6 +17,9 @@ bool pattern_matches_function(const char *pattern, const struct frame *frame);
 bool *frames_matching(const struct profile *profile, const char *option,
 		      const char *const *patterns, size_t count);
 
+/* How much of @name comes before a list of C++ parameters. */
+int function_name_length(const char *name);
+
 /* Whether the frame is of the language's runtime, and not of the program. */
 bool frame_is_runtime(const struct profile *profile, const struct frame *frame);
 

@@ -49,6 +49,21 @@ u64 tick_at_time(const struct profile *p, u64 time_ns)
 	return low;
 }
 
+u64 recorded_ticks(const struct profile *p, u64 first, u64 end)
+{
+	u64 ticks = end - first;
+
+	for (u32 i = 0; i < p->gaps->len; i++) {
+		const struct gap_record *gap =
+			&g_array_index(p->gaps, struct gap_record, i);
+		u64 from = CLAMP(gap->tick, first, end);
+		u64 to = CLAMP(gap->tick + gap->count, first, end);
+
+		ticks -= MIN(ticks, to - from);
+	}
+	return ticks;
+}
+
 double samples_seconds(const struct profile *p, u64 samples)
 {
 	return (double)samples / p->session.hz;

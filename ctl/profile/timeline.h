@@ -10,6 +10,8 @@
 u64 tick_time_ns(const struct profile *profile, u64 tick);
 /* The first tick whose period begins at or after @time_ns. */
 u64 tick_at_time(const struct profile *profile, u64 time_ns);
+/* The ticks from @first to @end, less those that a flight recorder dropped. */
+u64 recorded_ticks(const struct profile *profile, u64 first, u64 end);
 /* The time that @samples stand for. */
 double samples_seconds(const struct profile *profile, u64 samples);
 

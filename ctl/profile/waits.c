@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/waits.h"
+
+#include "profile/deadlock.h"
+#include "profile/idle.h"
+#include "profile/timeline.h"
+
+/* A resource with less of a site's samples is pooled with the others there. */
+#define POOLED_BELOW 0.1
+
+/* What an unwoken reader of a socket weighs: as likely idle as stuck. */
+#define DORMANT_WEIGHT 0.1
+
+/* The samples of a group at a stack: for one resource, or for any. */
+struct site {
+	struct site_key {
+		const struct group *group;
+		u32 stack;
+		u32 resource;
+	} key;
+	u64 samples;
+};
+
+#define ANY_RESOURCE UINT32_MAX
+
+static bool run_waits(const struct profile *p, const struct run *run)
+{
+	return state_is_blocked(run->state) || run_is_throttled(p, run);
+}
+
+static u32 site_of(const struct run *run)
+{
+	/* A throttled thread stops wherever it happens to be. */
+	if (run->state == STATE_RUNNABLE)
+		return 0;
+	return run->user_stack ?: run->kernel_stack;
+}
+
+static struct site *site_at(struct intern *sites, const struct group *group,
+			    const struct run *run, u32 resource)
+{
+	return intern_entry(sites,
+			    &(struct site_key){ group, site_of(run), resource });
+}
+
+static struct intern *count_sites(struct groups *groups)
+{
+	struct intern *sites = intern_create_for(struct site);
+
+	for_each_run(groups->sel, cursor) {
+		const struct run *run = &cursor.run;
+		const struct group *group;
+
+		if (!run->resource || !run_waits(groups->sel->profile, run))
+			continue;
+		group = groups_find(groups, run);
+		site_at(sites, group, run, run->resource)->samples += run->count;
+		site_at(sites, group, run, ANY_RESOURCE)->samples += run->count;
+	}
+	return sites;
+}
+
+static struct wait *wait_for(struct waits *waits, struct intern *sites,
+			     const struct run *run)
+{
+	const struct profile *p = waits->groups->sel->profile;
+	const struct group *group = groups_find(waits->groups, run);
+	struct cause_key cause = {
+		.group = group,
+		.resource = run->resource,
+		.kind = profile_resource(p, run->resource)->kind,
+		.syscall = run->state == STATE_RUNNABLE ? 0 : run->syscall,
+		.state = run->state,
+	};
+	struct wait_key key = {
+		.site = site_of(run),
+		.mode = run->flags & (RUN_READER | RUN_WRITER),
+	};
+	struct wait *wait;
+
+	if (run->resource &&
+	    share_of(site_at(sites, group, run, run->resource)->samples,
+		     site_at(sites, group, run, ANY_RESOURCE)->samples) <
+		    POOLED_BELOW)
+		cause.resource = 0;
+	key.cause = intern_entry(waits->causes, &cause);
+
+	wait = intern_entry(waits->table, &key);
+	if (!wait->id) {
+		wait->id = intern_count(waits->table);
+		wait->group = group;
+		wait->lengths = g_array_new(FALSE, FALSE, sizeof(u64));
+	}
+	return wait;
+}
+
+static void add_length(const struct profile *p, struct wait *wait,
+		       const struct run *whole)
+{
+	u64 length = run_length_ns(p, whole);
+
+	g_array_append_val(wait->lengths, length);
+	if (length > wait->longest_ns) {
+		wait->longest_ns = length;
+		wait->longest = *whole;
+	}
+	if ((whole->flags & RUN_UNFINISHED) && length > wait->age_ns) {
+		wait->age_ns = length;
+		wait->old = whole->flags & RUN_OLD;
+	}
+}
+
+static void add_run(struct waits *waits, struct wait *wait,
+		    const struct run_cursor *cursor)
+{
+	const struct profile *p = waits->groups->sel->profile;
+	const struct run *run = &cursor->run;
+	struct tally tally = tally_of(cursor);
+
+	wait->nr_threads += wait->last_thread != run->thread;
+	wait->last_thread = run->thread;
+	tally_add(&wait->tally, &tally);
+	tally_add(&wait->key.cause->tally, &tally);
+	vote_cast(waits->ballots, &wait->stacks, run->kernel_stack,
+		  run->user_stack, run->count);
+	vote_cast(waits->ballots, &wait->resource, run->resource, 0,
+		  run->count);
+	vote_cast(waits->ballots, &wait->quality, run->quality, 0, run->count);
+
+	if (!(run->flags & RUN_CONTINUED) || !wait->lengths->len)
+		add_length(p, wait, &cursor->whole);
+	if (run_awaits_work(p, run))
+		wait->awaiting += run->count;
+	if ((run->flags & RUN_OLD) && (run->flags & RUN_UNFINISHED))
+		wait->dormant += run->count;
+	chains_add(waits->chains, wait, run);
+}
+
+static bool cycle_is_selected(const struct waits *waits, const GArray *cycle,
+			      GHashTable *wanted)
+{
+	for (u32 i = 0; i < cycle->len; i++) {
+		u32 resource = g_array_index(cycle, struct run, i).resource;
+
+		if (g_hash_table_contains(wanted, GUINT_TO_POINTER(resource)))
+			return true;
+	}
+	return !waits->groups->sel->filtered;
+}
+
+static void *resource_of(const struct wait *wait)
+{
+	return GUINT_TO_POINTER(wait->longest.resource);
+}
+
+static void find_deadlocks(struct waits *waits)
+{
+	const struct selection *sel = waits->groups->sel;
+	g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) stuck = g_hash_table_new(NULL, NULL);
+	GPtrArray *cycles = deadlocks_at(sel->profile, sel->end_tick - 1);
+
+	if (!cycles->len && waits->chains->deadlock) {
+		g_ptr_array_unref(cycles);
+		cycles = deadlocks_at(sel->profile,
+				      waits->chains->deadlock_tick);
+	}
+	waits->deadlocks = cycles;
+
+	for (u32 id = 1; id <= intern_count(waits->table); id++)
+		g_hash_table_add(wanted,
+				 resource_of(intern_at(waits->table, id)));
+	for (u32 i = cycles->len; i--;) {
+		const GArray *cycle = cycles->pdata[i];
+
+		for (u32 k = 0; k < cycle->len; k++) {
+			u32 id = g_array_index(cycle, struct run, k).resource;
+
+			g_hash_table_add(stuck, GUINT_TO_POINTER(id));
+		}
+		if (!cycle_is_selected(waits, cycle, wanted))
+			g_ptr_array_remove_index_fast(cycles, i);
+	}
+	for (u32 id = 1; id <= intern_count(waits->table); id++) {
+		struct wait *wait = intern_at(waits->table, id);
+
+		wait->deadlock =
+			g_hash_table_contains(stuck, resource_of(wait)) &&
+			wait_is_lasting(sel->profile, &wait->longest);
+	}
+}
+
+/* Some pools queue on a lock for their turn to wait for a connection. */
+static bool awaits_turn(const struct profile *p, const struct wait *wait)
+{
+	const struct link *holder = wait->blame.holder;
+	const char *syscall;
+
+	if (!holder || !holder->activity ||
+	    holder->key.role.stem != wait->group->key.role.stem ||
+	    share_of(holder->activity->samples, holder->samples) < 0.9)
+		return false;
+	syscall = profile_string(p, holder->activity->key.syscall);
+	return g_str_has_prefix(syscall, "accept") ||
+	       g_str_has_prefix(syscall, "epoll_");
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+	return descending(*(const u64 *)b, *(const u64 *)a);
+}
+
+static void weigh(const struct profile *p, struct wait *wait)
+{
+	const struct cause_key *cause = &wait->key.cause->key;
+	double dormant = (double)wait->dormant;
+
+	g_array_sort(wait->lengths, compare_lengths);
+	wait->typical_ns =
+		g_array_index(wait->lengths, u64, (wait->lengths->len - 1) / 2);
+	wait->idle = !wait->deadlock &&
+		     (2 * wait->awaiting > wait->tally.samples ||
+		      awaits_turn(p, wait));
+
+	wait->weight = (double)wait->tally.samples;
+	if (cause->state == STATE_SLEEPING && !resource_is_lock(cause->kind) &&
+	    cause->kind != RESOURCE_PAGE_FAULT)
+		wait->weight -= dormant * (1 - DORMANT_WEIGHT / wait->nr_threads);
+	wait->key.cause->weight += wait->weight;
+}
+
+static int compare_waits(const void *a, const void *b)
+{
+	const struct wait *x = *(void *const *)a, *y = *(void *const *)b;
+
+	if (x->deadlock != y->deadlock)
+		return y->deadlock - x->deadlock;
+	if (x->idle != y->idle)
+		return x->idle - y->idle;
+	return (x->weight < y->weight) - (x->weight > y->weight);
+}
+
+struct waits *waits_create(const struct selection *sel)
+{
+	struct waits *waits = g_new0(struct waits, 1);
+	__destroy(intern) struct intern *sites = NULL;
+
+	waits->groups = groups_create(sel);
+	waits->chains = chains_create(waits->groups);
+	waits->causes = intern_create_for(struct cause);
+	waits->table = intern_create_for(struct wait);
+	waits->ballots = ballot_box_create();
+
+	sites = count_sites(waits->groups);
+	for_each_run(sel, cursor) {
+		if (run_waits(sel->profile, &cursor.run))
+			add_run(waits, wait_for(waits, sites, &cursor.run),
+				&cursor);
+	}
+	chains_finish(waits->chains);
+	find_deadlocks(waits);
+	for (u32 id = 1; id <= intern_count(waits->table); id++)
+		weigh(sel->profile, intern_at(waits->table, id));
+	waits->ranked = intern_sorted(waits->table, compare_waits);
+	return waits;
+}
+
+void waits_destroy(struct waits *waits)
+{
+	for (u32 i = 0; i < waits->ranked->len; i++)
+		g_array_unref(((struct wait *)waits->ranked->pdata[i])->lengths);
+	g_ptr_array_unref(waits->ranked);
+	g_ptr_array_unref(waits->deadlocks);
+	intern_destroy(waits->ballots);
+	intern_destroy(waits->table);
+	intern_destroy(waits->causes);
+	chains_destroy(waits->chains);
+	groups_destroy(waits->groups);
+	g_free(waits);
+}
+
+struct run wait_example(const struct wait *wait)
+{
+	return (struct run){
+		.state = wait->key.cause->key.state,
+		.syscall = wait->key.cause->key.syscall,
+		.kernel_stack = wait->stacks.first,
+		.user_stack = wait->stacks.second,
+		.quality = wait->quality.first,
+		.resource = wait->resource.first,
+		.flags = wait->key.mode,
+	};
+}
+
+s64 wait_longest_since(const struct profile *p, const struct wait *wait)
+{
+	if (state_is_blocked(wait->longest.state) && wait->longest.since_ns)
+		return wait->longest.since_ns;
+	return (s64)tick_time_ns(p, wait->longest.tick);
+}
+
+struct culprit {
+	struct culprit_key {
+		struct role role;
+		u32 waker_kind;
+		u32 idle;
+	} key;
+	u64 samples;
+};
+
+static struct culprit *culprit_of(struct intern *culprits,
+				  const struct link *link)
+{
+	struct culprit_key key = {
+		.role = link->key.role,
+		.waker_kind = link->key.held ? WAKER_THREAD :
+					       link->key.waker_kind,
+		.idle = link->wait->idle,
+	};
+
+	return intern_entry(culprits, &key);
+}
+
+static int compare_roots(const void *a, const void *b)
+{
+	const struct root *x = a, *y = b;
+
+	if (x->link->wait->idle != y->link->wait->idle)
+		return x->link->wait->idle - y->link->wait->idle;
+	return descending(x->samples, y->samples) ?:
+		       descending(x->link->root_samples, y->link->root_samples);
+}
+
+GArray *waits_roots(const struct waits *waits)
+{
+	__destroy(intern) struct intern *culprits =
+		intern_create_for(struct culprit);
+	GArray *roots = g_array_new(FALSE, FALSE, sizeof(struct root));
+	const struct intern *links = waits->chains->links;
+
+	for (u32 id = 1; id <= intern_count(links); id++) {
+		const struct link *link = intern_at(links, id);
+
+		culprit_of(culprits, link)->samples += link->root_samples;
+	}
+	for (u32 id = 1; id <= intern_count(links); id++) {
+		struct root root = { .link = intern_at(links, id) };
+
+		root.samples = culprit_of(culprits, root.link)->samples;
+		if (root.link->root_samples)
+			g_array_append_val(roots, root);
+	}
+	g_array_sort(roots, compare_roots);
+	return roots;
+}

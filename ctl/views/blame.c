@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "views/blame.h"
+
+#include "profile/idle.h"
+#include "profile/names.h"
+#include "views/frames.h"
+
+#define INDENT 4
+#define MAX_SHOWN_CYCLE 6
+
+/* A link with less of a wait than this is not what the wait is about. */
+#define MINOR_LINK 0.1
+
+char *group_text(const struct group *group)
+{
+	if (group->nr_threads == 1)
+		return g_strdup(group->label);
+	return g_strdup_printf("%s x%u", group->label, group->nr_threads);
+}
+
+char *thread_text(const struct profile *p, u32 tid, u32 name)
+{
+	if (!name && !tid)
+		return g_strdup("a thread of another PID namespace");
+	if (!name)
+		return g_strdup_printf("thread %u", tid);
+	return g_strdup_printf("%s/%u", profile_string(p, name), tid);
+}
+
+char *link_text(const struct profile *p, const struct link *link)
+{
+	const char *name = profile_string(p, link->party.second);
+
+	if (link->key.waker_kind == WAKER_TIMER)
+		return g_strdup("a timer");
+	if (link->key.waker_kind == WAKER_INTERRUPT)
+		return g_strdup("an interrupt");
+	if (link->party.nr_pairs == 1)
+		return thread_text(p, link->party.first, link->party.second);
+	if (!*name)
+		return g_strdup_printf("%u threads", link->party.nr_pairs);
+	return g_strdup_printf("%u \"%s%s\" threads", link->party.nr_pairs,
+			       link->key.role.stem,
+			       g_str_equal(name, link->key.role.stem) ? "" : "*");
+}
+
+char *wait_text(const struct profile *p, const struct wait *wait)
+{
+	struct run run = wait_example(wait);
+	g_autofree char *what = run_describe(p, &run);
+	u32 others = wait->resource.nr_pairs - 1;
+
+	if (run.state == STATE_STOPPED && !run.resource)
+		return g_strdup("a stop signal");
+	if (!*what)
+		return g_strdup("an unknown event");
+	if (!others)
+		return g_steal_pointer(&what);
+	return g_strdup_printf("%s and %s other%s", what,
+			       word_number(others).text, plural(others));
+}
+
+char *doing_text(const struct profile *p, const struct run *run)
+{
+	g_autofree char *what = run_describe(p, run);
+
+	if (run_is_throttled(p, run))
+		return g_strdup_printf("throttled by %s", what);
+	if (run->state == STATE_RUNNABLE)
+		return g_strdup("queueing for a CPU");
+	if (run->state == STATE_STOPPED && run->resource)
+		return g_strdup_printf("stopped by the %s", what);
+	if (!*what || !state_is_blocked(run->state) ||
+	    run->state == STATE_STOPPED)
+		return g_strdup(state_names[run->state]);
+	if (resource_is_lock(profile_resource(p, run->resource)->kind))
+		return g_strdup_printf("waiting for %s", what);
+	return g_strdup_printf("in %s", what);
+}
+
+char *deadlock_text(const struct profile *p, const GArray *cycle)
+{
+	GString *text = g_string_new(NULL);
+
+	for (u32 i = 0; i <= cycle->len; i++) {
+		const struct run *run =
+			&g_array_index(cycle, struct run, i % cycle->len);
+		g_autofree char *what = run_describe(p, run);
+		g_autofree char *who = thread_text(
+			p, profile_thread(p, run->thread)->tid, run->name);
+
+		g_string_append(text, who);
+		if (i == cycle->len)
+			break;
+		if (i == MAX_SHOWN_CYCLE) {
+			g_string_append_printf(text, ", and so on around %s threads",
+					       word_number(cycle->len).text);
+			break;
+		}
+		g_string_append_printf(text, "%s waits for %s, held by ",
+				       i ? ", which" : "", what);
+	}
+	return g_string_free(text, FALSE);
+}
+
+static void print_wake_stacks(struct screen *screen, const struct profile *p,
+			      const struct link *link, int indent, bool full)
+{
+	struct run run = {
+		.kernel_stack = link->wake_stacks.first,
+		.user_stack = link->wake_stacks.second,
+	};
+
+	if (!full && link->key.waker_kind == WAKER_TIMER)
+		return;
+	if (!full && run.user_stack)
+		run.kernel_stack = 0;
+	print_brief_stacks(screen, p, &run, indent);
+}
+
+/* Whether the waiting goes no further back than @link. */
+static bool is_root(const struct link *link)
+{
+	return 2 * link->root_samples > link->samples &&
+	       (link->key.held || link->key.waker_kind == WAKER_THREAD);
+}
+
+static void print_link(struct screen *screen, const struct profile *p,
+		       const struct link *link, int indent, bool full)
+{
+	const struct wait *wait = link->wait;
+	u64 of = link->via ? link->via->samples : wait->tally.samples;
+	g_autofree char *who = link_text(p, link);
+	g_autoptr(GString) line = g_string_new(NULL);
+	g_autofree char *doing = NULL;
+	struct run run;
+
+	g_string_printf(line, "%s by " BOLD "%s" PLAIN " (%s)",
+			link->key.held ? "held" : "woken", who,
+			word_percent(share_of(link->samples, of)).text);
+	if (link->activity) {
+		run = activity_example(link->activity);
+		doing = doing_text(p, &run);
+		g_string_append_printf(
+			line, ", which %s %s %s",
+			link->party.nr_pairs == 1 ? "was" : "were",
+			word_percent(share_of(link->activity->samples,
+					      link->samples))
+				.text,
+			doing);
+	}
+	if (wait->deadlock)
+		g_string_append(line, RED "  <- deadlock");
+	else if (is_root(link) && !wait->idle)
+		g_string_append(line, YELLOW "  <- root");
+	screen_wrap(screen, indent, "%s", line->str);
+
+	if (link->activity && (full || !(wait->deadlock || wait->idle)))
+		print_brief_stacks(screen, p, &run, indent + 2);
+	if (link->key.held || (!full && (link->via || link->activity)))
+		return;
+	if (link->activity && (link->wake_stacks.first || link->wake_stacks.second))
+		screen_line(screen, "%*s  the wake came from", indent, "");
+	print_wake_stacks(screen, p, link, indent + 2, full);
+}
+
+void print_root(struct screen *screen, const struct profile *p,
+		const struct link *link, int indent)
+{
+	const struct activity *activity = link->root_activity;
+	g_autofree char *doing = NULL;
+	struct run run;
+
+	if (!activity) {
+		print_wake_stacks(screen, p, link, indent, true);
+		return;
+	}
+	run = activity_example(activity);
+	doing = doing_text(p, &run);
+	screen_wrap(screen, indent, "the root was %s %s",
+		    word_percent(share_of(activity->root_samples,
+					  link->root_samples))
+			    .text,
+		    doing);
+	print_brief_stacks(screen, p, &run, indent + 2);
+}
+
+static void print_chain(struct screen *screen, const struct profile *p,
+			const struct wait *wait, bool full)
+{
+	const struct link *link = blame_link(&wait->blame);
+	int indent = INDENT;
+
+	if (!wait->blame.holder && resource_is_lock(wait->key.cause->key.kind))
+		screen_line(screen, "%*sholder unknown", indent, "");
+	if (full && wait->blame.holder && wait->blame.waker)
+		print_link(screen, p, wait->blame.waker, indent, false);
+
+	for (; link; indent += 2) {
+		print_link(screen, p, link, indent, full);
+		if (!link->activity ||
+		    (!full && (wait->deadlock || wait->idle)))
+			break;
+		link = blame_link(&link->activity->blame);
+		if (link && !full &&
+		    share_of(link->samples, wait->tally.samples) < MINOR_LINK)
+			break;
+	}
+}
+
+static char *lengths_text(const struct profile *p, const struct wait *wait)
+{
+	u32 count = wait->lengths->len;
+	s64 since = wait_longest_since(p, wait);
+	const char *verb = wait->idle ? "waiting" : "stuck";
+	GString *text = g_string_new(NULL);
+
+	if (wait->age_ns && count <= wait->nr_threads) {
+		g_string_printf(text, "%s for %s%s", verb,
+				wait->old ? "about " : "",
+				word_duration(wait->age_ns).text);
+		if (wait->old)
+			g_string_append(text, ", since before the start");
+		else
+			g_string_append_printf(text, ", since %s",
+					       word_moment(since).text);
+		return g_string_free(text, FALSE);
+	}
+
+	g_string_printf(text, "%s sampled wait%s, ", word_number(count).text,
+			plural(count));
+	if (count > 1)
+		g_string_append_printf(text, "typically %s, longest ",
+				       word_duration(wait->typical_ns).text);
+	g_string_append(text, word_duration(wait->longest_ns).text);
+	if (since < 0)
+		g_string_append(text, " from before the start");
+	else
+		g_string_append_printf(text, " at %s", word_moment(since).text);
+	if (wait->longest.flags & RUN_UNFINISHED)
+		g_string_append(text, " and not over");
+	return g_string_free(text, FALSE);
+}
+
+void print_wait(struct screen *screen, const struct profile *p,
+		const struct wait *wait, u32 number, bool full)
+{
+	g_autofree char *who = group_text(wait->group);
+	g_autofree char *what = wait_text(p, wait);
+	g_autofree char *lengths = lengths_text(p, wait);
+	struct run run = wait_example(wait);
+	struct estimate share = tally_estimate(&wait->tally, &wait->group->tally);
+
+	screen_wrap(screen, 0, "%u " BOLD "%s" PLAIN "  %s %s %s%s" PLAIN ": %s",
+		    number, who, word_estimate(share).text,
+		    resource_is_lock(wait->key.cause->key.kind) ? "on" : "in",
+		    state_style(run.state), what, lengths);
+	if (full) {
+		screen_wrap(screen, INDENT,
+			    "%s in all, %s, in %u thread%s; %s of it with these stacks",
+			    word_duration((u64)(NSEC_PER_SEC / p->session.hz) *
+					  wait->tally.samples)
+				    .text,
+			    state_names[run.state], wait->nr_threads,
+			    plural(wait->nr_threads),
+			    word_percent(share_of(wait->stacks.count,
+						  wait->tally.samples))
+				    .text);
+		print_full_stacks(screen, p, &run, INDENT);
+	} else {
+		print_brief_stacks(screen, p, &run, INDENT);
+	}
+	print_chain(screen, p, wait, full);
+}

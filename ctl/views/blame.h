@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_VIEWS_BLAME_H
+#define SAMPCTL_VIEWS_BLAME_H
+
+#include "profile/waits.h"
+#include "views/screen.h"
+
+/* Words for who waits, for what and for whom. Each text is to be freed. */
+
+/* "worker x8", or "flusher" for one thread. */
+char *group_text(const struct group *group);
+/* "flusher/117". */
+char *thread_text(const struct profile *profile, u32 tid, u32 name);
+/* "flusher/117", "8 "worker" threads", "a timer" or "an interrupt". */
+char *link_text(const struct profile *profile, const struct link *link);
+/* "mutex db_lock", or "mutex 0x5d10 and 99 others". */
+char *wait_text(const struct profile *profile, const struct wait *wait);
+/* "in fsync /var/db/wal", "running" or "queueing for a CPU". */
+char *doing_text(const struct profile *profile, const struct run *run);
+/* "a/11 waits for mutex x, held by b/12, which waits for..." */
+char *deadlock_text(const struct profile *profile, const GArray *cycle);
+
+/* A numbered wait with its lengths, its stacks and its chain. */
+void print_wait(struct screen *screen, const struct profile *profile,
+		const struct wait *wait, u32 number, bool full);
+
+/* The last link of a chain, with its stacks. */
+void print_root(struct screen *screen, const struct profile *profile,
+		const struct link *link, int indent);
+
+#endif

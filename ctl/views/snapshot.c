@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "views/snapshot.h"
+
+#include "profile/deadlock.h"
+#include "profile/idle.h"
+#include "profile/names.h"
+#include "profile/timeline.h"
+#include "views/blame.h"
+#include "views/frames.h"
+
+#define INDENT 4
+#define MAX_RESOURCES 4
+
+/* Threads with equal stacks. Waiters for different locks are kept apart. */
+struct bunch {
+	struct bunch_key {
+		u32 state;
+		u32 kernel_stack;
+		u32 user_stack;
+		u32 quality;
+		u32 lock;
+		u32 outside;
+	} key;
+	GArray *runs;
+	u32 urgency;
+};
+
+enum urgency {
+	URGENCY_OUTSIDE,
+	URGENCY_IDLE,
+	URGENCY_BUSY,
+	URGENCY_LOCKED,
+	URGENCY_DEADLOCKED,
+};
+
+struct snapshot {
+	struct screen screen;
+	const struct profile *profile;
+	u64 tick;
+	struct intern *bunches;
+	bool *deadlocked; /* For each thread. */
+	u32 states[NR_STATES];
+	u32 nr_threads;
+};
+
+static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
+			       const struct bunch_key *key)
+{
+	if (s->deadlocked[run->thread])
+		return URGENCY_DEADLOCKED;
+	if (key->outside)
+		return URGENCY_OUTSIDE;
+	if (run_awaits_work(s->profile, run))
+		return URGENCY_IDLE;
+	return key->lock ? URGENCY_LOCKED : URGENCY_BUSY;
+}
+
+static void add_run(struct snapshot *s, const struct run *run)
+{
+	const struct profile *p = s->profile;
+	struct bunch_key key = {
+		.state = run->state,
+		.kernel_stack = run->kernel_stack,
+		.user_stack = run->user_stack,
+		.quality = run->quality,
+		.outside = profile_thread(p, run->thread)->outside,
+	};
+	struct bunch *bunch;
+
+	if (resource_is_lock(profile_resource(p, run->resource)->kind) ||
+	    resource_holder_at(p, run->resource, s->tick))
+		key.lock = run->resource;
+	bunch = intern_entry(s->bunches, &key);
+	if (!bunch->runs)
+		bunch->runs = g_array_new(FALSE, FALSE, sizeof(*run));
+	g_array_append_vals(bunch->runs, run, 1);
+	bunch->urgency = MAX(bunch->urgency, urgency_of(s, run, &key));
+	s->states[run->state] += !key.outside;
+	s->nr_threads += !key.outside;
+}
+
+static int compare_bunches(const void *a, const void *b)
+{
+	const struct bunch *x = *(void *const *)a, *y = *(void *const *)b;
+
+	return descending(x->urgency, y->urgency) ?:
+		       descending(x->runs->len, y->runs->len);
+}
+
+static void print_heading(struct snapshot *s)
+{
+	const struct profile *p = s->profile;
+	g_autoptr(GString) text = g_string_new(NULL);
+	const char *separator = ": ";
+
+	for (u32 i = 0; i < p->targets->len; i++) {
+		const struct target_record *target =
+			&g_array_index(p->targets, struct target_record, i);
+
+		g_string_append_printf(text, BOLD "%s (tgid %u)" PLAIN "  ",
+				       profile_string(p, target->name),
+				       target->tgid);
+	}
+	g_string_append_printf(text, "%s thread%s",
+			       word_number(s->nr_threads).text,
+			       plural(s->nr_threads));
+	for (int state = 0; state < NR_STATES; state++) {
+		if (!s->states[state])
+			continue;
+		g_string_append_printf(text, "%s%s %s", separator,
+				       word_number(s->states[state]).text,
+				       state_names[state]);
+		separator = ", ";
+	}
+	screen_wrap(&s->screen, 0, "%s", text->str);
+}
+
+static void print_members(struct snapshot *s, const GArray *runs)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const struct run *run = (const struct run *)runs->data;
+
+	/* Every id is spelled out, so that a search finds it. */
+	for (u32 i = 0; i < runs->len; i++) {
+		if (!i || run[i].name != run[i - 1].name)
+			g_string_append_printf(
+				text, "%s" BOLD "%s" PLAIN, i ? ", " : "",
+				profile_string(s->profile, run[i].name));
+		g_string_append_printf(
+			text, " %u", profile_thread(s->profile, run[i].thread)->tid);
+	}
+	screen_wrap(&s->screen, 2, "%s", text->str);
+}
+
+static void say_age(const struct snapshot *s, GString *text, const GArray *runs)
+{
+	s64 now = (s64)tick_time_ns(s->profile, s->tick + 1);
+	u64 least = UINT64_MAX, most = 0;
+	bool old = false;
+
+	for (u32 i = 0; i < runs->len; i++) {
+		const struct run *run = &g_array_index(runs, struct run, i);
+
+		if (!state_is_blocked(run->state) || !run->since_ns ||
+		    run->since_ns >= now)
+			continue;
+		least = MIN(least, (u64)now - run->since_ns);
+		most = MAX(most, (u64)now - run->since_ns);
+		old |= run->flags & RUN_OLD;
+	}
+	if (!most)
+		return;
+	g_string_append(text, old ? ", for about " : ", for ");
+	if (!g_str_equal(word_duration(least).text, word_duration(most).text))
+		g_string_append_printf(text, "%s to ", word_duration(least).text);
+	g_string_append(text, word_duration(most).text);
+}
+
+static void say_resources(const struct snapshot *s, GString *text,
+			  const GArray *runs)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	const struct run *run = (const struct run *)runs->data;
+	g_autofree char *first = run_describe(s->profile, run);
+
+	if (!*first || (run->state == STATE_RUNNABLE &&
+			!run_is_throttled(s->profile, run)))
+		return;
+	g_string_append_printf(text, " in %s", first);
+	for (u32 i = 0; i < runs->len; i++) {
+		const char *name =
+			profile_resource(s->profile, run[i].resource)->name;
+
+		if (g_hash_table_add(seen, (void *)name) && i && *name &&
+		    g_hash_table_size(seen) <= MAX_RESOURCES)
+			g_string_append_printf(text, ", %s", name);
+	}
+	if (g_hash_table_size(seen) > MAX_RESOURCES)
+		g_string_append_printf(text, " and %u more",
+				       g_hash_table_size(seen) - MAX_RESOURCES);
+}
+
+static void print_holder(struct snapshot *s, u32 lock)
+{
+	const struct profile *p = s->profile;
+	const struct party *holder = resource_holder_at(p, lock, s->tick);
+	g_autofree char *doing = NULL;
+	g_autofree char *who = NULL;
+	struct run run;
+
+	if (!holder) {
+		screen_line(&s->screen, "  holder unknown");
+		return;
+	}
+	if (!thread_run_at(p, thread_by_tid(p, holder->tid, s->tick), s->tick,
+			   &run)) {
+		who = thread_text(p, holder->tid, holder->name);
+		screen_wrap(&s->screen, 2, "held by " BOLD "%s", who);
+		return;
+	}
+	who = thread_text(p, holder->tid, run.name);
+	doing = doing_text(p, &run);
+	screen_wrap(&s->screen, 2, "held by " BOLD "%s" PLAIN ", which is %s",
+		    who, doing);
+}
+
+static void print_bunch(struct snapshot *s, const struct bunch *bunch)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const GArray *runs = bunch->runs;
+
+	g_string_printf(text, BOLD "%s thread%s" PLAIN "%s %s%s" PLAIN,
+			word_number(runs->len).text, plural(runs->len),
+			bunch->key.outside ? " outside the target" : "",
+			state_style(bunch->key.state),
+			state_names[bunch->key.state]);
+	say_resources(s, text, runs);
+	say_age(s, text, runs);
+	if (bunch->urgency == URGENCY_DEADLOCKED)
+		g_string_append(text, RED "  <- deadlock");
+
+	screen_gap(&s->screen);
+	screen_wrap(&s->screen, 0, "%s", text->str);
+	print_members(s, runs);
+	if (bunch->key.lock)
+		print_holder(s, bunch->key.lock);
+	print_full_stacks(&s->screen, s->profile, (const struct run *)runs->data,
+			  INDENT);
+}
+
+static void print_notes(struct snapshot *s)
+{
+	const GArray *notes = s->profile->notes;
+
+	if (notes->len)
+		screen_gap(&s->screen);
+	for (u32 i = 0; i < notes->len; i++) {
+		u32 text = g_array_index(notes, struct note_record, i).text;
+
+		screen_wrap(&s->screen, 0, "%s", profile_string(s->profile, text));
+	}
+}
+
+void snapshot_print(FILE *file, const struct profile *p, u64 tick)
+{
+	__destroy(intern) struct intern *bunches = intern_create_for(struct bunch);
+	g_autofree bool *deadlocked = g_new0(bool, p->threads->len);
+	g_autoptr(GPtrArray) cycles = deadlocks_at(p, tick);
+	g_autoptr(GPtrArray) ranked = NULL;
+	struct snapshot s = {
+		.profile = p,
+		.tick = tick,
+		.bunches = bunches,
+		.deadlocked = deadlocked,
+	};
+	struct run run;
+
+	for (u32 i = 0; i < cycles->len; i++) {
+		const GArray *cycle = cycles->pdata[i];
+
+		for (u32 k = 0; k < cycle->len; k++)
+			deadlocked[g_array_index(cycle, struct run, k).thread] = true;
+	}
+	for (u32 thread = 1; thread < p->threads->len; thread++) {
+		if (thread_run_at(p, thread, tick, &run))
+			add_run(&s, &run);
+	}
+
+	screen_init(&s.screen, file);
+	print_heading(&s);
+	for (u32 i = 0; i < cycles->len; i++) {
+		g_autofree char *text = deadlock_text(p, cycles->pdata[i]);
+
+		screen_gap(&s.screen);
+		screen_wrap(&s.screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
+	}
+	ranked = intern_sorted(bunches, compare_bunches);
+	for (u32 i = 0; i < ranked->len; i++) {
+		struct bunch *bunch = ranked->pdata[i];
+
+		print_bunch(&s, bunch);
+		g_array_unref(bunch->runs);
+	}
+	print_notes(&s);
+}

@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "views/summary.h"
+
+#include <string.h>
+
+#include "profile/names.h"
+#include "profile/timeline.h"
+#include "views/blame.h"
+#include "views/caveats.h"
+#include "views/frames.h"
+#include "views/hot_lines.h"
+#include "views/verdict.h"
+
+/* What keeps it to one screen. */
+#define MAX_TARGETS 2
+#define MAX_GROUPS 8
+#define MIN_IDLE_GROUPS 3
+#define MAX_WAITS 5
+#define WAIT_LINES 14 /* No further wait is begun after this many. */
+#define MAX_CAVEATS 8
+#define MIN_WAIT_SHARE 0.01
+
+struct summary {
+	struct screen screen;
+	const struct profile *profile;
+	struct groups *groups;
+	struct waits *waits;
+	struct verdict *verdict;
+};
+
+static char *targets_text(const struct profile *p)
+{
+	GString *text = g_string_new(NULL);
+
+	for (u32 i = 0; i < MIN(p->targets->len, MAX_TARGETS); i++) {
+		const struct target_record *target =
+			&g_array_index(p->targets, struct target_record, i);
+
+		g_string_append_printf(text, "%s%s (tgid %u)", i ? ", " : "",
+				       profile_string(p, target->name),
+				       target->tgid);
+	}
+	if (p->targets->len > MAX_TARGETS)
+		g_string_append_printf(text, " and %u more",
+				       p->targets->len - MAX_TARGETS);
+	return g_string_free(text, FALSE);
+}
+
+static void print_heading(struct summary *s)
+{
+	const struct profile *p = s->profile;
+	const struct selection *sel = s->groups->sel;
+	const struct tally *all = &s->groups->all;
+	u64 samples = all->samples - all->states[STATE_LOST];
+	u64 cost = p->clock.module_cost_ns + p->clock.tool_cost_ns;
+	g_autofree char *targets = targets_text(p);
+
+	screen_wrap(&s->screen, 0,
+		    BOLD "%s" PLAIN "  %.1f s at %u Hz  %s thread%s  %s sample%s%s, %s lost  sampler cost %.1f%% of a CPU",
+		    targets,
+		    samples_seconds(p, recorded_ticks(p, sel->first_tick,
+						      sel->end_tick)),
+		    p->session.hz, word_number(s->groups->nr_threads).text,
+		    plural(s->groups->nr_threads), word_number(samples).text,
+		    plural(samples), sel->filtered ? " (filtered)" : "",
+		    word_number(all->states[STATE_LOST]).text,
+		    100 * share_of(cost, p->clock.time_ns));
+}
+
+static void print_verdict(struct summary *s)
+{
+	for (u32 i = 0; i < s->verdict->sentences->len; i++) {
+		const char *text = s->verdict->sentences->pdata[i];
+		int opening = (int)strcspn(text, ":");
+
+		screen_wrap(&s->screen, 0, BOLD "%s%.*s" PLAIN "%s",
+			    g_str_has_prefix(text, "Deadlock") ? RED : "",
+			    opening, text, text + opening);
+	}
+}
+
+static bool has_column(const struct summary *s, enum state state)
+{
+	return state <= STATE_UNINTERRUPTIBLE || s->groups->all.states[state];
+}
+
+static const struct wait *main_wait(const struct summary *s,
+				    const struct group *group)
+{
+	const struct wait *most = NULL;
+
+	for (u32 i = 0; i < s->waits->ranked->len; i++) {
+		const struct wait *wait = s->waits->ranked->pdata[i];
+
+		if (wait->group == group &&
+		    (!most || wait->tally.samples > most->tally.samples))
+			most = wait;
+	}
+	return most;
+}
+
+static void print_group(struct summary *s, const struct group *group, int width)
+{
+	g_autofree char *label = group_text(group);
+	g_autofree char *cell = text_fit(label, width);
+	g_autoptr(GString) line = g_string_new(cell);
+	const struct wait *wait = main_wait(s, group);
+
+	/* Anything worse than idleness has its stacks under WAITS. */
+	if (wait && wait->idle && group_never_ran(group)) {
+		g_autofree char *stack = stack_brief(
+			s->profile, wait->key.site, s->screen.width - width - 13);
+
+		screen_line(&s->screen, "%s  " DIM "never ran: %s", cell, stack);
+		return;
+	}
+	for (int state = 0; state < NR_STATES; state++) {
+		double share = share_of(group->tally.states[state],
+					group->tally.samples);
+
+		if (has_column(s, state))
+			g_string_append_printf(line, "  %s%*s" PLAIN,
+					       share > 0 ? state_style(state) : DIM,
+					       (int)strlen(state_names[state]),
+					       word_percent(share).text);
+	}
+	if (group_never_ran(group))
+		g_string_append(line, "  never ran");
+	else if (group->key.idle)
+		g_string_append(line, DIM "  idle");
+	screen_line(&s->screen, "%s", line->str);
+}
+
+/* The busiest groups, and yet some of the idle ones. */
+static GPtrArray *choose_groups(const GPtrArray *ranked)
+{
+	GPtrArray *chosen = g_ptr_array_new();
+	u32 busy = 0, room;
+
+	while (busy < ranked->len &&
+	       !((struct group *)ranked->pdata[busy])->key.idle)
+		busy++;
+	room = MAX_GROUPS - MIN(ranked->len - busy, MIN_IDLE_GROUPS);
+	for (u32 i = 0; i < ranked->len && chosen->len < MAX_GROUPS; i++) {
+		if (i < room || i >= busy)
+			g_ptr_array_add(chosen, ranked->pdata[i]);
+	}
+	return chosen;
+}
+
+static void print_threads(struct summary *s)
+{
+	const GPtrArray *ranked = s->groups->ranked;
+	g_autoptr(GPtrArray) chosen = choose_groups(ranked);
+	g_autoptr(GString) heading = g_string_new(NULL);
+	int width = (int)strlen("THREADS");
+
+	for (u32 i = 0; i < chosen->len; i++) {
+		g_autofree char *label = group_text(chosen->pdata[i]);
+
+		width = MAX(width, MIN(text_columns(label), s->screen.width / 3));
+	}
+	for (int state = 0; state < NR_STATES; state++) {
+		if (has_column(s, state))
+			g_string_append_printf(heading, "  %s", state_names[state]);
+	}
+	screen_gap(&s->screen);
+	screen_line(&s->screen, BOLD "%-*s" PLAIN "%s", width, "THREADS",
+		    heading->str);
+	for (u32 i = 0; i < chosen->len; i++)
+		print_group(s, chosen->pdata[i], width);
+	if (chosen->len < ranked->len)
+		screen_line(&s->screen, DIM "... and %s more: report --view threads",
+			    word_number(ranked->len - chosen->len).text);
+}
+
+static bool is_worth_showing(const struct summary *s, const struct wait *wait)
+{
+	const struct group *group = wait->group;
+	const struct group *busiest = s->groups->ranked->pdata[0];
+
+	if (share_of(wait->tally.samples, group->tally.samples) < MIN_WAIT_SHARE)
+		return false;
+	if (!wait->idle)
+		return true;
+	/* Idle waits matter only where they interrupt work, or are all there is. */
+	if (busiest->key.idle)
+		return !group_never_ran(group);
+	return !group->key.idle;
+}
+
+/* The waits that the verdict speaks of are shown, whatever their rank. */
+static void print_waits(struct summary *s)
+{
+	const GPtrArray *ranked = s->waits->ranked;
+	u32 start = s->screen.nr_lines, shown = 0, hidden = 0;
+
+	for (u32 i = 0; i < ranked->len; i++) {
+		const struct wait *wait = ranked->pdata[i];
+		bool named = g_ptr_array_find(s->verdict->waits, wait, NULL);
+
+		if (!named && !is_worth_showing(s, wait))
+			continue;
+		if (!named && (shown >= MAX_WAITS ||
+			       s->screen.nr_lines - start > WAIT_LINES)) {
+			hidden++;
+			continue;
+		}
+		if (!shown) {
+			screen_gap(&s->screen);
+			screen_line(&s->screen, BOLD "WAITS");
+		}
+		print_wait(&s->screen, s->profile, wait, ++shown, false);
+	}
+	if (hidden)
+		screen_line(&s->screen, DIM "... and %s more: report --view waits",
+			    word_number(hidden).text);
+}
+
+static void print_lines(struct summary *s)
+{
+	g_autoptr(GArray) lines = hot_lines(s->groups);
+	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+	int width = 0;
+
+	for (u32 i = 0; i < lines->len; i++) {
+		const struct hot_line *line =
+			&g_array_index(lines, struct hot_line, i);
+		struct word share = word_estimate(
+			tally_estimate(&line->tally, &line->group->tally));
+		g_autofree char *cell = text_fit(share.text, 8);
+		g_autofree char *place = frame_brief(line->frame);
+
+		g_ptr_array_add(cells,
+				g_strdup_printf("%s of %s  " BOLD "%s" PLAIN "%s",
+						cell, line->group->label, place,
+						line->tally.samples == 1 ?
+							" (one sample)" :
+							""));
+		width = MAX(width, text_columns(cells->pdata[i]));
+	}
+	if (lines->len) {
+		screen_gap(&s->screen);
+		screen_line(&s->screen, BOLD "LINES");
+	}
+	for (u32 i = 0; i < lines->len; i++) {
+		g_autofree char *cell = text_fit(cells->pdata[i], width);
+
+		screen_line(&s->screen, "%s  %s", cell,
+			    g_array_index(lines, struct hot_line, i).frame->source);
+	}
+}
+
+static void print_caveats(struct summary *s)
+{
+	g_autoptr(GPtrArray) caveats = caveats_of(s->groups);
+	g_autofree char *quality = stack_quality_text(s->groups);
+
+	screen_gap(&s->screen);
+	screen_wrap(&s->screen, 0, "%s", quality);
+	for (u32 i = 0; i < MIN(caveats->len, MAX_CAVEATS); i++)
+		screen_wrap(&s->screen, 0, "%s", (char *)caveats->pdata[i]);
+	if (caveats->len > MAX_CAVEATS)
+		screen_line(&s->screen, DIM "... and %u more: report --format json",
+			    caveats->len - MAX_CAVEATS);
+}
+
+void summary_print(FILE *file, const struct selection *sel)
+{
+	__destroy(waits) struct waits *waits = waits_create(sel);
+	__destroy(verdict) struct verdict *verdict = verdict_create(waits);
+	struct summary summary = {
+		.profile = sel->profile,
+		.groups = waits->groups,
+		.waits = waits,
+		.verdict = verdict,
+	};
+
+	screen_init(&summary.screen, file);
+	print_heading(&summary);
+	screen_gap(&summary.screen);
+	print_verdict(&summary);
+	if (waits->groups->ranked->len) {
+		print_threads(&summary);
+		print_waits(&summary);
+		print_lines(&summary);
+	}
+	print_caveats(&summary);
+}
