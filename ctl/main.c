@@ -8,6 +8,8 @@
 const char *argp_program_version = "sampctl " STACKSAMPLER_VERSION;
 
 static const struct command *const commands[] = {
+	&report_command,
+	&diff_command,
 	&export_command,
 	NULL,
 };

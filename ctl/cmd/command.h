@@ -15,6 +15,8 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
+extern const struct command report_command;
+extern const struct command diff_command;
 extern const struct command export_command;
 
 /* For an argp parser: returns 0 without @err, else reports it and exits. */

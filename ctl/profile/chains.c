@@ -60,8 +60,7 @@ static struct link *link_to(struct chains *c, const struct trail *trail,
 			    enum waker_kind waker_kind)
 {
 	const struct profile *p = c->groups->sel->profile;
-	u32 name = thread ? thread_name_at(p, thread, trail->tick) :
-			    party->name;
+	u32 name = thread ? thread_name_at(p, thread, trail->tick) : party->name;
 	struct link_key key = {
 		.from = trail->via ? &trail->via->blame : &trail->wait->blame,
 		.role = groups_role(c->groups, thread, name),
@@ -72,7 +71,6 @@ static struct link *link_to(struct chains *c, const struct trail *trail,
 
 	link->wait = trail->wait;
 	link->via = trail->via;
-	link->outside = profile_thread(p, thread)->outside;
 	vote_cast(c->ballots, &link->party, party->tid, name,
 		  trail_samples(trail));
 	return link;
@@ -232,8 +230,7 @@ static void close_cycle(struct chains *c, const struct trail *trail)
 	c->deadlock_tick = MAX(c->deadlock_tick, trail->end - 1);
 }
 
-static u64 follow_holds(struct chains *c, const struct trail *trail,
-			u32 resource)
+static u64 follow_holds(struct chains *c, const struct trail *trail, u32 resource)
 {
 	const struct profile *p = c->groups->sel->profile;
 	const GArray *holds = profile_resource(p, resource)->holds;
@@ -309,11 +306,10 @@ static int compare_edges(const void *a, const void *b)
 {
 	const struct edge *x = a, *y = b;
 
-	return descending(y->wait->id, x->wait->id) ?:
-		       descending(y->source, x->source) ?:
-			       descending((uintptr_t)y->waker,
-					  (uintptr_t)x->waker) ?:
-				       descending(y->tick, x->tick);
+	return descending(y->wait->id, x->wait->id)			    ?:
+		       descending(y->source, x->source)			    ?:
+		       descending((uintptr_t)y->waker, (uintptr_t)x->waker) ?:
+		       descending(y->tick, x->tick);
 }
 
 void chains_finish(struct chains *c)

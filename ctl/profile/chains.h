@@ -35,7 +35,6 @@ struct link {
 	struct vote wake_stacks; /* Kernel and user. */
 	u64 samples;
 	u64 root_samples; /* Those for which the chain ends here. */
-	bool outside;
 	bool deadlock;
 	struct activity *activity; /* The commonest; NULL if never sampled. */
 	struct activity *root_activity;
@@ -70,8 +69,7 @@ struct chains {
 struct chains *chains_create(struct groups *groups);
 void chains_destroy(struct chains *chains);
 
-void chains_add(struct chains *chains, struct wait *wait,
-		const struct run *run);
+void chains_add(struct chains *chains, struct wait *wait, const struct run *run);
 void chains_finish(struct chains *chains);
 
 /* A run that stands for the activity: its commonest stacks and resource. */

@@ -29,8 +29,7 @@ static const struct argp_option options[] = {
 	{ "state", OPT_STATE, "STATE,...", 0,
 	  "Only running, runnable, sleeping, uninterruptible, stopped or lost samples; blocked is the middle three",
 	  0 },
-	{ "from", OPT_FROM, "TIME", 0, "Only from this long after the start",
-	  0 },
+	{ "from", OPT_FROM, "TIME", 0, "Only from this long after the start", 0 },
 	{ "to", OPT_TO, "TIME", 0, "Only until this long after the start", 0 },
 	{ "include", OPT_INCLUDE, "FUNCTION", 0,
 	  "Only samples with this function on a stack", 0 },
@@ -85,7 +84,8 @@ static bool filter_check(const struct filter *filter, GError **err)
 	if (filter->to_ns && filter->to_ns <= filter->from_ns)
 		return fail_usage(err, "--to must be later than --from");
 	if (filter->kernel_only && (filter->user_only || filter->my_code))
-		return fail_usage(err, "--kernel with --user or --my-code leaves no frame");
+		return fail_usage(err,
+				  "--kernel with --user or --my-code leaves no frame");
 	return true;
 }
 

@@ -110,9 +110,8 @@ static int compare_groups(const void *a, const void *b)
 	const struct group *x = *(void *const *)a, *y = *(void *const *)b;
 
 	return descending(y->key.idle, x->key.idle) ?:
-		       descending(x->tally.samples - x->awaiting,
-				  y->tally.samples - y->awaiting) ?:
-			       descending(x->tally.samples, y->tally.samples);
+		       descending(x->tally.samples - x->awaiting, y->tally.samples - y->awaiting) ?:
+		       descending(x->tally.samples, y->tally.samples);
 }
 
 /* The entry function goes into a label only if the name is not enough. */
@@ -128,8 +127,7 @@ static void label_groups(struct groups *groups)
 		if (g_hash_table_lookup_extended(entries, stem, NULL, &entry) &&
 		    entry != group->key.role.entry)
 			g_hash_table_add(ambiguous, stem);
-		g_hash_table_insert(entries, stem,
-				    (void *)group->key.role.entry);
+		g_hash_table_insert(entries, stem, (void *)group->key.role.entry);
 	}
 	for (u32 i = 0; i < groups->ranked->len; i++) {
 		struct group *group = groups->ranked->pdata[i];

@@ -15,6 +15,11 @@ bool resource_is_lock(enum resource_kind kind);
 /* Whether the thread could run, but for the quota of its cgroup. */
 bool run_is_throttled(const struct profile *profile, const struct run *run);
 
+static inline bool run_waits(const struct profile *profile, const struct run *run)
+{
+	return state_is_blocked(run->state) || run_is_throttled(profile, run);
+}
+
 /*
  * Whether this is how a thread with nothing to do waits: asleep until an
  * event, a condition, a timer, a connection or the end of another thread.

@@ -5,22 +5,23 @@
 #include <string.h>
 
 static const char *const runtime_objects[] = {
-	"libc.so",   "libc-2.",	     "libpthread",  "libm.so",	"librt.so",
-	"ld-linux",  "ld-musl",	     "libstdc++.",  "libc++.",	"libgcc_s.",
-	"libc.musl", NULL,
+	"libc.so",  "libc-2.",	 "libpthread", "libm.so",
+	"librt.so", "ld-linux",	 "ld-musl",    "libstdc++.",
+	"libc++.",  "libgcc_s.", "libc.musl",  NULL,
 };
 
 /* For code that is inlined or statically linked. */
 static const char *const runtime_files[] = {
-	"/usr/include/", "/usr/lib/gcc/", "/rustc/",	 "library/std/",
-	"library/core/", "../sysdeps/",	  "./sysdeps/",	 "./nptl/",
-	NULL,
+	"/usr/include/", "/usr/lib/gcc/", "/rustc/",
+	"library/std/",	 "library/core/", "../sysdeps/",
+	"./sysdeps/",	 "./nptl/",	  NULL,
 };
 
 static const char *const runtime_functions[] = {
-	"runtime.", "runtime/", "syscall.", "internal/", "sync.",  "std::",
-	"core::",   "__libc_",	"__GI_",    "__futex",	 "__lll_", "pthread_",
-	"__pthread_", "___pthread_", "_start", NULL,
+	"runtime.",   "runtime/",    "syscall.", "internal/",
+	"sync.",      "std::",	     "core::",	 "__libc_",
+	"__GI_",      "__futex",     "__lll_",	 "pthread_",
+	"__pthread_", "___pthread_", "_start",	 NULL,
 };
 
 bool pattern_matches(const char *pattern, const char *name)

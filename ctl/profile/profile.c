@@ -38,8 +38,7 @@ static void add_object(struct profile *p, const struct object_record *record)
 	g_array_append_val(p->objects, object);
 }
 
-static const char *frame_name(struct profile *p,
-			      const struct frame_record *record)
+static const char *frame_name(struct profile *p, const struct frame_record *record)
 {
 	const struct object *object = profile_object(p, record->object);
 	const char *function = profile_string(p, record->function);
@@ -85,8 +84,7 @@ static void add_stack(struct profile *p, const struct stack_record *record)
 	g_array_append_val(p->stacks, stack);
 }
 
-static void add_resource(struct profile *p,
-			 const struct resource_record *record)
+static void add_resource(struct profile *p, const struct resource_record *record)
 {
 	struct resource resource = {
 		.kind = record->kind,
@@ -145,8 +143,7 @@ static struct run *last_run(struct profile *p, u32 thread)
 {
 	GArray *runs = thread_at(p, thread)->runs;
 
-	return runs->len ? &g_array_index(runs, struct run, runs->len - 1) :
-			   NULL;
+	return runs->len ? &g_array_index(runs, struct run, runs->len - 1) : NULL;
 }
 
 static struct wake *keep_wake(const struct wake *wake)

@@ -126,8 +126,7 @@ static inline const char *profile_string(const struct profile *p, u32 id)
 	return p->strings->pdata[id];
 }
 
-static inline const struct object *profile_object(const struct profile *p,
-						  u32 id)
+static inline const struct object *profile_object(const struct profile *p, u32 id)
 {
 	return &g_array_index(p->objects, struct object, id);
 }
@@ -148,15 +147,13 @@ static inline const struct resource *profile_resource(const struct profile *p,
 	return &g_array_index(p->resources, struct resource, id);
 }
 
-static inline const struct thread *profile_thread(const struct profile *p,
-						  u32 id)
+static inline const struct thread *profile_thread(const struct profile *p, u32 id)
 {
 	return &g_array_index(p->threads, struct thread, id);
 }
 
 /* The innermost frame of a stack. */
-static inline const struct frame *profile_leaf(const struct profile *p,
-					       u32 stack)
+static inline const struct frame *profile_leaf(const struct profile *p, u32 stack)
 {
 	return profile_frame(p, profile_stack(p, stack)->frame);
 }

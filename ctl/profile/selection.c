@@ -30,11 +30,10 @@ static bool match_thread(struct selection *sel, u32 id, const char *pattern)
 		return true;
 	}
 	for (u32 i = 0; i < thread->names->len; i++) {
-		u32 name = g_array_index(thread->names, struct rename_record, i)
-				   .name;
+		u32 name =
+			g_array_index(thread->names, struct rename_record, i).name;
 
-		if (pattern_matches(pattern,
-				    profile_string(sel->profile, name))) {
+		if (pattern_matches(pattern, profile_string(sel->profile, name))) {
 			sel->names[name] = true;
 			sel->threads[id] = MAX(sel->threads[id], THREAD_BY_NAME);
 			found = true;
@@ -87,8 +86,9 @@ static void mark_stacks(struct selection *sel, const char *option,
 			const GPtrArray *patterns, enum stack_marks mark)
 {
 	const struct profile *p = sel->profile;
-	g_autofree bool *matches = frames_matching(
-		p, option, (const char *const *)patterns->pdata, patterns->len);
+	g_autofree bool *matches =
+		frames_matching(p, option, (const char *const *)patterns->pdata,
+				patterns->len);
 
 	for (u32 id = 1; id < p->stacks->len; id++) {
 		const struct stack *stack = profile_stack(p, id);
@@ -98,8 +98,7 @@ static void mark_stacks(struct selection *sel, const char *option,
 	}
 }
 
-static bool *objects_matching(const struct profile *p,
-			      const GPtrArray *patterns)
+static bool *objects_matching(const struct profile *p, const GPtrArray *patterns)
 {
 	bool *matches = g_new0(bool, p->objects->len);
 

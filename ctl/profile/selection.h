@@ -47,13 +47,13 @@ struct run_cursor {
 };
 
 struct run_cursor selection_runs(const struct selection *sel);
-struct run_cursor selection_thread_runs(const struct selection *sel,
-					u32 thread);
+struct run_cursor selection_thread_runs(const struct selection *sel, u32 thread);
 bool run_cursor_next(struct run_cursor *cursor);
 
 /* Declares @cursor and steps it thread by thread, each in order of time. */
-#define for_each_run(sel, cursor) \
-	for (struct run_cursor cursor = selection_runs(sel); run_cursor_next(&cursor);)
+#define for_each_run(sel, cursor)                            \
+	for (struct run_cursor cursor = selection_runs(sel); \
+	     run_cursor_next(&cursor);)
 
 #define for_each_thread_run(sel, thread, cursor)                            \
 	for (struct run_cursor cursor = selection_thread_runs(sel, thread); \

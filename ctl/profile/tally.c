@@ -28,8 +28,7 @@ void tally_add(struct tally *sum, const struct tally *tally)
 }
 
 /* Wilson's interval for the trials, on top of the samples that are certain. */
-struct estimate tally_estimate(const struct tally *part,
-			       const struct tally *whole)
+struct estimate tally_estimate(const struct tally *part, const struct tally *whole)
 {
 	double share = share_of(part->samples, whole->samples);
 	double n = (double)whole->trials, hits = (double)part->trials;

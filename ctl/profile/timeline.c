@@ -23,8 +23,9 @@ static u32 count_until(GArray *array, size_t offset, u64 tick)
 
 u64 tick_time_ns(const struct profile *p, u64 tick)
 {
-	u32 pauses = count_until(
-		p->pauses, offsetof(struct clock_record, resumed_tick), tick);
+	u32 pauses = count_until(p->pauses,
+				 offsetof(struct clock_record, resumed_tick),
+				 tick);
 	u32 hz = p->session.hz;
 	u64 ns = tick / hz * NSEC_PER_SEC + tick % hz * NSEC_PER_SEC / hz;
 
@@ -154,15 +155,13 @@ bool thread_run(const struct profile *p, u32 id, u32 index, struct run *run)
 	*run = g_array_index(thread->runs, struct run, index);
 	run->count = stored_run_end(p, thread, run) - run->tick;
 	run->name = thread_name_at(p, id, run->tick);
-	if (!run->wake &&
-	    (run_end(run) == p->end_tick ||
-	     ((run->flags & RUN_OPEN) && !thread->exited)))
+	if (!run->wake && (run_end(run) == p->end_tick ||
+			   ((run->flags & RUN_OPEN) && !thread->exited)))
 		run->flags |= RUN_UNFINISHED;
 	return true;
 }
 
-bool thread_run_at(const struct profile *p, u32 thread, u64 tick,
-		   struct run *run)
+bool thread_run_at(const struct profile *p, u32 thread, u64 tick, struct run *run)
 {
 	if (!thread_run(p, thread, thread_run_index(p, thread, tick), run) ||
 	    run->tick > tick)

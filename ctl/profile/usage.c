@@ -72,8 +72,7 @@ void usage_add(struct usage *usage, const struct run_cursor *cursor)
 	if (usage->stack_places[kernel] || !user)
 		tally_add(&usage->stack_tallies[kernel], &tally);
 	if (!id)
-		id = usage->frame_places[profile_stack(usage->profile, kernel)
-						 ->frame];
+		id = usage->frame_places[profile_stack(usage->profile, kernel)->frame];
 	innermost = intern_at(usage->places, id);
 	tally_add(&innermost->self, &tally);
 }
@@ -163,8 +162,9 @@ static int compare_selves(const void *a, const void *b)
 
 GPtrArray *usage_ranked(const struct usage *usage, bool by_self)
 {
-	GPtrArray *places = intern_sorted(
-		usage->places, by_self ? compare_selves : compare_totals);
+	GPtrArray *places =
+		intern_sorted(usage->places,
+			      by_self ? compare_selves : compare_totals);
 	u32 used = 0;
 
 	while (used < places->len &&

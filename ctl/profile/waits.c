@@ -23,11 +23,6 @@ struct site {
 
 #define ANY_RESOURCE UINT32_MAX
 
-static bool run_waits(const struct profile *p, const struct run *run)
-{
-	return state_is_blocked(run->state) || run_is_throttled(p, run);
-}
-
 static u32 site_of(const struct run *run)
 {
 	/* A throttled thread stops wherever it happens to be. */
@@ -123,8 +118,7 @@ static void add_run(struct waits *waits, struct wait *wait,
 	tally_add(&wait->key.cause->tally, &tally);
 	vote_cast(waits->ballots, &wait->stacks, run->kernel_stack,
 		  run->user_stack, run->count);
-	vote_cast(waits->ballots, &wait->resource, run->resource, 0,
-		  run->count);
+	vote_cast(waits->ballots, &wait->resource, run->resource, 0, run->count);
 	vote_cast(waits->ballots, &wait->quality, run->quality, 0, run->count);
 
 	if (!(run->flags & RUN_CONTINUED) || !wait->lengths->len)
@@ -162,8 +156,7 @@ static void find_deadlocks(struct waits *waits)
 
 	if (!cycles->len && waits->chains->deadlock) {
 		g_ptr_array_unref(cycles);
-		cycles = deadlocks_at(sel->profile,
-				      waits->chains->deadlock_tick);
+		cycles = deadlocks_at(sel->profile, waits->chains->deadlock_tick);
 	}
 	waits->deadlocks = cycles;
 
@@ -184,9 +177,8 @@ static void find_deadlocks(struct waits *waits)
 	for (u32 id = 1; id <= intern_count(waits->table); id++) {
 		struct wait *wait = intern_at(waits->table, id);
 
-		wait->deadlock =
-			g_hash_table_contains(stuck, resource_of(wait)) &&
-			wait_is_lasting(sel->profile, &wait->longest);
+		wait->deadlock = g_hash_table_contains(stuck, resource_of(wait)) &&
+				 wait_is_lasting(sel->profile, &wait->longest);
 	}
 }
 
@@ -308,17 +300,15 @@ struct culprit {
 	u64 samples;
 };
 
-static struct culprit *culprit_of(struct intern *culprits,
-				  const struct link *link)
+static u32 culprit_of(struct intern *culprits, const struct link *link)
 {
 	struct culprit_key key = {
 		.role = link->key.role,
-		.waker_kind = link->key.held ? WAKER_THREAD :
-					       link->key.waker_kind,
+		.waker_kind = link->key.held ? WAKER_THREAD : link->key.waker_kind,
 		.idle = link->wait->idle,
 	};
 
-	return intern_entry(culprits, &key);
+	return intern_add(culprits, &key);
 }
 
 static int compare_roots(const void *a, const void *b)
@@ -327,7 +317,8 @@ static int compare_roots(const void *a, const void *b)
 
 	if (x->link->wait->idle != y->link->wait->idle)
 		return x->link->wait->idle - y->link->wait->idle;
-	return descending(x->samples, y->samples) ?:
+	return descending(x->samples, y->samples)	  ?:
+		       descending(y->culprit, x->culprit) ?:
 		       descending(x->link->root_samples, y->link->root_samples);
 }
 
@@ -340,13 +331,18 @@ GArray *waits_roots(const struct waits *waits)
 
 	for (u32 id = 1; id <= intern_count(links); id++) {
 		const struct link *link = intern_at(links, id);
+		struct culprit *culprit =
+			intern_at(culprits, culprit_of(culprits, link));
 
-		culprit_of(culprits, link)->samples += link->root_samples;
+		culprit->samples += link->root_samples;
 	}
 	for (u32 id = 1; id <= intern_count(links); id++) {
 		struct root root = { .link = intern_at(links, id) };
+		const struct culprit *culprit;
 
-		root.samples = culprit_of(culprits, root.link)->samples;
+		root.culprit = culprit_of(culprits, root.link);
+		culprit = intern_at(culprits, root.culprit);
+		root.samples = culprit->samples;
 		if (root.link->root_samples)
 			g_array_append_val(roots, root);
 	}

@@ -89,8 +89,7 @@ static bool text_decode(const u8 **at, const u8 *end, const char **text)
 	return true;
 }
 
-static bool field_accept(const struct field *field, const u32 *counts,
-			 u64 *value)
+static bool field_accept(const struct field *field, const u32 *counts, u64 *value)
 {
 	u64 raw = *value;
 

@@ -84,8 +84,7 @@ static bool read_file_header(struct reader *r, GError **err)
 	if (le32toh(header.version) > RECORDING_VERSION)
 		return fail(err,
 			    "%s is a recording of version %u, newer than this sampctl reads (%d): upgrade sampctl",
-			    r->name, le32toh(header.version),
-			    RECORDING_VERSION);
+			    r->name, le32toh(header.version), RECORDING_VERSION);
 	if (!file_header_intact(&header))
 		return fail(err, "%s has a damaged header", r->name);
 	r->offset = sizeof(header);
@@ -211,10 +210,12 @@ bool recording_read(const char *path, struct sink *sink, enum ending *ending,
 
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (fd < 0 && errno == ENOENT)
-		return fail(err, "cannot open %s: %m; 'sampctl start' makes a recording",
+		return fail(err,
+			    "cannot open %s: %m; 'sampctl start' makes a recording",
 			    path);
 	if (fd < 0 && errno == EACCES)
-		return fail(err, "cannot open %s: %m; a recording is private to the user who made it",
+		return fail(err,
+			    "cannot open %s: %m; a recording is private to the user who made it",
 			    path);
 	if (fd < 0)
 		return fail(err, "cannot open %s: %m", path);

@@ -7,11 +7,10 @@
 
 #include "recording/codec.h"
 
-#define FIELD(how, member, max)                                           \
-	{                                                                 \
-		.kind = (how), .offset = offsetof(struct record, member), \
-		.size = sizeof(((struct record *)NULL)->member),          \
-		.limit = (max)                                            \
+#define FIELD(how, member, max)                                                 \
+	{                                                                       \
+		.kind = (how), .offset = offsetof(struct record, member),       \
+		.size = sizeof(((struct record *)NULL)->member), .limit = (max) \
 	}
 
 #define U32(member) FIELD(FIELD_NUMBER, member, UINT32_MAX)
@@ -135,11 +134,16 @@ static const struct field hold_fields[] = {
 };
 
 static const struct field clock_fields[] = {
-	TICK(clock.tick),	     TIME(clock.time_ns),
-	TIME(clock.paused_ns),	     TICK(clock.resumed_tick),
-	U64(clock.module_cost_ns),   U64(clock.tool_cost_ns),
-	U64(clock.late_ticks),	     U64(clock.shed_ticks),
-	U64(clock.dropped_captures), U64(clock.missed_threads),
+	TICK(clock.tick),
+	TIME(clock.time_ns),
+	TIME(clock.paused_ns),
+	TICK(clock.resumed_tick),
+	U64(clock.module_cost_ns),
+	U64(clock.tool_cost_ns),
+	U64(clock.late_ticks),
+	U64(clock.shed_ticks),
+	U64(clock.dropped_captures),
+	U64(clock.missed_threads),
 };
 
 static const struct field gap_fields[] = {

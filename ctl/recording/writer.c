@@ -46,8 +46,7 @@ static bool publish(struct writer *w)
 	g_autofree char *old = g_strconcat(w->name, ".old", NULL);
 
 	if (rename(w->name, old) && errno != ENOENT)
-		return fail(&w->error, "cannot keep %s as %s: %m", w->name,
-			    old);
+		return fail(&w->error, "cannot keep %s as %s: %m", w->name, old);
 	if (rename(w->draft, w->name))
 		return fail(&w->error, "cannot create %s: %m", w->name);
 	g_clear_pointer(&w->draft, g_free);
@@ -113,7 +112,8 @@ static bool open_stream(struct writer *w, int fd, GError **err)
 
 	w->stream = fd;
 	if (fd < 0)
-		return fail(err, "cannot write to %s: %m; choose another --output",
+		return fail(err,
+			    "cannot write to %s: %m; choose another --output",
 			    w->name);
 	if (isatty(fd))
 		return fail_usage(err,
@@ -221,7 +221,8 @@ u64 writer_size(const struct writer *w)
 int writer_rewind(struct writer *w, GError **err)
 {
 	if (w->file < 0) {
-		fail(err, "no summary: %s had no room for a copy of the recording; set TMPDIR",
+		fail(err,
+		     "no summary: %s had no room for a copy of the recording; set TMPDIR",
 		     g_get_tmp_dir());
 		return -1;
 	}

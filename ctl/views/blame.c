@@ -70,8 +70,7 @@ char *doing_text(const struct profile *p, const struct run *run)
 		return g_strdup("queueing for a CPU");
 	if (run->state == STATE_STOPPED && run->resource)
 		return g_strdup_printf("stopped by the %s", what);
-	if (!*what || !state_is_blocked(run->state) ||
-	    run->state == STATE_STOPPED)
+	if (!*what || !state_is_blocked(run->state) || run->state == STATE_STOPPED)
 		return g_strdup(state_names[run->state]);
 	if (resource_is_lock(profile_resource(p, run->resource)->kind))
 		return g_strdup_printf("waiting for %s", what);
@@ -86,14 +85,16 @@ char *deadlock_text(const struct profile *p, const GArray *cycle)
 		const struct run *run =
 			&g_array_index(cycle, struct run, i % cycle->len);
 		g_autofree char *what = run_describe(p, run);
-		g_autofree char *who = thread_text(
-			p, profile_thread(p, run->thread)->tid, run->name);
+		g_autofree char *who =
+			thread_text(p, profile_thread(p, run->thread)->tid,
+				    run->name);
 
 		g_string_append(text, who);
 		if (i == cycle->len)
 			break;
 		if (i == MAX_SHOWN_CYCLE) {
-			g_string_append_printf(text, ", and so on around %s threads",
+			g_string_append_printf(text,
+					       ", and so on around %s threads",
 					       word_number(cycle->len).text);
 			break;
 		}
@@ -141,13 +142,12 @@ static void print_link(struct screen *screen, const struct profile *p,
 	if (link->activity) {
 		run = activity_example(link->activity);
 		doing = doing_text(p, &run);
-		g_string_append_printf(
-			line, ", which %s %s %s",
-			link->party.nr_pairs == 1 ? "was" : "were",
-			word_percent(share_of(link->activity->samples,
-					      link->samples))
-				.text,
-			doing);
+		g_string_append_printf(line, ", which %s %s %s",
+				       link->party.nr_pairs == 1 ? "was" : "were",
+				       word_percent(share_of(link->activity->samples,
+							     link->samples))
+					       .text,
+				       doing);
 	}
 	if (wait->deadlock)
 		g_string_append(line, RED "  <- deadlock");
@@ -159,7 +159,8 @@ static void print_link(struct screen *screen, const struct profile *p,
 		print_brief_stacks(screen, p, &run, indent + 2);
 	if (link->key.held || (!full && (link->via || link->activity)))
 		return;
-	if (link->activity && (link->wake_stacks.first || link->wake_stacks.second))
+	if (link->activity &&
+	    (link->wake_stacks.first || link->wake_stacks.second))
 		screen_line(screen, "%*s  the wake came from", indent, "");
 	print_wake_stacks(screen, p, link, indent + 2, full);
 }
@@ -198,8 +199,7 @@ static void print_chain(struct screen *screen, const struct profile *p,
 
 	for (; link; indent += 2) {
 		print_link(screen, p, link, indent, full);
-		if (!link->activity ||
-		    (!full && (wait->deadlock || wait->idle)))
+		if (!link->activity || (!full && (wait->deadlock || wait->idle)))
 			break;
 		link = blame_link(&link->activity->blame);
 		if (link && !full &&

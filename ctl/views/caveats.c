@@ -6,7 +6,8 @@
 
 #define MAX_SHOWN_TRIGGERS 3
 
-#define add_caveat(list, ...) g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
+#define add_caveat(list, ...) \
+	g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
 
 static void add_losses(GPtrArray *list, const struct groups *groups)
 {
@@ -14,15 +15,18 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 	u64 lost = groups->all.states[STATE_LOST];
 
 	if (lost)
-		add_caveat(list, "Lost: %s sample%s (%s), which count in every total.",
+		add_caveat(list,
+			   "Lost: %s sample%s (%s), which count in every total.",
 			   word_number(lost).text, plural(lost),
 			   word_percent(share_of(lost, groups->all.samples)).text);
 	if (clock->dropped_captures)
-		add_caveat(list, "The buffer had no room for %s capture%s: raise --buffer-size or lower -F.",
+		add_caveat(list,
+			   "The buffer had no room for %s capture%s: raise --buffer-size or lower -F.",
 			   word_number(clock->dropped_captures).text,
 			   plural(clock->dropped_captures));
 	if (clock->shed_ticks)
-		add_caveat(list, "The sampler shed %s tick%s, as the rate cost too much: lower -F.",
+		add_caveat(list,
+			   "The sampler shed %s tick%s, as the rate cost too much: lower -F.",
 			   word_number(clock->shed_ticks).text,
 			   plural(clock->shed_ticks));
 	if (clock->late_ticks)
@@ -30,7 +34,8 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 			   word_number(clock->late_ticks).text,
 			   plural(clock->late_ticks));
 	if (clock->missed_threads)
-		add_caveat(list, "The module had no room for %s thread%s, never sampled.",
+		add_caveat(list,
+			   "The module had no room for %s thread%s, never sampled.",
 			   word_number(clock->missed_threads).text,
 			   plural(clock->missed_threads));
 }
@@ -51,9 +56,10 @@ static void add_flight(GPtrArray *list, const struct profile *p)
 	for (u32 i = 0; i < MIN(p->triggers->len, MAX_SHOWN_TRIGGERS); i++) {
 		const struct trigger_record *trigger =
 			&g_array_index(p->triggers, struct trigger_record, i);
-		g_autofree char *who = thread_text(
-			p, profile_thread(p, trigger->thread)->tid,
-			thread_name_at(p, trigger->thread, trigger->tick));
+		g_autofree char *who =
+			thread_text(p, profile_thread(p, trigger->thread)->tid,
+				    thread_name_at(p, trigger->thread,
+						   trigger->tick));
 
 		g_string_append_printf(
 			text, "%s %s at %s", i ? "," : ":", who,
@@ -70,9 +76,11 @@ GPtrArray *caveats_of(const struct groups *groups)
 	GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
 
 	if (p->ending == ENDING_CUT)
-		add_caveat(list, "The recording was cut short: this is all of it up to its last whole chunk.");
+		add_caveat(list,
+			   "The recording was cut short: this is all of it up to its last whole chunk.");
 	if (p->ending == ENDING_DAMAGED)
-		add_caveat(list, "The recording has a damaged chunk: this is all of it before that.");
+		add_caveat(list,
+			   "The recording has a damaged chunk: this is all of it before that.");
 	add_losses(list, groups);
 	if (p->clock.paused_ns)
 		add_caveat(list, "Paused for %s, which is left out.",
@@ -96,7 +104,8 @@ char *stack_quality_text(const struct groups *groups)
 	if (!all)
 		return g_strdup("User stacks: none.");
 	text = g_string_new(NULL);
-	g_string_printf(text, "User stacks: %s whole, %s truncated, %s unreadable.",
+	g_string_printf(text,
+			"User stacks: %s whole, %s truncated, %s unreadable.",
 			word_percent(share_of(counts[STACK_WHOLE], all)).text,
 			word_percent(share_of(truncated, all)).text,
 			word_percent(share_of(counts[STACK_UNREADABLE], all)).text);

@@ -10,14 +10,28 @@
 
 /* Frames that every wait, or every system call, has. */
 static const char *const kernel_plumbing[] = {
-	"__schedule",	   "schedule",	       "schedule_timeout*",
-	"schedule_preempt_disabled",	       "schedule_hrtimeout*",
-	"context_switch",  "__schedule_loop",  "finish_task_switch*",
-	"entry_SYS*",	   "entry_INT80*",     "do_syscall_*",
-	"x64_sys_call",	   "ia32_sys_call",    "do_fast_syscall_32",
-	"__do_fast_syscall_32",		       "el0*",
-	"do_el0_svc",	   "invoke_syscall",   "__switch_to*",
-	"ret_from_fork*",  "asm_exc_*",	       NULL,
+	"__schedule",
+	"schedule",
+	"schedule_timeout*",
+	"schedule_preempt_disabled",
+	"schedule_hrtimeout*",
+	"context_switch",
+	"__schedule_loop",
+	"finish_task_switch*",
+	"entry_SYS*",
+	"entry_INT80*",
+	"do_syscall_*",
+	"x64_sys_call",
+	"ia32_sys_call",
+	"do_fast_syscall_32",
+	"__do_fast_syscall_32",
+	"el0*",
+	"do_el0_svc",
+	"invoke_syscall",
+	"__switch_to*",
+	"ret_from_fork*",
+	"asm_exc_*",
+	NULL,
 };
 
 static const char *const quality_remarks[NR_STACK_QUALITIES] = {
@@ -151,8 +165,8 @@ static void print_frame(struct screen *screen, const struct profile *p,
 		    *frame->source ? " " : "", frame->source);
 }
 
-static void print_frames(struct screen *screen, const struct profile *p,
-			 u32 at, int indent)
+static void print_frames(struct screen *screen, const struct profile *p, u32 at,
+			 int indent)
 {
 	while (at) {
 		u32 frame = profile_stack(p, at)->frame, repeats = 0;
@@ -175,8 +189,8 @@ void print_full_stacks(struct screen *screen, const struct profile *p,
 	print_frames(screen, p, run->kernel_stack, indent);
 	print_frames(screen, p, run->user_stack, indent);
 	if (quality_remarks[run->quality])
-		screen_line(screen, "%*s" DIM "u" PLAIN YELLOW " %s", indent, "",
-			    quality_remarks[run->quality]);
+		screen_line(screen, "%*s" DIM "u" PLAIN YELLOW " %s", indent,
+			    "", quality_remarks[run->quality]);
 }
 
 json_t *stack_json(const struct profile *p, u32 stack)

@@ -134,8 +134,9 @@ void screen_wrap(struct screen *screen, int indent, const char *fmt, ...)
 
 	indent = MIN(indent, screen->width / 4);
 	for (at = text; *at; at += strspn(at, " ")) {
-		const char *end = fitting(
-			at, screen->bounded ? screen->width - indent : INT_MAX);
+		const char *end = fitting(at, screen->bounded ?
+						      screen->width - indent :
+						      INT_MAX);
 		const char *space = memrchr(at, ' ', end - at + 1);
 
 		if (*end && space && space > at)
@@ -202,9 +203,9 @@ struct word word_duration(u64 ns)
 		double ns;
 		const char *name;
 	} units[] = {
-		{ 999.5, 1e3, "us" },  { 999.5, 1e6, "ms" },
-		{ 180, 1e9, "s" },     { 180, 60e9, "min" },
-		{ 72, 3600e9, "h" },   { INFINITY, 86400e9, "days" },
+		{ 999.5, 1e3, "us" }, { 999.5, 1e6, "ms" },
+		{ 180, 1e9, "s" },    { 180, 60e9, "min" },
+		{ 72, 3600e9, "h" },  { INFINITY, 86400e9, "days" },
 	};
 	size_t i = 0;
 	double value;

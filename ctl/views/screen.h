@@ -30,8 +30,7 @@ struct screen {
 void screen_init(struct screen *screen, FILE *file);
 
 /* What does not fit is cut off by the first, and folded by the second. */
-void screen_line(struct screen *screen, const char *fmt, ...)
-	G_GNUC_PRINTF(2, 3);
+void screen_line(struct screen *screen, const char *fmt, ...) G_GNUC_PRINTF(2, 3);
 void screen_wrap(struct screen *screen, int indent, const char *fmt, ...)
 	G_GNUC_PRINTF(3, 4);
 void screen_gap(struct screen *screen);

@@ -123,11 +123,12 @@ static void print_members(struct snapshot *s, const GArray *runs)
 	/* Every id is spelled out, so that a search finds it. */
 	for (u32 i = 0; i < runs->len; i++) {
 		if (!i || run[i].name != run[i - 1].name)
-			g_string_append_printf(
-				text, "%s" BOLD "%s" PLAIN, i ? ", " : "",
-				profile_string(s->profile, run[i].name));
-		g_string_append_printf(
-			text, " %u", profile_thread(s->profile, run[i].thread)->tid);
+			g_string_append_printf(text, "%s" BOLD "%s" PLAIN,
+					       i ? ", " : "",
+					       profile_string(s->profile,
+							      run[i].name));
+		g_string_append_printf(text, " %u",
+				       profile_thread(s->profile, run[i].thread)->tid);
 	}
 	screen_wrap(&s->screen, 2, "%s", text->str);
 }
@@ -163,8 +164,8 @@ static void say_resources(const struct snapshot *s, GString *text,
 	const struct run *run = (const struct run *)runs->data;
 	g_autofree char *first = run_describe(s->profile, run);
 
-	if (!*first || (run->state == STATE_RUNNABLE &&
-			!run_is_throttled(s->profile, run)))
+	if (!*first ||
+	    (run->state == STATE_RUNNABLE && !run_is_throttled(s->profile, run)))
 		return;
 	g_string_append_printf(text, " in %s", first);
 	for (u32 i = 0; i < runs->len; i++) {
@@ -224,8 +225,8 @@ static void print_bunch(struct snapshot *s, const struct bunch *bunch)
 	print_members(s, runs);
 	if (bunch->key.lock)
 		print_holder(s, bunch->key.lock);
-	print_full_stacks(&s->screen, s->profile, (const struct run *)runs->data,
-			  INDENT);
+	print_full_stacks(&s->screen, s->profile,
+			  (const struct run *)runs->data, INDENT);
 }
 
 static void print_notes(struct snapshot *s)
@@ -237,13 +238,15 @@ static void print_notes(struct snapshot *s)
 	for (u32 i = 0; i < notes->len; i++) {
 		u32 text = g_array_index(notes, struct note_record, i).text;
 
-		screen_wrap(&s->screen, 0, "%s", profile_string(s->profile, text));
+		screen_wrap(&s->screen, 0, "%s",
+			    profile_string(s->profile, text));
 	}
 }
 
 void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 {
-	__destroy(intern) struct intern *bunches = intern_create_for(struct bunch);
+	__destroy(intern) struct intern *bunches =
+		intern_create_for(struct bunch);
 	g_autofree bool *deadlocked = g_new0(bool, p->threads->len);
 	g_autoptr(GPtrArray) cycles = deadlocks_at(p, tick);
 	g_autoptr(GPtrArray) ranked = NULL;
@@ -259,7 +262,8 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 		const GArray *cycle = cycles->pdata[i];
 
 		for (u32 k = 0; k < cycle->len; k++)
-			deadlocked[g_array_index(cycle, struct run, k).thread] = true;
+			deadlocked[g_array_index(cycle, struct run, k).thread] =
+				true;
 	}
 	for (u32 thread = 1; thread < p->threads->len; thread++) {
 		if (thread_run_at(p, thread, tick, &run))
@@ -272,7 +276,8 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 		g_autofree char *text = deadlock_text(p, cycles->pdata[i]);
 
 		screen_gap(&s.screen);
-		screen_wrap(&s.screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
+		screen_wrap(&s.screen, 0, BOLD RED "Deadlock" PLAIN ": %s.",
+			    text);
 	}
 	ranked = intern_sorted(bunches, compare_bunches);
 	for (u32 i = 0; i < ranked->len; i++) {

@@ -56,7 +56,9 @@ static void print_heading(struct summary *s)
 	g_autofree char *targets = targets_text(p);
 
 	screen_wrap(&s->screen, 0,
-		    BOLD "%s" PLAIN "  %.1f s at %u Hz  %s thread%s  %s sample%s%s, %s lost  sampler cost %.1f%% of a CPU",
+		    BOLD
+		    "%s" PLAIN
+		    "  %.1f s at %u Hz  %s thread%s  %s sample%s%s, %s lost  sampler cost %.1f%% of a CPU",
 		    targets,
 		    samples_seconds(p, recorded_ticks(p, sel->first_tick,
 						      sel->end_tick)),
@@ -108,8 +110,9 @@ static void print_group(struct summary *s, const struct group *group, int width)
 
 	/* Anything worse than idleness has its stacks under WAITS. */
 	if (wait && wait->idle && group_never_ran(group)) {
-		g_autofree char *stack = stack_brief(
-			s->profile, wait->key.site, s->screen.width - width - 13);
+		g_autofree char *stack =
+			stack_brief(s->profile, wait->key.site,
+				    s->screen.width - width - 13);
 
 		screen_line(&s->screen, "%s  " DIM "never ran: %s", cell, stack);
 		return;
@@ -120,7 +123,8 @@ static void print_group(struct summary *s, const struct group *group, int width)
 
 		if (has_column(s, state))
 			g_string_append_printf(line, "  %s%*s" PLAIN,
-					       share > 0 ? state_style(state) : DIM,
+					       share > 0 ? state_style(state) :
+							   DIM,
 					       (int)strlen(state_names[state]),
 					       word_percent(share).text);
 	}
@@ -162,7 +166,8 @@ static void print_threads(struct summary *s)
 	}
 	for (int state = 0; state < NR_STATES; state++) {
 		if (has_column(s, state))
-			g_string_append_printf(heading, "  %s", state_names[state]);
+			g_string_append_printf(heading, "  %s",
+					       state_names[state]);
 	}
 	screen_gap(&s->screen);
 	screen_line(&s->screen, BOLD "%-*s" PLAIN "%s", width, "THREADS",
@@ -170,7 +175,8 @@ static void print_threads(struct summary *s)
 	for (u32 i = 0; i < chosen->len; i++)
 		print_group(s, chosen->pdata[i], width);
 	if (chosen->len < ranked->len)
-		screen_line(&s->screen, DIM "... and %s more: report --view threads",
+		screen_line(&s->screen,
+			    DIM "... and %s more: report --view threads",
 			    word_number(ranked->len - chosen->len).text);
 }
 
@@ -213,7 +219,8 @@ static void print_waits(struct summary *s)
 		print_wait(&s->screen, s->profile, wait, ++shown, false);
 	}
 	if (hidden)
-		screen_line(&s->screen, DIM "... and %s more: report --view waits",
+		screen_line(&s->screen,
+			    DIM "... and %s more: report --view waits",
 			    word_number(hidden).text);
 }
 
@@ -261,7 +268,8 @@ static void print_caveats(struct summary *s)
 	for (u32 i = 0; i < MIN(caveats->len, MAX_CAVEATS); i++)
 		screen_wrap(&s->screen, 0, "%s", (char *)caveats->pdata[i]);
 	if (caveats->len > MAX_CAVEATS)
-		screen_line(&s->screen, DIM "... and %u more: report --format json",
+		screen_line(&s->screen,
+			    DIM "... and %u more: report --format json",
 			    caveats->len - MAX_CAVEATS);
 }
 

@@ -70,7 +70,8 @@ static void csv_list(FILE *file, const json_t *list)
 	bool stack = json_is_object(json_array_get(list, 0));
 
 	for (size_t i = 0; i < size; i++) {
-		const json_t *item = json_array_get(list, stack ? size - 1 - i : i);
+		const json_t *item =
+			json_array_get(list, stack ? size - 1 - i : i);
 		size_t start;
 
 		if (i)

@@ -72,8 +72,8 @@ static bool is_delay(const struct judge *j, const struct wait *wait)
 		return false;
 	if (share_of(group->awaiting, group->tally.samples) <= 1 - MIN_WAIT_SHARE)
 		return true;
-	return j->only_timers && (!group_never_ran(group) ||
-				  j->waits->groups->nr_threads == 1);
+	return j->only_timers &&
+	       (!group_never_ran(group) || j->waits->groups->nr_threads == 1);
 }
 
 static bool waits_only_for_timers(const struct waits *waits)
@@ -129,7 +129,8 @@ static void add_cpu(struct judge *j, const struct group *group,
 
 static bool is_notable(const struct judge *j, const struct finding *finding)
 {
-	double share = share_of(finding->samples, finding->key.group->tally.samples);
+	double share =
+		share_of(finding->samples, finding->key.group->tally.samples);
 	double load = share_of(finding->samples, j->ticks);
 
 	if (load < MIN_LOAD)
@@ -169,8 +170,7 @@ static void say_site(const struct judge *j, GString *text, u32 user_stack)
 		g_string_append_printf(text, " at %s", site);
 }
 
-static void say_link(const struct judge *j, GString *text,
-		     const struct link *link)
+static void say_link(const struct judge *j, GString *text, const struct link *link)
 {
 	g_autofree char *who = link_text(j->profile, link);
 	g_autofree char *doing = NULL;
@@ -189,8 +189,7 @@ static void say_link(const struct judge *j, GString *text,
 		say_site(j, text, run.user_stack);
 }
 
-static void say_wait(const struct judge *j, GString *text,
-		     const struct wait *wait)
+static void say_wait(const struct judge *j, GString *text, const struct wait *wait)
 {
 	const struct cause *cause = wait->key.cause;
 	const struct link *link = blame_link(&wait->blame);
@@ -224,7 +223,8 @@ static void say_hot_spot(const struct judge *j, GString *text,
 	for_each_run(groups->sel, cursor) {
 		const struct run *run = &cursor.run;
 		u32 stack = groups_own_stack(groups, run->user_stack) ?:
-				    run->user_stack ?: run->kernel_stack;
+				    run->user_stack		      ?:
+				    run->kernel_stack;
 		void *name = (void *)profile_leaf(j->profile, stack)->name;
 
 		if (run->state > STATE_RUNNABLE || !stack ||
@@ -352,8 +352,8 @@ static void judge_findings(struct judge *j)
 static void judge_idle(struct judge *j)
 {
 	const GPtrArray *ranked = j->waits->ranked;
-	GString *text = g_string_new(
-		"Idle: little time goes to locks, I/O or the CPU");
+	GString *text =
+		g_string_new("Idle: little time goes to locks, I/O or the CPU");
 	const struct wait *most = NULL;
 
 	for (u32 i = 0; i < ranked->len; i++) {
@@ -427,10 +427,10 @@ static void judge_stall(struct judge *j)
 			  profile_thread(j->profile, worst->longest.thread)->tid,
 			  worst->longest.name);
 	text = g_string_new(worst->idle ? "Longest wait" : "Stall");
-	g_string_append_printf(
-		text, ": from %s, %s spent %s %s",
-		word_moment(wait_longest_since(j->profile, worst)).text, who,
-		word_duration(worst->longest_ns).text, doing);
+	g_string_append_printf(text, ": from %s, %s spent %s %s",
+			       word_moment(wait_longest_since(j->profile, worst))
+				       .text,
+			       who, word_duration(worst->longest_ns).text, doing);
 	say_site(j, text, worst->stacks.second);
 	g_string_append_printf(text, "; its usual wait is %s",
 			       word_duration(norm->typical_ns).text);
@@ -458,10 +458,12 @@ struct verdict *verdict_create(const struct waits *waits)
 	verdict->sentences = g_ptr_array_new_with_free_func(g_free);
 	verdict->waits = g_ptr_array_new();
 	if (groups->all.samples == groups->all.states[STATE_LOST]) {
-		add_sentence(&judge,
-			     g_string_new(sel->filtered ?
-						  "No samples: none passes the filters" :
-						  "No samples: nothing was recorded at any tick"));
+		add_sentence(
+			&judge,
+			g_string_new(
+				sel->filtered ?
+					"No samples: none passes the filters" :
+					"No samples: nothing was recorded at any tick"));
 		return verdict;
 	}
 
