@@ -11,30 +11,20 @@
 #include "flight/flight.h"
 
 #include "flight/matcher.h"
-#include "flight/track.h"
+#include "flight/trigger.h"
 #include "util/error.h"
 
 /* About 90 MiB. Past it, windows reach back less far. */
 #define MAX_HELD_RUNS 500000
 
-/* A wait that spans N ticks lasted between N - 2 and N + 2 periods. */
-#define TICK_JITTER 2
-
-/* Asks for the ticks [from, to), and a margin on either side. */
-struct request {
-	u64 from;
-	u64 to;
-	struct track *track; /* If set, its wait at @from gets a trigger record. */
-};
-
 struct flight {
 	struct sink sink;
 	struct matcher matcher;
+	struct trigger trigger;
 	GHashTable *tracks; /* By the collector's number. */
 	u32 nr_threads;
 	GQueue holds;
 	GQueue clocks;
-	GArray *requests; /* Since the latest clock record. */
 	struct record clock; /* The latest. */
 	struct window window; /* The latest. */
 	bool sealed;
@@ -42,9 +32,6 @@ struct flight {
 	u64 forgotten; /* No window can begin before this tick. */
 	u64 nr_triggers;
 	u64 saved_ticks;
-
-	u64 period_ns;
-	u64 trigger_ticks;
 	u64 margin_ticks;
 	u64 held_ticks;
 };
@@ -54,66 +41,26 @@ static u64 ticks_before(u64 tick, u64 count)
 	return tick > count ? tick - count : 0;
 }
 
-static u64 to_ticks(const struct flight *flight, u64 ns)
+static u64 to_ticks(u64 ns, u32 hz)
 {
-	return (ns + flight->period_ns - 1) / flight->period_ns;
+	return (ns * hz + NSEC_PER_SEC - 1) / NSEC_PER_SEC;
 }
 
-static void begin(struct flight *flight, const struct session_record *session)
+static void begin(struct flight *flight, u32 hz)
 {
 	const struct flight_options *options = flight->matcher.options;
 
-	flight->period_ns = NSEC_PER_SEC / session->hz;
-	flight->trigger_ticks = to_ticks(flight, options->trigger_ns);
-	flight->margin_ticks = to_ticks(flight, options->keep_ns / 2 + 1);
+	flight->trigger.least_ns = options->trigger_ns;
+	flight->trigger.least_ticks = to_ticks(options->trigger_ns, hz);
+	flight->margin_ticks = to_ticks((options->keep_ns + 1) / 2, hz);
 	/* A second more allows for a wait that is reported late. */
-	flight->held_ticks = flight->margin_ticks + flight->trigger_ticks +
-			     TICK_JITTER + session->hz;
+	flight->held_ticks =
+		flight->margin_ticks + trigger_delay(&flight->trigger) + hz;
 }
 
 static struct track *find_track(const struct flight *flight, u32 number)
 {
 	return g_hash_table_lookup(flight->tracks, GUINT_TO_POINTER(number));
-}
-
-static void request(struct flight *flight, u64 from, u64 to, struct track *track)
-{
-	struct request request = { from, to, track };
-
-	g_array_append_val(flight->requests, request);
-}
-
-static void trigger(struct flight *flight, struct track *track,
-		    const struct run_record *run)
-{
-	request(flight, run->tick, run->tick + flight->trigger_ticks, track);
-	track->watched = false;
-	track->triggered = true;
-}
-
-/* Time before the session and in pauses does not count. */
-static bool is_long(const struct flight *flight, const struct run_record *run)
-{
-	u64 trigger_ns = flight->matcher.options->trigger_ns;
-
-	if (!run->wake.time_ns || run->state == STATE_RUNNABLE)
-		return run->count >= flight->trigger_ticks;
-	return run->count + TICK_JITTER >= flight->trigger_ticks &&
-	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger_ns;
-}
-
-/* The end of a wait tells its length and its waker, however late it comes. */
-static void wait_ended(struct flight *flight, struct track *track,
-		       const struct run_record *run)
-{
-	u64 end = run->tick + run->count;
-
-	if (track->watched && is_long(flight, run))
-		trigger(flight, track, run);
-	if (track->triggered && (run->wake.time_ns || run->wake.kind))
-		request(flight, end, end, NULL);
-	track->watched = false;
-	track->triggered = false;
 }
 
 static void put_run(struct flight *flight, const struct run_record *run)
@@ -123,7 +70,7 @@ static void put_run(struct flight *flight, const struct run_record *run)
 	track_add(track, run);
 	track->watched = matcher_wants(&flight->matcher, &track->thread, run);
 	if (!(run->flags & RUN_OPEN))
-		wait_ended(flight, track, run);
+		trigger_run_ended(&flight->trigger, track, run);
 }
 
 static void put_close(struct flight *flight, const struct close_record *close)
@@ -132,7 +79,7 @@ static void put_close(struct flight *flight, const struct close_record *close)
 	const struct run_record *run = track_close(track, close);
 
 	if (run)
-		wait_ended(flight, track, run);
+		trigger_run_ended(&flight->trigger, track, run);
 }
 
 static void end_track(struct flight *flight, struct track *track, u64 end_tick)
@@ -145,27 +92,10 @@ static void end_track(struct flight *flight, struct track *track, u64 end_tick)
 				     run->count),
 		};
 
-		wait_ended(flight, track, track_close(track, &close));
+		trigger_run_ended(&flight->trigger, track,
+				  track_close(track, &close));
 	}
 	track->exited = true;
-}
-
-static void watch_open_runs(struct flight *flight)
-{
-	u64 now = flight->clock.clock.tick;
-	struct track *track;
-	GHashTableIter iter;
-
-	g_hash_table_iter_init(&iter, flight->tracks);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
-		const struct run_record *run;
-
-		if (!track->watched)
-			continue;
-		run = track_open_run(track);
-		if (now >= run->tick + flight->trigger_ticks + TICK_JITTER)
-			trigger(flight, track, run);
-	}
 }
 
 /* Writes the part of each hold from @from to @to, and keeps only the rest. */
@@ -259,20 +189,17 @@ static void grant(struct flight *flight, const struct request *request)
 	sink_put(window->out, &record);
 }
 
-static int compare_requests(const void *a, const void *b)
+static void grant_requests(struct flight *flight, u64 now)
 {
-	const struct request *x = a, *y = b;
+	struct request request;
+	struct track *track;
+	GHashTableIter iter;
 
-	return (x->from > y->from) - (x->from < y->from);
-}
-
-static void grant_requests(struct flight *flight)
-{
-	g_array_sort(flight->requests, compare_requests);
-	for (u32 i = 0; i < flight->requests->len; i++)
-		grant(flight,
-		      &g_array_index(flight->requests, struct request, i));
-	g_array_set_size(flight->requests, 0);
+	g_hash_table_iter_init(&iter, flight->tracks);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&track))
+		trigger_check(&flight->trigger, track, now);
+	while (trigger_next(&flight->trigger, now, &request))
+		grant(flight, &request);
 }
 
 /* Returns how many runs are left. */
@@ -310,8 +237,7 @@ static void put_clock(struct flight *flight, const struct record *record)
 	g_queue_push_tail(&flight->clocks, g_memdup2(record, sizeof(*record)));
 	flight->clock = *record;
 
-	watch_open_runs(flight);
-	grant_requests(flight);
+	grant_requests(flight, now);
 	save(flight, false);
 	if (forget(flight, ticks_before(now, flight->held_ticks)) >
 	    MAX_HELD_RUNS) {
@@ -329,7 +255,7 @@ static void finish(struct flight *flight)
 	g_hash_table_iter_init(&iter, flight->tracks);
 	while (g_hash_table_iter_next(&iter, NULL, (void **)&track))
 		end_track(flight, track, now);
-	grant_requests(flight);
+	grant_requests(flight, UINT64_MAX);
 	flight->window.to = MAX(MIN(flight->window.to, now), flight->window.from);
 	skip_to(flight, MAX(now, flight->window.to));
 	forget(flight, UINT64_MAX);
@@ -368,7 +294,7 @@ static void flight_put(struct sink *sink, const struct record *record)
 		put_clock(flight, record);
 		return;
 	case RECORD_SESSION:
-		begin(flight, &record->session);
+		begin(flight, record->session.hz);
 		break;
 	case RECORD_END:
 		finish(flight);
@@ -392,7 +318,6 @@ struct flight *flight_create(const struct flight_options *options,
 	flight->sink.put = flight_put;
 	matcher_init(&flight->matcher, options);
 	flight->tracks = g_hash_table_new_full(NULL, NULL, NULL, free_track);
-	flight->requests = g_array_new(false, false, sizeof(struct request));
 	flight->clock.type = RECORD_CLOCK;
 	flight->window.out = out;
 	flight->sealed = true;
@@ -403,7 +328,7 @@ void flight_destroy(struct flight *flight)
 {
 	g_queue_clear_full(&flight->clocks, g_free);
 	g_queue_clear_full(&flight->holds, g_free);
-	g_array_unref(flight->requests);
+	trigger_deinit(&flight->trigger);
 	g_hash_table_unref(flight->tracks);
 	matcher_deinit(&flight->matcher);
 	g_free(flight);

@@ -179,7 +179,7 @@ bool track_retire(const struct track *track, struct sink *out)
 		.exit = { track->number, track->saved_to },
 	};
 
-	if (!track->exited || track->runs.length)
+	if (!track->exited || track->runs.length || track->nr_requests)
 		return false;
 	if (track->number)
 		sink_put(out, &record);

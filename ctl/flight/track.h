@@ -26,6 +26,7 @@ struct track {
 	bool exited;
 	bool watched; /* The open run is yet to trigger, if it lasts. */
 	bool triggered; /* The open run has. */
+	u32 nr_requests; /* Of trigger records, which it has to outlive. */
 
 	/* What has been written. */
 	u32 number;

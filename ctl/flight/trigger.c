@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "flight/trigger.h"
+
+/* A wait that spans N ticks lasted between N - 2 and N + 2 periods. */
+#define TICK_JITTER 2
+
+void trigger_deinit(struct trigger *trigger)
+{
+	g_queue_clear_full(&trigger->requests, g_free);
+}
+
+u64 trigger_delay(const struct trigger *trigger)
+{
+	return trigger->least_ticks + TICK_JITTER;
+}
+
+static void enqueue(struct trigger *trigger, struct request request)
+{
+	GList *before = trigger->requests.tail;
+
+	while (before && ((struct request *)before->data)->from > request.from)
+		before = before->prev;
+	g_queue_insert_after(&trigger->requests, before,
+			     g_memdup2(&request, sizeof(request)));
+}
+
+static void fire(struct trigger *trigger, struct track *track, u64 tick)
+{
+	enqueue(trigger,
+		(struct request){ tick, tick + trigger->least_ticks, track });
+	track->nr_requests++;
+	track->watched = false;
+	track->triggered = true;
+}
+
+void trigger_check(struct trigger *trigger, struct track *track, u64 now)
+{
+	const struct run_record *run = track_open_run(track);
+
+	if (track->watched && now >= run->tick + trigger_delay(trigger))
+		fire(trigger, track, run->tick);
+}
+
+/* Time before the session and in pauses does not count. */
+static bool is_long(const struct trigger *trigger, const struct run_record *run)
+{
+	if (!run->wake.time_ns || run->state == STATE_RUNNABLE)
+		return run->count >= trigger->least_ticks;
+	return run->count + TICK_JITTER >= trigger->least_ticks &&
+	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger->least_ns;
+}
+
+void trigger_run_ended(struct trigger *trigger, struct track *track,
+		       const struct run_record *run)
+{
+	u64 end = run->tick + run->count;
+
+	if (track->watched && is_long(trigger, run))
+		fire(trigger, track, run->tick);
+	/* The end of a wait tells its length and its waker, however late it is. */
+	if (track->triggered && (run->wake.time_ns || run->wake.kind))
+		enqueue(trigger, (struct request){ end, end, NULL });
+	track->watched = false;
+	track->triggered = false;
+}
+
+bool trigger_next(struct trigger *trigger, u64 now, struct request *request)
+{
+	const struct request *first = g_queue_peek_head(&trigger->requests);
+
+	if (!first || now < first->from + trigger_delay(trigger))
+		return false;
+	*request = *first;
+	g_free(g_queue_pop_head(&trigger->requests));
+	if (request->track)
+		request->track->nr_requests--;
+	return true;
+}
