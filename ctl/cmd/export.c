@@ -109,12 +109,15 @@ static const struct argp export_argp = {
 	.children = children,
 };
 
-static bool same_file(const char *a, const char *b)
+static bool would_replace_recording(const struct export_options *opts)
 {
-	struct stat x, y;
+	const char *path = strcmp(opts->recording, "-") ? opts->recording :
+							  "/dev/stdin";
+	struct stat in, out;
 
-	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
-	       x.st_ino == y.st_ino;
+	return !stat(path, &in) && !stat(opts->output, &out) &&
+	       S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
+	       in.st_ino == out.st_ino;
 }
 
 static bool export(const struct export_options *opts, struct output *output,
@@ -123,7 +126,7 @@ static bool export(const struct export_options *opts, struct output *output,
 	struct profile *profile __destroy(profile) = NULL;
 	struct selection *sel __destroy(selection) = NULL;
 
-	if (same_file(opts->recording, opts->output))
+	if (would_replace_recording(opts))
 		return fail_usage(err,
 				  "%s is the recording: choose another output",
 				  opts->output);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,11 +13,15 @@ static bool cannot_write(const struct output *output, GError **err)
 	return fail(err, "cannot write %s: %s", output->path, strerror(errno));
 }
 
-static FILE *open_draft(struct output *output, int mode)
+/* Beside the file that @path leads to, so that a link stays a link. */
+static FILE *open_draft(struct output *output, const char *path, int mode)
 {
-	g_autofree char *draft = g_strconcat(output->path, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+	g_autofree char *draft = NULL;
+	int fd;
 
+	output->target = realpath(path, NULL) ?: g_strdup(path);
+	draft = g_strconcat(output->target, ".XXXXXX", NULL);
+	fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
 	if (fd < 0)
 		return NULL;
 	output->draft = g_steal_pointer(&draft);
@@ -28,15 +33,16 @@ bool output_open(struct output *output, const char *path, GError **err)
 	struct stat old;
 
 	output->path = path;
-	if (!strcmp(path, "-")) {
+	if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout")) {
 		output->path = "standard output";
 		output->file = stdout;
-	} else if (lstat(path, &old)) {
-		output->file = open_draft(output, DEFFILEMODE);
+	} else if (stat(path, &old)) {
+		output->file = open_draft(output, path, DEFFILEMODE);
 	} else if (!S_ISREG(old.st_mode)) {
 		output->file = fopen(path, "we");
 	} else if (!access(path, W_OK)) {
-		output->file = open_draft(output, (int)old.st_mode & DEFFILEMODE);
+		output->file =
+			open_draft(output, path, (int)old.st_mode & DEFFILEMODE);
 	}
 	return output->file || cannot_write(output, err);
 }
@@ -46,7 +52,7 @@ bool output_commit(struct output *output, GError **err)
 	if (fflush(output->file) || ferror(output->file))
 		return cannot_write(output, err);
 	if (output->draft && (fclose(g_steal_pointer(&output->file)) ||
-			      rename(output->draft, output->path)))
+			      rename(output->draft, output->target)))
 		return cannot_write(output, err);
 	g_clear_pointer(&output->draft, g_free);
 	return true;
@@ -59,4 +65,5 @@ void output_deinit(struct output *output)
 	if (output->draft)
 		unlink(output->draft);
 	g_free(output->draft);
+	g_free(output->target);
 }

@@ -14,6 +14,7 @@ struct output {
 	FILE *file;
 	const char *path;
 	char *draft;
+	char *target; /* What @draft is renamed to. */
 };
 
 bool output_open(struct output *output, const char *path, GError **err);
