@@ -7,6 +7,9 @@ OBJECTS := $(patsubst %.c,%.o,$(wildcard *.c */*.c))
 sampctl: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
+# The assembler embeds them, which the compiler does not see.
+export/html.o: $(wildcard export/page/*)
+
 clean:
 	$(RM) sampctl *.[od] */*.[od]
 

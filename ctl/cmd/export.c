@@ -20,6 +20,7 @@ static const struct format formats[] = {
 	{ "pprof", ".pb.gz", export_pprof, true },
 	{ "perf-script", ".perf", export_perf_script, false },
 	{ "trace", ".json", export_trace, false },
+	{ "html", ".html", export_html, false },
 	{},
 };
 

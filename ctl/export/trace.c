@@ -183,8 +183,9 @@ static void nest_frames(struct spell *spell, const struct profile *profile,
 {
 	g_autoptr(GPtrArray) frames = g_ptr_array_new();
 	struct chain chain = run_chain(run);
+	/* speedscope mispairs a slice that ends just as its namesake begins. */
 	struct slice slice = { NULL, start_us(profile, run),
-			       end_us(profile, run) };
+			       end_us(profile, run) - 1 };
 
 	chain_frames(profile, &chain, frames);
 	for (u32 depth = 0; depth < frames->len; depth++) {
