@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+HOST_TESTS += export/flight export/cli.sh export/viewers.sh
+export/flight.extra := export/world.c
+
+TOOLS += export/record_world
+export/record_world.extra := export/world.c
+host: $(OUT)/export/record_world $(OUT)/export/node_modules
+
+$(OUT)/export/node_modules: export/package.json export/package-lock.json
+	command -v npm >/dev/null || ./install npm
+	mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --silent --ignore-scripts --no-audit --no-fund
+	touch $@
+
+$(OUT)/asan/ctl/export/html.o: $(wildcard $(CTL)/export/page/*)
