@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Attaching has two steps. A record goes into the table as SS_UNKNOWN, so that
+ * the probes see the thread's next switch. Then, once the switches that began
+ * too early to see it are over, a thread that is still unknown has stayed as it
+ * was, and can be asked how that is.
+ */
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#include <asm/syscall.h>
+
+#include "account.h"
+#include "attach.h"
+#include "capture.h"
+#include "session.h"
+#include "waiters.h"
+
+/* A pass finds a new thread only if its parent was new to the pass before. */
+#define SS_MAX_PASSES 16
+
+/* Returns 1 if @task is new to the session, 0 if not, or -ENOBUFS. */
+static int ss_attach_task(struct ss_session *session, struct task_struct *task,
+			  bool outside)
+{
+	struct ss_thread *thread;
+	int added = 0;
+
+	if (READ_ONCE(task->__state) == TASK_DEAD)
+		return 0;
+
+	local_irq_disable();
+	thread = ss_thread_add(&session->threads, task, outside);
+	if (!IS_ERR(thread)) {
+		ss_ident_read(&thread->ident, session, task);
+		/*
+		 * Pairs with the barrier in __schedule(): either the last switch
+		 * finds the record, or we find the task dead.
+		 */
+		smp_mb();
+		if (READ_ONCE(task->__state) == TASK_DEAD)
+			ss_sched_bury(session, thread);
+		else
+			added = 1;
+		raw_spin_unlock(&thread->lock);
+	}
+	local_irq_enable();
+	return thread == ERR_PTR(-ENOBUFS) ? -ENOBUFS : added;
+}
+
+/* Both clocks err early: one lags by interrupt time, one by the last time slice. */
+static u64 ss_last_ran(struct task_struct *task)
+{
+	u64 ran = task->se.exec_start, now = ktime_get_mono_fast_ns();
+	s64 age;
+
+#ifdef CONFIG_SCHED_INFO
+	ran = max_t(u64, ran, task->sched_info.last_arrival);
+#endif
+	age = sched_clock_cpu(task_cpu(task)) - ran;
+	return now - clamp_t(s64, age, 0, now - 1);
+}
+
+static void ss_attach_classify(struct ss_session *session,
+			       struct ss_thread *thread)
+{
+	struct task_struct *task = thread->task;
+	unsigned int state = READ_ONCE(task->__state);
+
+	if (READ_ONCE(task->on_cpu)) {
+		ss_account_turn(session, thread, SS_ON_CPU);
+		WRITE_ONCE(per_cpu_ptr(session->cpus, task_cpu(task))->running, thread);
+	} else if (task_is_runnable(task) || !state || state & (TASK_NEW | TASK_WAKING)) {
+		ss_account_turn(session, thread, SS_QUEUED);
+	} else {
+		thread->task_state = state;
+		thread->since = ss_last_ran(task);
+		thread->flags = STACKSAMPLER_F_OLD;
+		ss_account_turn(session, thread, SS_BLOCKED);
+	}
+}
+
+/* The first argument of the system call of a blocked task, or -1. */
+static unsigned long ss_first_argument(struct task_struct *task)
+{
+	unsigned long args[SS_SYSCALL_ARGS];
+	struct pt_regs *regs = task_pt_regs(task);
+
+	if (!ss_capture_mm(task) || syscall_get_nr(task, regs) < 0)
+		return -1UL;
+	syscall_get_arguments(task, regs, args);
+	return args[0];
+}
+
+static void ss_attach_finish(struct ss_session *session, struct ss_thread *thread)
+{
+	struct task_struct *stuck = NULL;
+	unsigned long fd;
+
+	/* A task that has a record is a grace period away from being freed. */
+	rcu_read_lock();
+	raw_spin_lock_irq(&thread->lock);
+	if (thread->phase == SS_UNKNOWN)
+		ss_attach_classify(session, thread);
+	if (thread->phase == SS_BLOCKED && !thread->wanted &&
+	    thread->task_state & TASK_UNINTERRUPTIBLE) {
+		stuck = thread->task;
+		fd = ss_first_argument(stuck);
+	}
+	raw_spin_unlock_irq(&thread->lock);
+
+	if (stuck)
+		ss_waiters_find(session, stuck, fd);
+	rcu_read_unlock();
+}
+
+static bool ss_is_named(const struct ss_session *session,
+			struct task_struct *process)
+{
+	unsigned int i;
+
+	for (i = 0; i < session->nr_targets; i++) {
+		if (task_tgid(process) == session->targets[i])
+			return true;
+	}
+	return false;
+}
+
+static bool ss_is_target(const struct ss_session *session,
+			 struct task_struct *process)
+{
+	/* The reader, started from a shell that is a target, is not its work. */
+	while (!ss_is_named(session, process)) {
+		if (!session->children || !process->pid ||
+		    task_tgid(process) == session->owner)
+			return false;
+		process = rcu_dereference(process->real_parent);
+	}
+	return true;
+}
+
+/* Returns how many threads were new, and adds those without a record to @left. */
+static unsigned int ss_attach_pass(struct ss_session *session, unsigned int *left)
+{
+	struct task_struct *process, *task;
+	unsigned int added = 0;
+	int ret;
+
+	rcu_read_lock();
+	for_each_process(process) {
+		if (!ss_is_target(session, process))
+			continue;
+		for_each_thread(process, task) {
+			ret = ss_attach_task(session, task, false);
+			if (ret < 0)
+				++*left;
+			else
+				added += ret;
+		}
+	}
+	rcu_read_unlock();
+	return added;
+}
+
+int ss_attach_targets(struct ss_session *session)
+{
+	struct ss_table *table = &session->threads;
+	unsigned int left = 0, added = 1;
+	int pass, err;
+
+	for (pass = 0; pass < SS_MAX_PASSES && (added || left); pass++) {
+		if (READ_ONCE(table->nr_targets) + left > STACKSAMPLER_MAX_THREADS)
+			return -E2BIG;
+		err = ss_table_grow(table, left);
+		if (err)
+			return err;
+		left = 0;
+		added = ss_attach_pass(session, &left);
+		/* A switch runs with interrupts off, so this outlasts it. */
+		kick_all_cpus_sync();
+	}
+	atomic64_add(left, &session->missed_threads);
+
+	ss_table_for_each(table, ss_attach_finish, session);
+	if (!READ_ONCE(table->nr_targets))
+		return -ESRCH;
+	return ss_table_grow(table, 0);
+}
+
+int ss_attach_outsider(struct ss_session *session, pid_t tid)
+{
+	struct ss_thread *thread = NULL;
+	struct task_struct *task;
+	int ret = 0;
+
+	lockdep_assert_held(&session->mutex);
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(tid, session->pid_ns), PIDTYPE_PID);
+	if (task && !ss_thread_find(&session->threads, task)) {
+		if (READ_ONCE(session->threads.nr_outside) < STACKSAMPLER_MAX_FOLLOWED)
+			ret = ss_attach_task(session, task, true);
+		else
+			ret = -E2BIG;
+		thread = ss_thread_find(&session->threads, task);
+	}
+	rcu_read_unlock();
+
+	if (thread) {
+		kick_all_cpus_sync();
+		ss_attach_finish(session, thread);
+	}
+	return min(ret, 0);
+}

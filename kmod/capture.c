@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
+#include <asm/syscall.h>
+
+#include "arch.h"
+#include "capture.h"
+#include "session.h"
+#include "umem.h"
+
+/* A top further above the stack pointer is that of some other stack. */
+#define SS_MAX_STACK_DEPTH SZ_64M
+
+struct mm_struct *ss_capture_mm(struct task_struct *task)
+{
+	struct mm_struct *mm = task->mm;
+
+	if (!mm || task->flags & (PF_KTHREAD | PF_IO_WORKER))
+		return NULL;
+	/* In the middle of exec, the old registers lie beside the new memory. */
+	if (task->in_execve && !mm->start_code)
+		return NULL;
+	return mm;
+}
+
+/*
+ * The bytes in use above the stack pointer, or 0 if unknown, as on a coroutine.
+ * C libraries put a thread's control block at the top of its stack.
+ */
+static unsigned long ss_stack_depth(struct task_struct *task, unsigned long sp)
+{
+	unsigned long to_start = task->mm->start_stack + sizeof(long) - sp;
+	unsigned long depth = min(to_start, ss_arch_thread_pointer(task) - sp);
+
+	return depth <= SS_MAX_STACK_DEPTH ? depth : 0;
+}
+
+static void ss_capture_kernel(struct ss_event *event, struct task_struct *task,
+			      struct pt_regs *regs)
+{
+	struct ss_capture *capture = ss_capture_of(event);
+
+	if (regs && user_mode(regs))
+		return;
+	if (regs)
+		event->flags |= STACKSAMPLER_F_EXACT;
+	if (!ss_arch_walk(capture, task, regs))
+		capture->frames[capture->nr_frames++] = 0;
+}
+
+static void ss_capture_regs(struct ss_event *event, struct task_struct *task)
+{
+	struct ss_capture *capture = ss_capture_of(event);
+	struct pt_regs *regs = task_pt_regs(task);
+
+	capture->nr_regs = ss_arch_user_regs(capture->regs, regs);
+	if (ss_arch_compat(regs))
+		event->flags |= STACKSAMPLER_F_COMPAT;
+	capture->syscall = syscall_get_nr(task, regs);
+	if (capture->syscall >= 0)
+		syscall_get_arguments(task, regs, capture->args);
+}
+
+struct ss_event *ss_capture_begin(struct ss_session *session, u8 cmd,
+				  struct task_struct *task,
+				  struct pt_regs *regs)
+{
+	/* A hard interrupt wakes threads on no task's behalf. */
+	bool user = ss_capture_mm(task) &&
+		    !(cmd == STACKSAMPLER_CMD_WAKER && in_hardirq());
+	unsigned long sp = 0, depth = 0, size = 0;
+	struct ss_capture *capture;
+	struct ss_event *event;
+
+	if (user) {
+		sp = user_stack_pointer(task_pt_regs(task));
+		depth = ss_stack_depth(task, sp);
+		size = min_t(unsigned long, depth ?: session->stack_size / 2,
+			     session->stack_size);
+	}
+	event = ss_event_begin(session, cmd, sizeof(*capture) + size);
+	if (!event)
+		return NULL;
+
+	event->captured = true;
+	capture = ss_capture_of(event);
+	memset(capture, 0, offsetof(struct ss_capture, args));
+	capture->cpu = task_cpu(task);
+	capture->syscall = -1;
+	capture->sp = sp;
+	capture->stack_size = size;
+	capture->top_known = depth;
+	if (depth > size)
+		event->flags |= STACKSAMPLER_F_CAPPED;
+
+	ss_capture_kernel(event, task, regs);
+	if (user)
+		ss_capture_regs(event, task);
+	return event;
+}
+
+void ss_capture_wait(struct ss_event *event, struct task_struct *task)
+{
+	struct ss_capture *capture = ss_capture_of(event);
+
+	if (task->in_iowait)
+		event->flags |= STACKSAMPLER_F_IOWAIT;
+	if (capture->syscall < 0)
+		return;
+	capture->waiting = true;
+	capture->has_file = ss_file_read(&capture->file, task, capture->args[0]);
+}
+
+static void ss_capture_user(struct ss_event *event)
+{
+	struct ss_capture *capture = ss_capture_of(event);
+	u32 wanted = capture->stack_size;
+	unsigned long pointer;
+
+	capture->stack_size = ss_umem_read(capture->stack, capture->sp, wanted,
+					   capture->top_known);
+	if (capture->stack_size < wanted)
+		event->flags &= ~STACKSAMPLER_F_CAPPED;
+	else if (!capture->top_known)
+		event->flags |= STACKSAMPLER_F_CAPPED;
+
+	if (!capture->waiting)
+		return;
+	/* An int, such as a descriptor or AT_FDCWD, points to nothing. */
+	pointer = capture->args[0];
+	if (pointer < SZ_64K || (int)pointer == AT_FDCWD)
+		pointer = capture->args[1];
+	capture->nr_arg_bytes = ss_umem_read(capture->arg_bytes, pointer,
+					     sizeof(capture->arg_bytes), false);
+}
+
+void ss_capture_end(struct ss_session *session, struct ss_event *event,
+		    bool mapped)
+{
+	struct ss_capture *capture = ss_capture_of(event);
+
+	if (!event->captured) {
+		ss_event_end(session, event, 0);
+		return;
+	}
+	if (mapped && capture->nr_regs)
+		ss_capture_user(event);
+	else
+		capture->stack_size = 0;
+	ss_event_end(session, event, sizeof(*capture) + capture->stack_size);
+}

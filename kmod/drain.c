@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture.h"
+#include "drain.h"
+#include "message.h"
+#include "session.h"
+
+void ss_drain_begin(struct ss_session *session)
+{
+	set_bit(SS_ALERTED, &session->flags);
+
+	/* The timer would notice too, but late, and never during a pause. */
+	if (!READ_ONCE(session->threads.nr_targets)) {
+		mutex_lock(&ss_sessions_lock);
+		ss_clock_stop(session);
+		mutex_unlock(&ss_sessions_lock);
+	}
+
+	mutex_lock(&session->mutex);
+	ss_sweep_run(session);
+	mutex_unlock(&session->mutex);
+	session->drain.end = READ_ONCE(session->ring.head);
+}
+
+static bool ss_drain_event(struct ss_drain *drain, const struct ss_envelope *to,
+			   struct ss_event *event)
+{
+	const struct ss_capture *capture = ss_capture_of(event);
+	u32 sent;
+
+	if (!drain->event_sent && ss_message_event(to, event))
+		return false;
+	drain->event_sent = true;
+
+	while (event->captured && drain->stack_sent < capture->stack_size) {
+		sent = ss_message_stack(to, capture->stack + drain->stack_sent,
+					capture->stack_size - drain->stack_sent);
+		if (!sent)
+			return false;
+		drain->stack_sent += sent;
+	}
+	drain->event_sent = false;
+	drain->stack_sent = 0;
+	return true;
+}
+
+static bool ss_drain_status(struct ss_session *session, const struct ss_envelope *to)
+{
+	struct ss_drain *drain = &session->drain;
+	const struct ss_sweep *sweep = &session->sweep;
+	/* An entry that is still being written may have held the drain up. */
+	bool whole = !sweep->unfinished && (session->ring.tail >= drain->end ||
+					    !ss_ring_used(&session->ring));
+	bool more;
+	int err;
+
+	if (whole) {
+		WRITE_ONCE(drain->reported, sweep->horizon);
+		WRITE_ONCE(drain->ended, sweep->final);
+	}
+
+	clear_bit(SS_ALERTED, &session->flags);
+	/* Pairs with ss_session_alert(): what it keeps quiet about, we see. */
+	smp_mb__after_atomic();
+	more = !whole || ss_session_backed_up(session) ||
+	       ss_clock_stopped(&session->clock) ||
+	       !READ_ONCE(session->threads.nr_targets);
+
+	mutex_lock(&ss_sessions_lock);
+	err = ss_message_status(to, session, more && !drain->ended);
+	mutex_unlock(&ss_sessions_lock);
+	return !err;
+}
+
+bool ss_drain_continue(struct ss_session *session, const struct ss_envelope *to)
+{
+	struct ss_ring *ring = &session->ring;
+	struct ss_event *event;
+
+	/* Looking may skip padding, and so take us past the end. */
+	while ((event = ss_ring_peek(ring)) && ring->tail < session->drain.end) {
+		if (!ss_drain_event(&session->drain, to, event))
+			return false;
+		ss_ring_consume(ring);
+	}
+	return ss_drain_status(session, to);
+}

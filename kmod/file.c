@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/fdtable.h>
+#include <linux/fs.h>
+#include <linux/nospec.h>
+#include <net/af_unix.h>
+#include <net/sock.h>
+
+#include "file.h"
+#include "peek.h"
+
+static void ss_address_inet(struct ss_address *out, __be32 ip, __be16 port)
+{
+	out->size = sizeof(out->in);
+	out->in = (struct sockaddr_in){
+		.sin_family = AF_INET,
+		.sin_port = port,
+		.sin_addr.s_addr = ip,
+	};
+}
+
+static void __maybe_unused ss_address_inet6(struct ss_address *out,
+					    const struct in6_addr *ip,
+					    __be16 port)
+{
+	out->size = sizeof(out->in6);
+	out->in6 = (struct sockaddr_in6){
+		.sin6_family = AF_INET6,
+		.sin6_port = port,
+		.sin6_addr = *ip,
+	};
+}
+
+static void ss_address_unix(struct ss_address *out, const struct unix_sock *sk)
+{
+	struct unix_address *address;
+	unsigned int size;
+
+	if (ss_peek(&address, &sk->addr) && ss_peek(&size, &address->len) &&
+	    size <= sizeof(out->un) &&
+	    ss_peek_bytes(&out->un, address->name, size))
+		out->size = size;
+}
+
+static void ss_file_read_socket(struct ss_file *out, const struct file *file)
+{
+	struct unix_sock *peer;
+	struct sock_common sk;
+	struct socket *socket;
+	void *sock;
+
+	if (!ss_peek(&socket, &file->private_data) ||
+	    !ss_peek(&sock, &socket->sk) || !ss_peek(&sk, sock))
+		return;
+
+	switch (sk.skc_family) {
+	case AF_INET:
+		ss_address_inet(&out->local, sk.skc_rcv_saddr, htons(sk.skc_num));
+		ss_address_inet(&out->remote, sk.skc_daddr, sk.skc_dport);
+		break;
+#if IS_ENABLED(CONFIG_IPV6)
+	case AF_INET6:
+		ss_address_inet6(&out->local, &sk.skc_v6_rcv_saddr,
+				 htons(sk.skc_num));
+		ss_address_inet6(&out->remote, &sk.skc_v6_daddr, sk.skc_dport);
+		break;
+#endif
+	case AF_UNIX:
+		ss_address_unix(&out->local, sock);
+		if (ss_peek(&peer, &((struct unix_sock *)sock)->peer))
+			ss_address_unix(&out->remote, peer);
+		break;
+	}
+}
+
+static void ss_file_read_name(struct ss_file *out, const struct file *file)
+{
+	struct dentry *dentry;
+	struct qstr name;
+	size_t size = 0;
+
+	if (ss_peek(&dentry, &file->f_path.dentry) &&
+	    ss_peek(&name, &dentry->d_name)) {
+		size = min_t(size_t, name.len, sizeof(out->name) - 1);
+		if (!ss_peek_bytes(out->name, name.name, size))
+			size = 0;
+	}
+	out->name[size] = '\0';
+}
+
+static bool ss_file_describe(struct ss_file *out, const struct file *file)
+{
+	struct super_block *sb;
+	struct inode *inode;
+	dev_t device;
+
+	if (!ss_peek(&inode, &file->f_inode) ||
+	    !ss_peek(&out->mode, &inode->i_mode) ||
+	    !ss_peek(&out->inode, &inode->i_ino) ||
+	    !ss_peek(&sb, &inode->i_sb) || !ss_peek(&device, &sb->s_dev))
+		return false;
+
+	out->device = new_encode_dev(device);
+	out->local.size = 0;
+	out->remote.size = 0;
+	ss_file_read_name(out, file);
+	if (S_ISSOCK(out->mode))
+		ss_file_read_socket(out, file);
+	return true;
+}
+
+bool ss_file_read(struct ss_file *out, struct task_struct *task,
+		  unsigned long fd)
+{
+	struct file *file = NULL;
+	struct fdtable *table;
+
+	/* Only the task itself changes this pointer. */
+	if (!task->files)
+		return false;
+
+	rcu_read_lock();
+	table = files_fdtable(task->files);
+	if (fd < table->max_fds) {
+		fd = array_index_nospec(fd, table->max_fds);
+		file = rcu_dereference(table->fd[fd]);
+	}
+	rcu_read_unlock();
+	return file && ss_file_describe(out, file);
+}

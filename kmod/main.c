@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+
+#include "netlink.h"
+#include "probes.h"
+#include "registry.h"
+
+static int __init ss_init(void)
+{
+	int err;
+
+	err = ss_probes_init();
+	if (err)
+		return err;
+	err = ss_registry_init();
+	if (err)
+		return err;
+	err = genl_register_family(&ss_family);
+	if (err)
+		ss_registry_exit();
+	return err;
+}
+
+/* Each session holds a reference to the module, so none is left. */
+static void __exit ss_exit(void)
+{
+	genl_unregister_family(&ss_family);
+	ss_registry_exit();
+}
+
+module_init(ss_init);
+module_exit(ss_exit);
+
+MODULE_DESCRIPTION("Wall-clock stack sampler for every thread of a process");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(STACKSAMPLER_VERSION);
+MODULE_ALIAS_GENL_FAMILY(STACKSAMPLER_FAMILY_NAME);

@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Follows threads through the scheduler. These probes run at every switch and
+ * wake-up of the machine, so each first looks the task up and leaves, and then
+ * does no more than note the new phase unless a tick has come in between.
+ */
+#include <linux/sched/signal.h>
+
+#include "account.h"
+#include "arch.h"
+#include "capture.h"
+#include "sched.h"
+#include "session.h"
+
+static __always_inline bool ss_tick_passed(const struct ss_session *session,
+					   const struct ss_thread *thread)
+{
+	return unlikely(READ_ONCE(thread->cursor) != READ_ONCE(session->clock.ticks));
+}
+
+static __always_inline bool ss_spans_tick(const struct ss_session *session,
+					  const struct ss_thread *thread)
+{
+	return ss_tick_passed(session, thread) ||
+	       unlikely(READ_ONCE(thread->sampled));
+}
+
+static noinline void ss_sample_current(struct ss_session *session,
+				       struct ss_thread *thread, bool interrupted)
+{
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_event *event;
+
+	event = ss_account_flush(session, thread,
+				 interrupted ? ss_arch_irq_regs() : NULL);
+	if (event)
+		ss_capture_end(session, event, true);
+	ss_watch_read(session, task_tgid(current));
+	ss_cost_charge(session, start);
+}
+
+void ss_sched_tick(void *data)
+{
+	struct ss_cpu *cpu = data;
+	struct ss_thread *thread = READ_ONCE(cpu->running);
+
+	if (!thread)
+		return;
+	raw_spin_lock(&thread->lock);
+	if (ss_tick_passed(cpu->session, thread))
+		ss_sample_current(cpu->session, thread, true);
+	raw_spin_unlock(&thread->lock);
+}
+
+/* Runs once the switch turns interrupts on, before the thread does anything. */
+static void ss_sample_resumed(struct irq_work *work)
+{
+	struct ss_cpu *cpu = container_of(work, struct ss_cpu, resume_work);
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_event *event = cpu->resumed;
+	bool same = current == cpu->resumed_task;
+
+	cpu->resumed = NULL;
+	if (event) {
+		/* An interrupt that is slow to come may find it moved on. */
+		bool still = same && event->captured &&
+			     ss_capture_of(event)->sp == current_user_stack_pointer();
+
+		ss_capture_end(cpu->session, event, still);
+	}
+	if (same)
+		ss_watch_read(cpu->session, task_tgid(current));
+	ss_cost_charge(cpu->session, start);
+}
+
+static noinline void ss_sample_resuming(struct ss_cpu *cpu,
+					struct ss_thread *thread)
+{
+	struct ss_session *session = cpu->session;
+	u64 start = ktime_get_mono_fast_ns();
+
+	/* It sat in the queue while another thread used up their quota. */
+	if (cpu->throttled_group && thread->cursor <= cpu->throttled_tick &&
+	    cpu->throttled_group == ss_task_group(thread->task))
+		thread->flags |= STACKSAMPLER_F_THROTTLED;
+
+	if (cpu->resumed)
+		ss_capture_end(session, cpu->resumed, false);
+	cpu->resumed = ss_account_flush(session, thread, NULL);
+	cpu->resumed_task = thread->task;
+	irq_work_queue(&cpu->resume_work);
+	ss_cost_charge(session, start);
+}
+
+static noinline void ss_sched_queue(struct ss_session *session,
+				    struct ss_thread *thread)
+{
+	ss_account_turn(session, thread, SS_QUEUED);
+}
+
+static bool ss_is_sampler(struct ss_session *session, struct task_struct *task)
+{
+	return task == session->worker->task || task_tgid(task) == session->owner;
+}
+
+static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
+					       struct ss_thread *thread,
+					       struct task_struct *next)
+{
+	WRITE_ONCE(thread->phase, SS_QUEUED);
+	if (unlikely(ss_task_throttled(thread->task))) {
+		thread->flags = STACKSAMPLER_F_THROTTLED;
+		cpu->throttled_group = ss_task_group(thread->task);
+		cpu->throttled_tick = thread->cursor;
+	} else if (unlikely(ss_is_sampler(cpu->session, next))) {
+		WRITE_ONCE(thread->phase, SS_DISPLACED);
+		cpu->displaced = thread;
+	}
+}
+
+void ss_sched_bury(struct ss_session *session, struct ss_thread *thread)
+{
+	ss_locks_leave(session, thread);
+	ss_thread_unhash(&session->threads, thread);
+	ss_account_exit(session, thread);
+	if (!READ_ONCE(session->threads.nr_targets))
+		ss_session_alert(session);
+}
+
+static noinline void ss_sched_died(struct ss_cpu *cpu, struct ss_thread *thread)
+{
+	raw_spin_lock(&thread->lock);
+	/* An attach that saw the task dead may have buried it already. */
+	if (thread->task == current) {
+		if (ss_tick_passed(cpu->session, thread))
+			ss_sample_current(cpu->session, thread, false);
+		ss_sched_bury(cpu->session, thread);
+	}
+	WRITE_ONCE(cpu->running, NULL);
+	raw_spin_unlock(&thread->lock);
+}
+
+/* @state is what the thread blocks in, or TASK_RUNNING. */
+static __always_inline void ss_sched_out(struct ss_session *session,
+					 struct ss_cpu *cpu,
+					 struct ss_thread *thread,
+					 unsigned int state,
+					 struct task_struct *next)
+{
+	raw_spin_lock(&thread->lock);
+	/* It ran at the tick, and got here before the interrupt did. */
+	if (ss_tick_passed(session, thread))
+		ss_sample_current(session, thread, false);
+
+	thread->flags = 0;
+	if (state) {
+		WRITE_ONCE(thread->phase, SS_BLOCKED);
+		thread->task_state = state;
+		thread->since = ktime_get_mono_fast_ns();
+	} else {
+		ss_sched_preempted(cpu, thread, next);
+	}
+	ss_thread_changed(&session->threads, thread);
+	WRITE_ONCE(cpu->running, NULL);
+	raw_spin_unlock(&thread->lock);
+	cpu->cost.transitions++;
+}
+
+static __always_inline void ss_sched_in(struct ss_session *session,
+					struct ss_cpu *cpu,
+					struct ss_thread *thread)
+{
+	WRITE_ONCE(cpu->running, thread);
+	raw_spin_lock(&thread->lock);
+	/* Pairs with ss_clock_interrupt(). */
+	smp_mb__after_spinlock();
+	if (ss_spans_tick(session, thread))
+		ss_sample_resuming(cpu, thread);
+	WRITE_ONCE(thread->phase, SS_ON_CPU);
+	raw_spin_unlock(&thread->lock);
+	cpu->cost.transitions++;
+}
+
+/* Once the sampler gives up the CPU, whom it displaced queues like any other. */
+static noinline void ss_sched_undisplace(struct ss_cpu *cpu,
+					 struct task_struct *next)
+{
+	struct ss_thread *thread = cpu->displaced;
+
+	if (ss_is_sampler(cpu->session, next))
+		return;
+	cpu->displaced = NULL;
+	raw_spin_lock(&thread->lock);
+	if (thread->phase == SS_DISPLACED)
+		ss_sched_queue(cpu->session, thread);
+	raw_spin_unlock(&thread->lock);
+}
+
+static noinline void ss_sched_switch_threads(struct ss_session *session,
+					     struct ss_thread *out,
+					     struct ss_thread *in,
+					     struct task_struct *next,
+					     bool blocking)
+{
+	struct ss_cpu *cpu = this_cpu_ptr(session->cpus);
+	/* A signal or a wake-up may have come since prev_state was read. */
+	unsigned int state = blocking ? READ_ONCE(current->__state) : TASK_RUNNING;
+
+	if (unlikely(cpu->displaced))
+		ss_sched_undisplace(cpu, next);
+	if (out && unlikely(state == TASK_DEAD))
+		ss_sched_died(cpu, out);
+	else if (out)
+		ss_sched_out(session, cpu, out, state, next);
+	if (in)
+		ss_sched_in(session, cpu, in);
+}
+
+void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
+		     struct task_struct *next, unsigned int prev_state)
+{
+	struct ss_session *session = data;
+	struct ss_thread *out = ss_thread_find(&session->threads, prev);
+	struct ss_thread *in = ss_thread_find(&session->threads, next);
+
+	if (out || in || this_cpu_read(session->cpus->displaced))
+		ss_sched_switch_threads(session, out, in, next,
+					!preempt && prev_state);
+}
+
+static noinline void ss_sample_waker(struct ss_session *session, u64 woken)
+{
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_thread *waker;
+	struct ss_event *event;
+
+	/* Samples come first. */
+	if (ss_ring_used(&session->ring) > session->ring.size / 2)
+		return;
+	event = ss_capture_begin(session, STACKSAMPLER_CMD_WAKER, current, NULL);
+	if (!event)
+		return;
+
+	event->thread = woken;
+	if (in_hardirq())
+		event->context = STACKSAMPLER_CONTEXT_HARDIRQ;
+	else if (in_serving_softirq())
+		event->context = STACKSAMPLER_CONTEXT_SOFTIRQ;
+	ss_ident_read(&event->ident, session, current);
+	waker = ss_thread_find(&session->threads, current);
+	if (!waker || waker->outside)
+		event->flags |= STACKSAMPLER_F_OUTSIDE;
+	ss_capture_end(session, event, true);
+	ss_cost_charge(session, start);
+}
+
+/*
+ * The only probe of a wake-up that runs in the context of the waker. It may come
+ * before the thread has left its CPU, so it changes no phase.
+ */
+void ss_sched_waking(void *data, struct task_struct *task)
+{
+	struct ss_session *session = data;
+	struct ss_thread *thread = ss_thread_find(&session->threads, task);
+
+	/* A task that wakes itself does so with interrupts on. */
+	if (thread && ss_spans_tick(session, thread) &&
+	    READ_ONCE(thread->phase) == SS_BLOCKED && task != current)
+		ss_sample_waker(session, thread->id);
+}
+
+static noinline void ss_sched_woken(struct ss_session *session,
+				    struct ss_thread *thread)
+{
+	raw_spin_lock(&thread->lock);
+	if (likely(thread->phase == SS_BLOCKED)) {
+		if (unlikely(ss_task_throttled(thread->task)))
+			thread->flags |= STACKSAMPLER_F_THROTTLED;
+		if (ss_spans_tick(session, thread))
+			ss_sched_queue(session, thread);
+		else
+			WRITE_ONCE(thread->phase, SS_QUEUED);
+	}
+	raw_spin_unlock(&thread->lock);
+	__this_cpu_inc(session->cpus->cost.transitions);
+}
+
+void ss_sched_wakeup(void *data, struct task_struct *task)
+{
+	struct ss_session *session = data;
+	struct ss_thread *thread = ss_thread_find(&session->threads, task);
+
+	if (thread && task != current)
+		ss_sched_woken(session, thread);
+}
+
+void ss_sched_newtask(void *data, struct task_struct *task,
+		      ss_clone_flags_t flags)
+{
+	struct ss_session *session = data;
+	struct ss_thread *thread = ss_thread_find(&session->threads, current);
+	unsigned long irqs;
+	u64 start;
+
+	if (!thread || thread->outside ||
+	    !(flags & CLONE_THREAD || session->children))
+		return;
+
+	local_irq_save(irqs);
+	start = ktime_get_mono_fast_ns();
+	thread = ss_thread_add(&session->threads, task, false);
+	if (!IS_ERR(thread)) {
+		ss_ident_read(&thread->ident, session, task);
+		ss_sched_queue(session, thread);
+		raw_spin_unlock(&thread->lock);
+	} else if (thread != ERR_PTR(-EEXIST)) {
+		atomic64_inc(&session->missed_threads);
+	}
+	if (ss_table_low(&session->threads))
+		ss_session_kick(session);
+	ss_cost_charge(session, start);
+	local_irq_restore(irqs);
+}
+
+void ss_sched_rename(void *data, struct task_struct *task, const char *name)
+{
+	struct ss_session *session = data;
+	struct ss_thread *thread = ss_thread_find(&session->threads, task);
+	unsigned long irqs;
+
+	if (!thread)
+		return;
+	raw_spin_lock_irqsave(&thread->lock, irqs);
+	/* Another thread may rename one that is dying. */
+	if (thread->task == task)
+		ss_account_rename(session, thread, name);
+	raw_spin_unlock_irqrestore(&thread->lock, irqs);
+}
+
+void ss_cpu_init(struct ss_cpu *cpu, struct ss_session *session)
+{
+	cpu->session = session;
+	cpu->resume_work = IRQ_WORK_INIT_HARD(ss_sample_resumed);
+	INIT_CSD(&cpu->tick_call, ss_sched_tick, cpu);
+}

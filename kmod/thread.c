@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+
+#include "thread.h"
+
+/* Births cannot allocate, so this many records wait for them. */
+#define SS_RESERVE 1024
+#define SS_CHUNK_RECORDS 128
+
+struct ss_chunk {
+	struct ss_chunk *next;
+	struct ss_thread records[SS_CHUNK_RECORDS];
+};
+
+void ss_table_init(struct ss_table *table)
+{
+	unsigned long i;
+
+	for (i = 0; i < ARRAY_SIZE(table->buckets); i++)
+		INIT_HLIST_NULLS_HEAD(&table->buckets[i], i);
+	raw_spin_lock_init(&table->lock);
+	INIT_LIST_HEAD(&table->changed);
+	INIT_LIST_HEAD(&table->backlog);
+}
+
+void ss_table_deinit(struct ss_table *table)
+{
+	struct ss_chunk *chunk;
+
+	while ((chunk = table->chunks)) {
+		table->chunks = chunk->next;
+		kvfree(chunk);
+	}
+}
+
+static void ss_table_give(struct ss_table *table, struct ss_thread *thread)
+{
+	lockdep_assert_held(&table->lock);
+	thread->next_free = table->free;
+	table->free = thread;
+	WRITE_ONCE(table->nr_free, table->nr_free + 1);
+}
+
+static struct ss_thread *ss_table_take(struct ss_table *table)
+{
+	struct ss_thread *thread;
+
+	raw_spin_lock(&table->lock);
+	thread = table->free;
+	if (thread) {
+		table->free = thread->next_free;
+		WRITE_ONCE(table->nr_free, table->nr_free - 1);
+	}
+	raw_spin_unlock(&table->lock);
+	return thread;
+}
+
+static bool ss_table_wants(const struct ss_table *table, u32 nr_free)
+{
+	return READ_ONCE(table->nr_free) < nr_free &&
+	       READ_ONCE(table->nr_records) < STACKSAMPLER_MAX_THREADS;
+}
+
+bool ss_table_low(const struct ss_table *table)
+{
+	return ss_table_wants(table, SS_RESERVE - SS_CHUNK_RECORDS);
+}
+
+/* Returns false, and leaves @chunk to the caller, if another got there first. */
+static bool ss_table_add_chunk(struct ss_table *table, struct ss_chunk *chunk)
+{
+	bool room;
+	int i;
+
+	for (i = 0; i < SS_CHUNK_RECORDS; i++) {
+		raw_spin_lock_init(&chunk->records[i].lock);
+		INIT_LIST_HEAD(&chunk->records[i].changed);
+	}
+
+	raw_spin_lock_irq(&table->lock);
+	room = table->nr_records < STACKSAMPLER_MAX_THREADS;
+	if (room) {
+		for (i = 0; i < SS_CHUNK_RECORDS; i++)
+			ss_table_give(table, &chunk->records[i]);
+		WRITE_ONCE(table->nr_records, table->nr_records + i);
+		chunk->next = table->chunks;
+		table->chunks = chunk;
+	}
+	raw_spin_unlock_irq(&table->lock);
+	return room;
+}
+
+int ss_table_grow(struct ss_table *table, u32 extra)
+{
+	struct ss_chunk *chunk;
+
+	while (ss_table_wants(table, SS_RESERVE + extra)) {
+		chunk = kvzalloc(sizeof(*chunk), GFP_KERNEL | __GFP_NOWARN);
+		if (!chunk)
+			return -ENOMEM;
+		if (!ss_table_add_chunk(table, chunk))
+			kvfree(chunk);
+	}
+	return 0;
+}
+
+void ss_table_for_each(struct ss_table *table,
+		       void (*fn)(struct ss_session *, struct ss_thread *),
+		       struct ss_session *session)
+{
+	struct ss_chunk *chunk;
+	int i;
+
+	raw_spin_lock_irq(&table->lock);
+	chunk = table->chunks;
+	raw_spin_unlock_irq(&table->lock);
+
+	for (; chunk; chunk = chunk->next) {
+		for (i = 0; i < SS_CHUNK_RECORDS; i++)
+			fn(session, &chunk->records[i]);
+		cond_resched();
+	}
+}
+
+void ss_table_begin_sweep(struct ss_table *table)
+{
+	raw_spin_lock_irq(&table->lock);
+	list_splice_tail_init(&table->changed, &table->backlog);
+	raw_spin_unlock_irq(&table->lock);
+}
+
+struct ss_thread *ss_table_next_swept(struct ss_table *table)
+{
+	struct ss_thread *thread;
+
+	raw_spin_lock_irq(&table->lock);
+	thread = list_first_entry_or_null(&table->backlog, struct ss_thread,
+					  changed);
+	if (thread)
+		list_del_init(&thread->changed);
+	raw_spin_unlock_irq(&table->lock);
+	return thread;
+}
+
+static void ss_table_count(struct ss_table *table, bool outside, int change)
+{
+	u32 *count = outside ? &table->nr_outside : &table->nr_targets;
+
+	WRITE_ONCE(*count, *count + change);
+}
+
+static bool ss_table_insert(struct ss_table *table, struct ss_thread *thread,
+			    struct task_struct *task)
+{
+	bool absent;
+
+	raw_spin_lock(&table->lock);
+	absent = !ss_thread_find(table, task);
+	if (absent) {
+		thread->id = ++table->last_id;
+		WRITE_ONCE(thread->task, task);
+		hlist_nulls_add_head_rcu(&thread->node,
+			&table->buckets[hash_ptr(task, SS_TABLE_BITS)]);
+		ss_table_count(table, thread->outside, 1);
+	}
+	raw_spin_unlock(&table->lock);
+	return absent;
+}
+
+struct ss_thread *ss_thread_add(struct ss_table *table,
+				struct task_struct *task, bool outside)
+{
+	struct ss_thread *thread;
+
+	lockdep_assert_irqs_disabled();
+	if (ss_thread_find(table, task))
+		return ERR_PTR(-EEXIST);
+	thread = ss_table_take(table);
+	if (!thread)
+		return ERR_PTR(-ENOBUFS);
+
+	raw_spin_lock(&thread->lock);
+	memset_startat(thread, 0, sampled);
+	thread->phase = SS_UNKNOWN;
+	thread->cursor = U64_MAX; /* Keeps it off the fast paths. */
+	thread->flags = 0;
+	thread->outside = outside;
+	if (ss_table_insert(table, thread, task))
+		return thread;
+
+	ss_thread_free(table, thread);
+	raw_spin_unlock(&thread->lock);
+	return ERR_PTR(-EEXIST);
+}
+
+void ss_thread_unhash(struct ss_table *table, struct ss_thread *thread)
+{
+	lockdep_assert_held(&thread->lock);
+	raw_spin_lock(&table->lock);
+	hlist_nulls_del_rcu(&thread->node);
+	WRITE_ONCE(thread->task, NULL);
+	ss_table_count(table, thread->outside, -1);
+	raw_spin_unlock(&table->lock);
+}
+
+void ss_thread_free(struct ss_table *table, struct ss_thread *thread)
+{
+	lockdep_assert_held(&thread->lock);
+	thread->phase = SS_UNUSED;
+	raw_spin_lock(&table->lock);
+	list_del_init(&thread->changed);
+	ss_table_give(table, thread);
+	raw_spin_unlock(&table->lock);
+}
+
+void ss_thread_list(struct ss_table *table, struct ss_thread *thread,
+		    struct list_head *list)
+{
+	lockdep_assert_held(&thread->lock);
+	raw_spin_lock(&table->lock);
+	list_move_tail(&thread->changed, list);
+	raw_spin_unlock(&table->lock);
+}

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _SS_THREAD_H
+#define _SS_THREAD_H
+
+#include <linux/hash.h>
+#include <linux/rculist.h>
+#include <linux/rculist_nulls.h>
+
+#include "event.h"
+
+#define SS_TABLE_BITS 14
+
+enum ss_phase {
+	SS_UNUSED,
+	SS_UNKNOWN, /* Just attached to, and not yet seen in the scheduler. */
+	SS_ON_CPU,
+	SS_QUEUED,
+	SS_DISPLACED, /* Queued only because the sampler took its CPU. */
+	SS_BLOCKED,
+	SS_DEAD, /* Kept until its last event fits in the ring. */
+};
+
+/*
+ * What a session knows of one thread. @lock guards all but the links, which
+ * belong to the table. It is taken with interrupts off, inside the scheduler's
+ * locks, so nothing may be woken under it.
+ *
+ * Every switch to or from the thread takes @lock. Holding it therefore keeps
+ * @task alive without a reference and, off the CPU, keeps its stack still.
+ */
+struct ss_thread {
+	struct hlist_nulls_node node;
+	struct task_struct *task; /* NULL from its last switch on. */
+	raw_spinlock_t lock;
+	enum ss_phase phase;
+	u64 cursor; /* The ticks from here on belong to @phase. */
+
+	/* The time off the CPU since it last ran. */
+	u64 since;
+	unsigned int task_state;
+	u32 flags; /* For its events. */
+	struct list_head changed;
+	bool sampled; /* It has spanned a tick, */
+	bool ongoing; /* and so has @phase. */
+	bool captured;
+	u64 woken;
+
+	/* Settled ticks, from @reported to @cursor, that no event has yet. */
+	u64 reported;
+	struct ss_run runs[STACKSAMPLER_MAX_RUNS];
+	u8 nr_runs;
+	bool open; /* Its latest event had STACKSAMPLER_F_OPEN. */
+	bool announced; /* It has had an event, */
+	bool named; /* and one with its present name. */
+
+	bool outside;
+	u8 wanted_kind;
+	void *wanted; /* The kernel lock that it waits for. */
+	struct ss_lock *wanted_slot;
+
+	u64 id;
+	u64 birth_tick;
+	u64 name_tick;
+	struct ss_ident ident;
+	struct ss_thread *next_free;
+};
+
+/*
+ * A session's threads, by task. Records are reused but not freed before the
+ * session is, so looking up needs neither a lock nor RCU. @lock guards all else,
+ * and nests inside the lock of a record.
+ */
+struct ss_table {
+	struct hlist_nulls_head buckets[1 << SS_TABLE_BITS];
+	raw_spinlock_t lock;
+	struct list_head changed; /* Threads for the next sweep, */
+	struct list_head backlog; /* and for the one under way. */
+	struct ss_chunk *chunks;
+	struct ss_thread *free;
+	u32 nr_records;
+	u32 nr_free;
+	u32 nr_targets;
+	u32 nr_outside;
+	u64 last_id;
+};
+
+void ss_table_init(struct ss_table *table);
+void ss_table_deinit(struct ss_table *table);
+
+/* Allocates until @extra records are free, beside a reserve for births. */
+int ss_table_grow(struct ss_table *table, u32 extra);
+bool ss_table_low(const struct ss_table *table);
+
+/* Calls @fn, which may sleep, for every record, in use or not. */
+void ss_table_for_each(struct ss_table *table,
+		       void (*fn)(struct ss_session *, struct ss_thread *),
+		       struct ss_session *session);
+
+/* Makes the changed threads the backlog, and takes threads from that. */
+void ss_table_begin_sweep(struct ss_table *table);
+struct ss_thread *ss_table_next_swept(struct ss_table *table);
+
+/*
+ * With interrupts off, returns a new record for @task, locked and SS_UNKNOWN;
+ * or -EEXIST, or -ENOBUFS when none is free.
+ */
+struct ss_thread *ss_thread_add(struct ss_table *table,
+				struct task_struct *task, bool outside);
+
+/* These need the thread's lock. */
+void ss_thread_unhash(struct ss_table *table, struct ss_thread *thread);
+void ss_thread_free(struct ss_table *table, struct ss_thread *thread);
+void ss_thread_list(struct ss_table *table, struct ss_thread *thread,
+		    struct list_head *list);
+
+static inline void ss_thread_changed(struct ss_table *table,
+				     struct ss_thread *thread)
+{
+	/* A sweep that has just unlisted it has yet to take its lock. */
+	if (unlikely(list_empty(&thread->changed)))
+		ss_thread_list(table, thread, &table->changed);
+}
+
+/* The result stays that of @task for as long as @task cannot die. */
+static __always_inline struct ss_thread *
+ss_thread_find(struct ss_table *table, const struct task_struct *task)
+{
+	unsigned long bucket = hash_ptr(task, SS_TABLE_BITS);
+	struct hlist_nulls_node *pos;
+	struct ss_thread *thread;
+
+	/* A record that is reused under our feet leads to another bucket. */
+	do {
+		hlist_nulls_for_each_entry_rcu(thread, pos, &table->buckets[bucket], node) {
+			if (READ_ONCE(thread->task) == task)
+				return thread;
+		}
+	} while (unlikely((unsigned long)pos != NULLS_MARKER(bucket)));
+	return NULL;
+}
+
+static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
+{
+	return thread->phase == SS_QUEUED || thread->phase == SS_DISPLACED ||
+	       thread->phase == SS_BLOCKED;
+}
+
+#endif
