@@ -8,4 +8,4 @@ override CFLAGS += -std=gnu11 -Wall -Wextra -pthread -MMD -MP
 override CPPFLAGS += -D_GNU_SOURCE -I$(CTL) -I$(CTL)/../include/uapi \
 	-DSTACKSAMPLER_VERSION='"$(file < $(CTL)/../VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-override LDLIBS += -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm
+override LDLIBS += -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lZydis -lm

@@ -48,6 +48,7 @@ struct object *object_create(struct namer *namer, u32 id, struct elf_file *file,
 					file, object->path);
 	object->sites = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
 					      site_free);
+	object->return_sites = g_hash_table_new(NULL, NULL);
 	if (object->info->trouble)
 		dictionary_note(namer->dict, id,
 				"no source lines for %s: its debug info %s",
@@ -57,6 +58,7 @@ struct object *object_create(struct namer *namer, u32 id, struct elf_file *file,
 
 void object_destroy(struct object *object)
 {
+	g_hash_table_unref(object->return_sites);
 	g_hash_table_unref(object->sites);
 	debuginfo_destroy(object->info);
 	dwarf_cfi_end(object->eh_frame);
@@ -133,10 +135,21 @@ const struct site *object_site(struct object *object, u64 addr, u32 flags)
 	/* A handler returns to the start of a trampoline that never called it. */
 	if (site->rule->flags & RULE_SIGNAL)
 		flags = 0;
-	site->after_call = !flags || rules_follows_call(object, addr);
 	site->frames = object_frames(object, addr, flags);
 	g_hash_table_add(object->sites, site);
 	return site;
+}
+
+bool object_is_return_site(struct object *object, u64 addr)
+{
+	void *key = GSIZE_TO_POINTER(addr), *verdict;
+
+	if (!g_hash_table_lookup_extended(object->return_sites, key, NULL,
+					  &verdict)) {
+		verdict = GINT_TO_POINTER(rules_can_return_to(object, addr));
+		g_hash_table_insert(object->return_sites, key, verdict);
+	}
+	return verdict;
 }
 
 char *name_with_offset(const char *name, u64 offset)

@@ -22,6 +22,7 @@ struct object {
 	struct plt *plt;
 	Dwarf_CFI *eh_frame;
 	GHashTable *sites;
+	GHashTable *return_sites; /* Verdicts on addresses that may be junk. */
 	bool expects_gaps; /* No package would name all of it. */
 };
 
@@ -30,7 +31,6 @@ struct site {
 	u64 key;
 	struct rule *rule;
 	struct frames *frames;
-	bool after_call; /* Or might be, for all that we can tell. */
 };
 
 /* @id is the object's number in the dictionary. */
@@ -40,6 +40,9 @@ void object_destroy(struct object *object);
 
 /* @flags is FRAME_RETURN or 0. */
 const struct site *object_site(struct object *object, u64 addr, u32 flags);
+
+/* Whether code could return to @addr, for all that its instructions show. */
+bool object_is_return_site(struct object *object, u64 addr);
 
 /* Only the names. They are to be freed. */
 struct frames *object_frames(struct object *object, u64 addr, u32 flags);

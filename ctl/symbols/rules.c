@@ -4,9 +4,10 @@
 #include "symbols/gotable.h"
 #include "symbols/plt.h"
 #include "symbols/segments.h"
+#include "unwind/scan.h"
 
 /* The code at an entry point calls on within this many bytes. */
-#define ENTRY_SIZE 64
+#define ENTRY_SIZE 40
 
 static bool is_affordable(const struct elf_file *file, const char *name)
 {
@@ -29,8 +30,10 @@ Dwarf_CFI *rules_open_eh_frame(const struct elf_file *file)
 	return dwarf_getcfi_elf(file->elf);
 }
 
-static size_t read_code(struct object *object, u64 addr, void *code, size_t size)
+static size_t read_code(void *data, u64 addr, void *code, size_t size)
 {
+	const struct object *object = data;
+
 	return segments_copy(object->segments, object->file, addr, code, size);
 }
 
@@ -55,13 +58,10 @@ static struct rule *from_trampoline(struct object *object, u64 addr)
 			      read_code(object, addr, code, sizeof(code)));
 }
 
-static struct rule *from_layout(struct object *object, u64 addr)
+static struct rule *from_plt(struct object *object, u64 addr)
 {
-	u64 entry = object->file->header.e_entry;
 	struct rule *rule;
 
-	if (entry && addr - entry < ENTRY_SIZE)
-		return rule_final(RULE_OUTERMOST);
 	if (!plt_contains(object->plt, addr))
 		return NULL;
 	/* Wrong for the few instructions that bind a stub on its first call. */
@@ -70,20 +70,51 @@ static struct rule *from_layout(struct object *object, u64 addr)
 	return rule;
 }
 
+static struct rule *from_code(struct object *object, u64 addr, bool is_return)
+{
+	const struct range *function =
+		debuginfo_function(object->info, addr - is_return);
+	const struct code code = { read_code, object };
+	u64 entry = object->file->header.e_entry;
+	u64 start = function ? function->start : 0;
+
+	if (entry &&
+	    (start ? start == entry : is_return && addr - entry <= ENTRY_SIZE))
+		return rule_final(RULE_OUTERMOST);
+	if (object->arch != &arch_x86_64)
+		return NULL;
+	/* The cold part of a function is entered with its frame set up. */
+	if (function && strstr(function->name, ".cold"))
+		start = 0;
+	return scan_rule(&code, start, addr, is_return);
+}
+
 struct rule *rules_find(struct object *object, u64 addr, bool is_return)
 {
 	/* A call may be the last instruction of its function. */
 	u64 inside = addr - is_return;
+	struct rule *rule;
 
 	if (!object->arch)
 		return rule_final(RULE_DEAD_END);
-	return from_trampoline(object, addr)	   ?:
-		       from_tables(object, inside) ?:
-		       from_layout(object, inside) ?:
-		       rule_frame_pointer(object->arch);
+	rule = from_trampoline(object, addr);
+	if (!rule)
+		rule = from_tables(object, inside);
+	if (!rule)
+		rule = from_plt(object, inside);
+	if (!rule)
+		rule = from_code(object, addr, is_return);
+	return rule ?: rule_frame_pointer(object->arch);
 }
 
-bool rules_follows_call(struct object *object, u64 addr)
+bool rules_can_return_to(struct object *object, u64 addr)
 {
-	return object || addr;
+	const struct code code = { read_code, object };
+	g_autofree struct rule *rule = NULL;
+
+	if (object->arch != &arch_x86_64 || scan_follows_call(&code, addr))
+		return true;
+	/* Trampolines and Go's goexit are returned to without a call. */
+	rule = from_trampoline(object, addr) ?: from_tables(object, addr - 1);
+	return rule && rule->flags & (RULE_SIGNAL | RULE_OUTERMOST);
 }

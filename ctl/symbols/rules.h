@@ -11,7 +11,7 @@ Dwarf_CFI *rules_open_eh_frame(const struct elf_file *file);
 /* Never NULL: the last resort is the frame pointer. */
 struct rule *rules_find(struct object *object, u64 addr, bool is_return);
 
-/* False only if the instruction before @addr is certainly no call. */
-bool rules_follows_call(struct object *object, u64 addr);
+/* False only if @addr is certainly no return address. */
+bool rules_can_return_to(struct object *object, u64 addr);
 
 #endif

@@ -149,9 +149,10 @@ static const struct rule *visit_object(struct walk *walk, struct object *object,
 							  offset, 0, NULL));
 		return NULL;
 	}
-	site = object_site(object, addr + is_return, flags);
-	if (kind == PC_INFERRED && !site->after_call)
+	addr += is_return;
+	if (kind == PC_INFERRED && !object_is_return_site(object, addr))
 		return NULL;
+	site = object_site(object, addr, flags);
 	for (u32 i = site->frames->count; i--;)
 		add_frame(walk, site->frames->ids[i]);
 	return site->rule;

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "unwind/scan.h"
+
+#include <glib.h>
+
+#include "unwind/effect.h"
+
+#define MAX_INSTRUCTIONS 4096
+#define MAX_PROLOGUE_DISTANCE 256
+#define WINDOW_SIZE 1024
+#define CALL_ALIGNMENT 16
+
+struct reader {
+	const struct code *code;
+	ZydisDecoder decoder;
+	u64 start;
+	size_t size;
+	u8 window[WINDOW_SIZE];
+};
+
+struct path {
+	u64 addr;
+	struct stack_state state;
+	struct term sp_at_call; /* At the latest one. */
+};
+
+/* Looks for @target, or for a return if that is 0. */
+struct search {
+	struct reader *reader;
+	u64 target;
+	int *budget;
+	GHashTable *seen;
+	GQueue paths; /* Those that pass the fewest calls come first. */
+};
+
+static void reader_init(struct reader *reader, const struct code *code)
+{
+	reader->code = code;
+	reader->start = 0;
+	reader->size = 0;
+	ZydisDecoderInit(&reader->decoder, ZYDIS_MACHINE_MODE_LONG_64,
+			 ZYDIS_STACK_WIDTH_64);
+}
+
+static bool decode(struct reader *reader, u64 addr, struct instruction *insn)
+{
+	u64 at = addr - reader->start;
+
+	if (at >= reader->size ||
+	    reader->size - at < ZYDIS_MAX_INSTRUCTION_LENGTH) {
+		reader->start = addr;
+		reader->size = reader->code->read(reader->code->data, addr,
+						  reader->window, WINDOW_SIZE);
+		at = 0;
+	}
+	return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&reader->decoder,
+						   reader->window + at,
+						   reader->size - at,
+						   &insn->info, insn->operands));
+}
+
+static bool is_call(const struct instruction *insn)
+{
+	return insn->info.meta.category == ZYDIS_CATEGORY_CALL;
+}
+
+static bool is_trap(const struct instruction *insn)
+{
+	return insn->info.mnemonic == ZYDIS_MNEMONIC_HLT ||
+	       insn->info.mnemonic == ZYDIS_MNEMONIC_UD2 ||
+	       insn->info.mnemonic == ZYDIS_MNEMONIC_INT3;
+}
+
+static bool can_end_function(const struct instruction *insn)
+{
+	return is_call(insn) || is_trap(insn) ||
+	       insn->info.mnemonic == ZYDIS_MNEMONIC_RET ||
+	       insn->info.mnemonic == ZYDIS_MNEMONIC_JMP ||
+	       insn->info.mnemonic == ZYDIS_MNEMONIC_NOP;
+}
+
+static bool follows(struct reader *reader, u64 addr,
+		    bool (*wanted)(const struct instruction *insn))
+{
+	struct instruction insn;
+
+	for (u8 size = ZYDIS_MAX_INSTRUCTION_LENGTH; size; size--) {
+		if (decode(reader, addr - size, &insn) &&
+		    insn.info.length == size && wanted(&insn))
+			return true;
+	}
+	return false;
+}
+
+bool scan_follows_call(const struct code *code, u64 addr)
+{
+	struct reader reader;
+
+	reader_init(&reader, code);
+	return follows(&reader, addr, is_call);
+}
+
+/* A jump through the GOT is a tail call, and so as good as a return. */
+static bool leaves(const struct instruction *insn)
+{
+	const ZydisDecodedOperand *where = &insn->operands[0];
+
+	return insn->info.mnemonic == ZYDIS_MNEMONIC_RET ||
+	       (insn->info.mnemonic == ZYDIS_MNEMONIC_JMP &&
+		where->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+		where->mem.base == ZYDIS_REGISTER_RIP);
+}
+
+/*
+ * Past a call that never returns, a path runs on into the next function. That
+ * shows at its return: the stack was aligned for the call, so it is a word off.
+ */
+static bool is_true_return(const struct path *path)
+{
+	struct term sp = path->state.sp, call = path->sp_at_call;
+
+	if (!sp.anchor || (sp.anchor == ANCHOR_SP && sp.offset < 0))
+		return false;
+	return call.anchor != sp.anchor ||
+	       (sp.offset > call.offset &&
+		(sp.offset - call.offset) % CALL_ALIGNMENT == 8);
+}
+
+static void fork_path(struct search *search, const struct path *path, u64 addr,
+		      bool later)
+{
+	struct path *copy = g_memdup2(path, sizeof(*path));
+
+	copy->addr = addr;
+	if (later)
+		g_queue_push_tail(&search->paths, copy);
+	else
+		g_queue_push_head(&search->paths, copy);
+}
+
+/* Returns whether the path goes straight on. */
+static bool branch(struct search *search, struct path *path,
+		   const struct instruction *insn)
+{
+	const ZydisDecodedOperand *where = &insn->operands[0];
+	ZydisInstructionCategory category = insn->info.meta.category;
+
+	if (is_call(insn)) {
+		path->sp_at_call = path->state.sp;
+		fork_path(search, path, path->addr, true);
+		return false;
+	}
+	if ((category == ZYDIS_CATEGORY_COND_BR ||
+	     category == ZYDIS_CATEGORY_UNCOND_BR) &&
+	    where->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+		fork_path(search, path, path->addr + where->imm.value.u, false);
+	return category != ZYDIS_CATEGORY_UNCOND_BR && !is_trap(insn);
+}
+
+/* Returns whether @path has come to what is looked for. */
+static bool walk(struct search *search, struct path *path)
+{
+	struct instruction insn;
+
+	do {
+		if (search->target && path->addr == search->target)
+			return true;
+		if (--*search->budget < 0 ||
+		    !g_hash_table_add(search->seen, GSIZE_TO_POINTER(path->addr)) ||
+		    !decode(search->reader, path->addr, &insn))
+			return false;
+		if (leaves(&insn))
+			return !search->target && is_true_return(path);
+		effect_apply(&path->state, &insn);
+		path->addr += insn.info.length;
+	} while (branch(search, path, &insn));
+	return false;
+}
+
+static bool explore(struct reader *reader, struct path *path, u64 target,
+		    int *budget)
+{
+	struct search search = { .reader = reader,
+				 .target = target,
+				 .budget = budget };
+	bool found;
+
+	search.seen = g_hash_table_new(NULL, NULL);
+	while (!(found = walk(&search, path)) && search.paths.length) {
+		g_autofree struct path *next = g_queue_pop_head(&search.paths);
+
+		*path = *next;
+	}
+	g_queue_clear_full(&search.paths, g_free);
+	g_hash_table_unref(search.seen);
+	return found;
+}
+
+static struct rule *inferred(enum anchor anchor, s64 cfa_offset, bool fp_saved,
+			     s64 fp_offset)
+{
+	const struct arch *arch = &arch_x86_64;
+	struct rule *rule =
+		rule_create(arch, anchor == ANCHOR_SP ? arch->sp : arch->fp,
+			    cfa_offset);
+
+	rule->flags = RULE_INFERRED;
+	return fp_saved ? rule_save(rule, arch->fp, fp_offset) : rule;
+}
+
+/* What the function has done to the stack on the way from @start. */
+static struct rule *from_prologue(struct reader *reader, u64 start, u64 addr,
+				  int *budget)
+{
+	struct path path = { .addr = start, .state = STACK_STATE_INIT };
+	const struct stack_state *state = &path.state;
+	struct term base;
+
+	if (!explore(reader, &path, addr, budget))
+		return NULL;
+	/* rbp is the better base: another path may have called alloca(). */
+	base = state->fp.anchor == ANCHOR_SP ? state->fp : state->sp;
+	if (base.anchor != ANCHOR_SP || base.offset > 0)
+		return NULL;
+	return inferred(state->fp.anchor == ANCHOR_SP ? ANCHOR_FP : ANCHOR_SP,
+			8 - base.offset, state->fp_pushed_at.anchor == ANCHOR_SP,
+			state->fp_pushed_at.offset - 8);
+}
+
+/* What it will undo on the way to a return. */
+static struct rule *from_epilogue(struct reader *reader, u64 addr, bool is_return)
+{
+	struct path path = { .addr = addr, .state = STACK_STATE_INIT };
+	const struct stack_state *state = &path.state;
+	int budget = MAX_INSTRUCTIONS;
+	s64 cfa;
+
+	if (is_return)
+		path.sp_at_call = state->sp;
+	if (!explore(reader, &path, 0, &budget))
+		return NULL;
+	cfa = state->sp.offset + 8;
+	return inferred(state->sp.anchor, cfa,
+			state->fp_popped_from.anchor == state->sp.anchor,
+			state->fp_popped_from.offset - cfa);
+}
+
+/*
+ * For a function that has no symbol and never returns. It starts at the nearest
+ * place that can follow another function and aligns the stack for the call.
+ */
+static struct rule *from_nearest_prologue(struct reader *reader, u64 addr)
+{
+	int budget = MAX_INSTRUCTIONS;
+
+	for (u64 back = 1; back <= MAX_PROLOGUE_DISTANCE && back < addr; back++) {
+		g_autofree struct rule *rule = NULL;
+		int share = MIN(budget, MAX_PROLOGUE_DISTANCE / 2);
+
+		if (!follows(reader, addr - back, can_end_function))
+			continue;
+		budget -= share;
+		rule = from_prologue(reader, addr - back, addr, &share);
+		budget += MAX(share, 0);
+		if (rule && !(rule->cfa.offset % CALL_ALIGNMENT))
+			return g_steal_pointer(&rule);
+	}
+	return NULL;
+}
+
+/* musl's clone(), in the new thread: xor %ebp, %ebp; pop %rdi; call *%r9 */
+static bool is_thread_entry(const struct code *code, u64 addr)
+{
+	static const u8 entry[] = { 0x31, 0xed, 0x5f, 0x41, 0xff, 0xd1 };
+	u8 bytes[sizeof(entry)];
+
+	return code->read(code->data, addr - sizeof(bytes), bytes,
+			  sizeof(bytes)) == sizeof(bytes) &&
+	       !memcmp(bytes, entry, sizeof(entry));
+}
+
+struct rule *scan_rule(const struct code *code, u64 start, u64 addr,
+		       bool is_return)
+{
+	int budget = MAX_INSTRUCTIONS;
+	struct rule *rule = NULL;
+	struct reader reader;
+
+	if (is_return && is_thread_entry(code, addr))
+		return rule_final(RULE_OUTERMOST);
+	reader_init(&reader, code);
+	if (start)
+		rule = from_prologue(&reader, start, addr, &budget);
+	if (!rule)
+		rule = from_epilogue(&reader, addr, is_return);
+	if (!rule && !start && is_return)
+		rule = from_nearest_prologue(&reader, addr);
+	return rule;
+}
