@@ -11,6 +11,7 @@ static const struct command *const commands[] = {
 	&report_command,
 	&diff_command,
 	&export_command,
+	&symbolize_command,
 	NULL,
 };
 

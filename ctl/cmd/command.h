@@ -18,6 +18,7 @@ struct command {
 extern const struct command report_command;
 extern const struct command diff_command;
 extern const struct command export_command;
+extern const struct command symbolize_command;
 
 /* For an argp parser: returns 0 without @err, else reports it and exits. */
 error_t option_result(const GError *err);

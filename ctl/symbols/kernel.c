@@ -223,14 +223,9 @@ static u32 image_object(struct kernel *kernel)
 }
 
 /* No address goes into a recording: it would give the kernel's layout away. */
-static struct frames *unnamed_frames(struct kernel *kernel)
+static u32 pseudo_frame(struct kernel *kernel, const char *name)
 {
-	struct frames *frames = g_malloc(sizeof(*frames) + sizeof(u32));
-
-	frames->count = 1;
-	frames->ids[0] = namer_plain_frame(kernel->namer, image_object(kernel),
-					   0, 0, "[unknown]");
-	return frames;
+	return namer_plain_frame(kernel->namer, image_object(kernel), 0, 0, name);
 }
 
 static struct kernel_site *create_site(struct kernel *kernel, u64 addr, u32 flags)
@@ -238,23 +233,24 @@ static struct kernel_site *create_site(struct kernel *kernel, u64 addr, u32 flag
 	const struct kernel_symbol *symbol =
 		find_symbol(kernel, addr - !!(flags & FRAME_RETURN));
 	struct kernel_site *site = g_new0(struct kernel_site, 1);
+	/* First in any case: a module's debug info is found through it. */
+	u32 image = image_object(kernel);
 
 	site->addr = addr;
 	site->flags = flags;
 	if (!symbol || !symbol->is_code) {
-		site->frames = unnamed_frames(kernel);
+		site->frames = frames_of_one(pseudo_frame(kernel, "[unknown]"));
 	} else if (symbol->module) {
 		site->frames =
 			vmlinux_frames(kernel->vmlinux,
 				       module_object(kernel, symbol->module),
 				       symbol->name, addr - symbol->addr, flags);
 	} else {
+		u64 offset = addr - kallsyms_text_start(kernel->kallsyms);
+
 		site->in_image = true;
-		site->frames = vmlinux_frames(kernel->vmlinux,
-					      image_object(kernel), symbol->name,
-					      addr - kallsyms_text_start(
-							     kernel->kallsyms),
-					      flags);
+		site->frames = vmlinux_frames(kernel->vmlinux, image,
+					      symbol->name, offset, flags);
 	}
 	g_hash_table_add(kernel->sites, site);
 	return site;

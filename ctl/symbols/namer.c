@@ -95,16 +95,31 @@ u32 namer_plain_frame(struct namer *namer, u32 object, u64 offset, u32 flags,
 	return dictionary_frame(namer->dict, &frame);
 }
 
-struct frames *namer_frames(struct namer *namer, const struct naming *naming,
-			    u64 offset, u32 flags, const GArray *places)
+static struct frames *frames_create(u32 count)
 {
-	u32 count = MAX(places->len, 1);
 	struct frames *frames = g_malloc(sizeof(*frames) + count * sizeof(u32));
 
 	frames->count = count;
+	return frames;
+}
+
+struct frames *frames_of_one(u32 frame)
+{
+	struct frames *frames = frames_create(1);
+
+	frames->ids[0] = frame;
+	return frames;
+}
+
+struct frames *namer_frames(struct namer *namer, const struct naming *naming,
+			    u64 offset, u32 flags, const GArray *places)
+{
+	struct frames *frames;
+
 	if (!places->len)
-		frames->ids[0] = namer_plain_frame(namer, naming->object,
-						   offset, flags, NULL);
+		return frames_of_one(namer_plain_frame(namer, naming->object,
+						       offset, flags, NULL));
+	frames = frames_create(places->len);
 	for (u32 i = 0; i < places->len; i++) {
 		struct place *place = &g_array_index(places, struct place, i);
 		g_autofree char *text = quote(namer, naming, place);

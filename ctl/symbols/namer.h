@@ -45,6 +45,8 @@ u32 namer_plain_frame(struct namer *namer, u32 object, u64 offset, u32 flags,
 /* Takes over @function, if any, as the name of the outermost place. */
 void places_set_function(GArray *places, char *function);
 
+struct frames *frames_of_one(u32 frame);
+
 u32 stack_with_frames(struct dictionary *dict, u32 caller,
 		      const struct frames *frames);
 

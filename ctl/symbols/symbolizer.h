@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_SYMBOLIZER_H
+#define SAMPCTL_SYMBOLS_SYMBOLIZER_H
+
+#include "symbols/resolver.h"
+
+/*
+ * Passes a recording on with names for the frames that lack them, from the files
+ * of the same builds that this machine has.
+ */
+struct symbolizer;
+
+struct symbolizer_totals {
+	u32 frames;
+	u32 improved; /* Got a name, or a line. */
+	u32 unnamed; /* Still. */
+};
+
+struct symbolizer *symbolizer_create(const struct symbol_options *options,
+				     struct sink *out, GError **err);
+void symbolizer_destroy(struct symbolizer *symbolizer);
+DEFINE_DESTROY(symbolizer)
+
+struct sink *symbolizer_sink(struct symbolizer *symbolizer);
+
+/* Fails if --vmlinux was not the kernel of the recording. */
+bool symbolizer_check(const struct symbolizer *symbolizer, GError **err);
+
+const struct symbolizer_totals *
+symbolizer_totals(const struct symbolizer *symbolizer);
+
+#endif
