@@ -55,3 +55,17 @@ GPtrArray *deadlocks_at(const struct profile *p, u64 tick)
 	}
 	return cycles;
 }
+
+bool *deadlocked_threads(const struct profile *p, const GPtrArray *cycles)
+{
+	bool *deadlocked = g_new0(bool, p->threads->len);
+
+	for (u32 i = 0; i < cycles->len; i++) {
+		const GArray *cycle = cycles->pdata[i];
+
+		for (u32 k = 0; k < cycle->len; k++)
+			deadlocked[g_array_index(cycle, struct run, k).thread] =
+				true;
+	}
+	return deadlocked;
+}

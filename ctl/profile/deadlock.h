@@ -16,4 +16,7 @@ bool wait_is_lasting(const struct profile *profile, const struct run *run);
  */
 GPtrArray *deadlocks_at(const struct profile *profile, u64 tick);
 
+/* For each thread, whether it is in one of @cycles. To be freed. */
+bool *deadlocked_threads(const struct profile *profile, const GPtrArray *cycles);
+
 #endif

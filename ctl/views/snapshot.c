@@ -247,8 +247,8 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 {
 	__destroy(intern) struct intern *bunches =
 		intern_create_for(struct bunch);
-	g_autofree bool *deadlocked = g_new0(bool, p->threads->len);
 	g_autoptr(GPtrArray) cycles = deadlocks_at(p, tick);
+	g_autofree bool *deadlocked = deadlocked_threads(p, cycles);
 	g_autoptr(GPtrArray) ranked = NULL;
 	struct snapshot s = {
 		.profile = p,
@@ -258,13 +258,6 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 	};
 	struct run run;
 
-	for (u32 i = 0; i < cycles->len; i++) {
-		const GArray *cycle = cycles->pdata[i];
-
-		for (u32 k = 0; k < cycle->len; k++)
-			deadlocked[g_array_index(cycle, struct run, k).thread] =
-				true;
-	}
 	for (u32 thread = 1; thread < p->threads->len; thread++) {
 		if (thread_run_at(p, thread, tick, &run))
 			add_run(&s, &run);

@@ -273,18 +273,18 @@ static void print_caveats(struct summary *s)
 			    caveats->len - MAX_CAVEATS);
 }
 
-void summary_print(FILE *file, const struct selection *sel)
+void summary_show(const struct screen *screen, const struct selection *sel)
 {
 	__destroy(waits) struct waits *waits = waits_create(sel);
 	__destroy(verdict) struct verdict *verdict = verdict_create(waits);
 	struct summary summary = {
+		.screen = *screen,
 		.profile = sel->profile,
 		.groups = waits->groups,
 		.waits = waits,
 		.verdict = verdict,
 	};
 
-	screen_init(&summary.screen, file);
 	print_heading(&summary);
 	screen_gap(&summary.screen);
 	print_verdict(&summary);
@@ -294,4 +294,12 @@ void summary_print(FILE *file, const struct selection *sel)
 		print_lines(&summary);
 	}
 	print_caveats(&summary);
+}
+
+void summary_print(FILE *file, const struct selection *sel)
+{
+	struct screen screen;
+
+	screen_init(&screen, file);
+	summary_show(&screen, sel);
 }

@@ -2,11 +2,12 @@
 #ifndef SAMPCTL_VIEWS_SUMMARY_H
 #define SAMPCTL_VIEWS_SUMMARY_H
 
-#include <stdio.h>
+#include "views/screen.h"
 
-#include "profile/selection.h"
+/* The answer on one screen. */
+void summary_show(const struct screen *screen, const struct selection *sel);
 
-/* The answer on one screen. Width and colour suit what @file is. */
+/* The same, with a width and colours that suit what @file is. */
 void summary_print(FILE *file, const struct selection *sel);
 
 #endif

@@ -195,7 +195,7 @@ bool view_summary(struct report *r, GError **err G_GNUC_UNUSED)
 	__destroy(verdict) struct verdict *verdict = NULL;
 
 	if (report_is_text(r)) {
-		summary_print(r->screen.file, r->sel);
+		summary_show(&r->screen, r->sel);
 		return true;
 	}
 	waits = waits_create(r->sel);

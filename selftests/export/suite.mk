@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += export/flight export/cli.sh export/viewers.sh
+HOST_TESTS += export/flight export/cli.sh export/viewers.sh export/top_keys.sh
 export/flight.extra := export/world.c
 
 TOOLS += export/record_world
 export/record_world.extra := export/world.c
-host: $(OUT)/export/record_world $(OUT)/export/node_modules
+host: $(OUT)/export/record_world $(OUT)/export/top_replay $(OUT)/export/node_modules
+
+$(OUT)/export/top_replay: $(OUT)/asan/export/top_replay.o $(OUT)/asan/shared.a
+	@mkdir -p $(@D)
+	$(ASAN_CC) -o $@ $^ $(LDLIBS)
 
 $(OUT)/export/node_modules: export/package.json export/package-lock.json
 	command -v npm >/dev/null || ./install npm

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "top/pages.h"
+
+#include "profile/idle.h"
+#include "profile/names.h"
+#include "profile/timeline.h"
+#include "top/terminal.h"
+#include "views/blame.h"
+#include "views/frames.h"
+#include "views/view.h"
+
+#define NAME_COLUMNS 15
+#define INDENT 4
+
+/* As ps has them, but for the queueing that ps cannot tell from running. */
+static const char state_letters[NR_STATES] = {
+	[STATE_RUNNING] = 'R',	[STATE_RUNNABLE] = 'Q',
+	[STATE_SLEEPING] = 'S', [STATE_UNINTERRUPTIBLE] = 'D',
+	[STATE_STOPPED] = 'T',	[STATE_LOST] = '?',
+};
+
+static u64 now(const struct selection *sel)
+{
+	return sel->end_tick - 1;
+}
+
+static void print_targets(struct screen *screen, const struct selection *sel)
+{
+	const struct profile *p = sel->profile;
+	g_autoptr(GString) text = g_string_new(NULL);
+	u64 ticks = sel->end_tick - sel->first_tick;
+
+	for (u32 i = 0; i < p->targets->len; i++) {
+		const struct target_record *target =
+			&g_array_index(p->targets, struct target_record, i);
+
+		g_string_append_printf(text, BOLD "%s (tgid %u)" PLAIN "  ",
+				       profile_string(p, target->name),
+				       target->tgid);
+	}
+	screen_line(screen, "%sthe last %.1f s at %s Hz", text->str,
+		    samples_seconds(p, ticks), word_number(p->session.hz).text);
+}
+
+static void print_states(struct screen *screen, const GArray *rows)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	u32 states[NR_STATES] = {}, alive = 0;
+	u64 lost = 0;
+
+	for (u32 i = 0; i < rows->len; i++) {
+		const struct row *row = &g_array_index(rows, struct row, i);
+
+		states[row->latest.state] += !row->exited;
+		alive += !row->exited;
+		lost += row->tally.states[STATE_LOST];
+	}
+	for (int state = 0; state < NR_STATES; state++) {
+		if (states[state])
+			g_string_append_printf(text, "%s %s%s %s" PLAIN,
+					       text->len ? "," : ":",
+					       state_style(state),
+					       word_number(states[state]).text,
+					       state_names[state]);
+	}
+	if (lost)
+		g_string_append_printf(text, "; %s sample%s lost",
+				       word_number(lost).text, plural(lost));
+	screen_line(screen, "%s thread%s%s", word_number(alive).text,
+		    plural(alive), text->str);
+}
+
+void print_overview(struct screen *screen, const struct selection *sel,
+		    const GArray *rows, const GPtrArray *deadlocks)
+{
+	g_autofree char *text = NULL;
+
+	print_targets(screen, sel);
+	print_states(screen, rows);
+	if (!deadlocks->len) {
+		screen_gap(screen);
+		return;
+	}
+	text = deadlock_text(sel->profile, deadlocks->pdata[0]);
+	screen_line(screen, BOLD RED "Deadlock" PLAIN ": %s.", text);
+}
+
+void print_row_heading(struct screen *screen)
+{
+	screen_line(screen, BOLD "%7s %-*s " STATE_HEADING " S %8s  NOW", "TID",
+		    NAME_COLUMNS, "NAME", "FOR");
+}
+
+/* "mutex db_lock, held by flusher/117". Empty for a run that is no wait. */
+static char *wait_now(const struct selection *sel, const struct run *run)
+{
+	const struct profile *p = sel->profile;
+	const struct party *holder =
+		resource_holder_at(p, run->resource, now(sel));
+	u32 thread = holder ? thread_by_tid(p, holder->tid, now(sel)) : 0;
+	g_autofree char *what = run_waits(p, run) ? run_describe(p, run) :
+						    g_strdup("");
+	g_autofree char *who = NULL;
+
+	if (!holder || !*what)
+		return g_steal_pointer(&what);
+	who = thread_text(p, holder->tid,
+			  thread ? thread_name_at(p, thread, now(sel)) :
+				   holder->name);
+	return g_strdup_printf("%s, held by %s", what, who);
+}
+
+void print_row(struct screen *screen, const struct selection *sel,
+	       const struct row *row, bool selected)
+{
+	const struct run *run = &row->latest;
+	g_autoptr(GString) text = g_string_new(selected ? SELECTED : "");
+	g_autofree char *name = text_fit(row->name, NAME_COLUMNS);
+	g_autofree char *wait = NULL;
+	g_autofree char *where = NULL;
+
+	g_string_append_printf(text, "%7u %s %s ", row->tid, name,
+			       state_columns(&row->tally, &row->tally).text);
+	if (row->exited) {
+		screen_line(screen, "%s" DIM "X %8s  exited", text->str, "");
+		return;
+	}
+	wait = wait_now(sel, run);
+	g_string_append_printf(text, "%s%c" PLAIN " %8s  %s%s" PLAIN "%s",
+			       state_style(run->state), state_letters[run->state],
+			       row->age_ns ? word_duration(row->age_ns).text : "",
+			       row->deadlocked ? RED : "", wait,
+			       *wait ? "  " : "");
+	where = stack_brief(sel->profile, run->user_stack ?: run->kernel_stack,
+			    screen->width - text_columns(text->str));
+	screen_line(screen, "%s%s%s", text->str, *wait ? DIM : "", where);
+}
+
+u32 holder_now(const struct selection *sel, u32 thread)
+{
+	const struct profile *p = sel->profile;
+	const struct party *holder;
+	struct run run;
+
+	if (!thread_run_at(p, thread, now(sel), &run) || !run_waits(p, &run))
+		return 0;
+	holder = resource_holder_at(p, run.resource, now(sel));
+	return holder ? thread_by_tid(p, holder->tid, now(sel)) : 0;
+}
+
+static void print_now(struct screen *screen, const struct selection *sel,
+		      u32 thread)
+{
+	const struct profile *p = sel->profile;
+	g_autofree char *who = thread_text(p, profile_thread(p, thread)->tid,
+					   thread_name_at(p, thread, now(sel)));
+	g_autofree char *wait = NULL;
+	g_autofree char *age = NULL;
+	struct run run;
+
+	if (!thread_run_at(p, thread, now(sel), &run)) {
+		screen_line(screen, BOLD "%s" PLAIN " has exited", who);
+		return;
+	}
+	wait = wait_now(sel, &run);
+	if (run_waits(p, &run))
+		age = g_strconcat(run.flags & RUN_OLD ? " for about " : " for ",
+				  word_duration(run_length_ns(p, &run)).text,
+				  NULL);
+	screen_wrap(screen, 0, BOLD "%s" PLAIN "%s is %s%s" PLAIN "%s%s%s", who,
+		    profile_thread(p, thread)->outside ? ", outside the target," :
+							 "",
+		    state_style(run.state), state_names[run.state], age ?: "",
+		    *wait ? " in " : "", wait);
+	print_full_stacks(screen, p, &run, INDENT);
+}
+
+static void print_stacks(struct screen *screen, const struct selection *sel)
+{
+	struct report report = {
+		.sel = sel,
+		.profile = sel->profile,
+		.screen = *screen,
+		.table.format = FORMAT_TEXT,
+		.limit = NO_LIMIT,
+	};
+	g_autoptr(GError) err = NULL;
+
+	if (!view_stacks(&report, &err))
+		screen_wrap(screen, 0, "%s", err->message);
+}
+
+void print_thread_page(struct screen *screen, const struct selection *sel,
+		       u32 thread)
+{
+	const struct profile *p = sel->profile;
+	g_autofree char *tid =
+		g_strdup_printf("%u", profile_thread(p, thread)->tid);
+	g_autoptr(GPtrArray) threads = g_ptr_array_new();
+	struct filter filter = {
+		.threads = threads,
+		.from_ns = tick_time_ns(p, sel->first_tick),
+		.to_ns = tick_time_ns(p, sel->end_tick),
+	};
+	__destroy(selection) struct selection *own = NULL;
+
+	print_now(screen, sel, thread);
+	if (profile_thread(p, thread)->outside)
+		return;
+	g_ptr_array_add(threads, tid);
+	own = selection_create(p, &filter);
+	screen_gap(screen);
+	screen_line(screen, BOLD "ALL ITS STACKS");
+	print_stacks(screen, own);
+}
+
+void print_help_page(struct screen *screen)
+{
+	static const char *const entries[][2] = {
+		{ "Up Down k j", "Move; also PgUp, PgDn, Home or g, End or G" },
+		{ "Enter Right",
+		  "Show the thread's stacks; there, those of its holder" },
+		{ "Esc Left", "Back to the threads" },
+		{ "/", "Only threads with some text in their name, id or wait" },
+		{ "s", "Sort by activity, running, wait length, name or id" },
+		{ "w", "Show the summary: who waits for whom" },
+		{ "Space", "Pause sampling, or resume it" },
+		{ "q", "Quit" },
+		{ "", "" },
+		{ "run queue block",
+		  "Shares of the time: on a CPU, waiting for one, blocked" },
+		{ "S", "R running, Q queueing for a CPU, S sleeping," },
+		{ "", "D uninterruptible, T stopped, X exited, ? lost" },
+		{ "FOR", "How long the present wait has lasted" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
+		screen_line(screen, BOLD "%-17s" PLAIN "%s", entries[i][0],
+			    entries[i][1]);
+}
