@@ -70,6 +70,16 @@ static struct rule *from_plt(struct object *object, u64 addr)
 	return rule;
 }
 
+/* i386 code learns its address from "mov (%esp), REGISTER; ret". */
+static bool is_pc_thunk(struct object *object, u64 addr)
+{
+	u8 code[4] = {};
+
+	read_code(object, addr, code, sizeof(code));
+	return code[0] == 0xc3 || (code[0] == 0x8b && (code[1] & 0xc7) == 0x04 &&
+				   code[2] == 0x24 && code[3] == 0xc3);
+}
+
 static struct rule *from_code(struct object *object, u64 addr, bool is_return)
 {
 	const struct range *function =
@@ -81,6 +91,8 @@ static struct rule *from_code(struct object *object, u64 addr, bool is_return)
 	if (entry &&
 	    (start ? start == entry : is_return && addr - entry <= ENTRY_SIZE))
 		return rule_final(RULE_OUTERMOST);
+	if (object->arch == &arch_i386 && !is_return && is_pc_thunk(object, addr))
+		return rule_at_entry(object->arch);
 	if (object->arch != &arch_x86_64)
 		return NULL;
 	/* The cold part of a function is entered with its frame set up. */

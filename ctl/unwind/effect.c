@@ -4,15 +4,15 @@
 static const struct term unknown;
 static const struct term first_fp = { ANCHOR_FP, 0 };
 
-static bool is_same(struct term a, struct term b)
+bool term_is_same(struct term a, struct term b)
 {
 	return a.anchor && a.anchor == b.anchor && a.offset == b.offset;
 }
 
-static struct term plus(struct term term, s64 offset)
+static struct term plus(struct term sum, s64 offset)
 {
-	term.offset += offset;
-	return term;
+	sum.offset += offset;
+	return sum;
 }
 
 static ZydisRegister register_of(const ZydisDecodedOperand *operand)
@@ -55,7 +55,7 @@ static struct term address_of(const struct stack_state *state,
 static void push(struct stack_state *state, ZydisRegister reg)
 {
 	state->sp = plus(state->sp, -8);
-	if (reg == ZYDIS_REGISTER_RBP && is_same(state->fp, first_fp))
+	if (reg == ZYDIS_REGISTER_RBP && term_is_same(state->fp, first_fp))
 		state->fp_pushed_at = state->sp;
 }
 
@@ -67,7 +67,7 @@ static void pop(struct stack_state *state, ZydisRegister reg)
 	set(state, reg, unknown);
 	if (reg != ZYDIS_REGISTER_RBP)
 		return;
-	if (is_same(slot, state->fp_pushed_at)) {
+	if (term_is_same(slot, state->fp_pushed_at)) {
 		state->fp = first_fp;
 		state->fp_pushed_at = unknown;
 	} else {

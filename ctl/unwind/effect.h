@@ -40,4 +40,7 @@ struct instruction {
 /* A call is taken to return, and so has no effect. */
 void effect_apply(struct stack_state *state, const struct instruction *insn);
 
+/* False if either is unknown. */
+bool term_is_same(struct term a, struct term b);
+
 #endif

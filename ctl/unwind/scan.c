@@ -6,9 +6,10 @@
 #include "unwind/effect.h"
 
 #define MAX_INSTRUCTIONS 4096
-#define MAX_PROLOGUE_DISTANCE 256
+#define MAX_STARTS 256
 #define WINDOW_SIZE 1024
 #define CALL_ALIGNMENT 16
+#define FUNCTION_ALIGNMENT 16
 
 struct reader {
 	const struct code *code;
@@ -215,15 +216,18 @@ static struct rule *from_prologue(struct reader *reader, u64 start, u64 addr,
 	struct path path = { .addr = start, .state = STACK_STATE_INIT };
 	const struct stack_state *state = &path.state;
 	struct term base;
+	bool by_fp;
 
 	if (!explore(reader, &path, addr, budget))
 		return NULL;
-	/* rbp is the better base: another path may have called alloca(). */
-	base = state->fp.anchor == ANCHOR_SP ? state->fp : state->sp;
+	/* Another path may have called alloca(), or put another value in rbp. */
+	by_fp = state->sp.anchor != ANCHOR_SP ||
+		term_is_same(state->fp, state->fp_pushed_at);
+	base = by_fp ? state->fp : state->sp;
 	if (base.anchor != ANCHOR_SP || base.offset > 0)
 		return NULL;
-	return inferred(state->fp.anchor == ANCHOR_SP ? ANCHOR_FP : ANCHOR_SP,
-			8 - base.offset, state->fp_pushed_at.anchor == ANCHOR_SP,
+	return inferred(by_fp ? ANCHOR_FP : ANCHOR_SP, 8 - base.offset,
+			state->fp_pushed_at.anchor == ANCHOR_SP,
 			state->fp_pushed_at.offset - 8);
 }
 
@@ -247,20 +251,23 @@ static struct rule *from_epilogue(struct reader *reader, u64 addr, bool is_retur
 
 /*
  * For a function that has no symbol and never returns. It starts at the nearest
- * place that can follow another function and aligns the stack for the call.
+ * multiple of @step that can follow another function, and from which the stack
+ * comes to be aligned for the call.
  */
-static struct rule *from_nearest_prologue(struct reader *reader, u64 addr)
+static struct rule *from_nearest_prologue(struct reader *reader, u64 addr,
+					  u64 step)
 {
-	int budget = MAX_INSTRUCTIONS;
+	u64 start = (addr - 1) / step * step;
+	int budget = MAX_INSTRUCTIONS * step;
 
-	for (u64 back = 1; back <= MAX_PROLOGUE_DISTANCE && back < addr; back++) {
+	for (int i = 0; i < MAX_STARTS && start; i++, start -= step) {
 		g_autofree struct rule *rule = NULL;
-		int share = MIN(budget, MAX_PROLOGUE_DISTANCE / 2);
+		int share = MIN(budget, MAX_STARTS * (int)step / 2);
 
-		if (!follows(reader, addr - back, can_end_function))
+		if (!follows(reader, start, can_end_function))
 			continue;
 		budget -= share;
-		rule = from_prologue(reader, addr - back, addr, &share);
+		rule = from_prologue(reader, start, addr, &share);
 		budget += MAX(share, 0);
 		if (rule && !(rule->cfa.offset % CALL_ALIGNMENT))
 			return g_steal_pointer(&rule);
@@ -293,7 +300,9 @@ struct rule *scan_rule(const struct code *code, u64 start, u64 addr,
 		rule = from_prologue(&reader, start, addr, &budget);
 	if (!rule)
 		rule = from_epilogue(&reader, addr, is_return);
-	if (!rule && !start && is_return)
-		rule = from_nearest_prologue(&reader, addr);
-	return rule;
+	if (rule || start || !is_return)
+		return rule;
+	/* Only code that was built for size has unaligned functions. */
+	return from_nearest_prologue(&reader, addr, FUNCTION_ALIGNMENT) ?:
+		       from_nearest_prologue(&reader, addr, 1);
 }
