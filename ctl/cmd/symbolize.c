@@ -50,13 +50,12 @@ static const struct argp symbolize_argp = {
 			{ .name = "output",
 			  .key = 'o',
 			  .arg = "OUT",
-			  .doc = "The new recording (default: FILE" OUTPUT_SUFFIX
-				 ")" },
+			  .doc = "The new recording (default: FILE.named)" },
 			{} },
 	.parser = parse_option,
 	.args_doc = "[FILE]",
-	.doc = "Write a copy of a recording (default: " DEFAULT_RECORDING
-	       ") with the names and lines that this machine has debug info for.\v"
+	.doc = "Write a copy of a recording with the names and lines that this machine has debug info for.\v"
+	       "FILE is " DEFAULT_RECORDING " unless given.\n\n"
 	       "Examples:\n"
 	       "  sampctl symbolize prod.data --symfs ~/release-4.2 -o named.data\n"
 	       "  sampctl symbolize --vmlinux ~/linux/vmlinux\n"

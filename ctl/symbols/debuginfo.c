@@ -100,7 +100,7 @@ struct debuginfo *debuginfo_create(const struct finder *finder,
 		info->separate = finder_debug_file(finder, seeker, file, path);
 	if (!info->separate)
 		info->mini = open_mini(file);
-	if (has_dwarf(info->separate))
+	if (info->separate && has_dwarf(info->separate))
 		source = info->separate;
 	if (!has_dwarf(source) && !elf_file_section(source, ".debug_frame", NULL))
 		return info;

@@ -95,8 +95,7 @@ static bool has_modest_header(int fd)
 static bool may_map(const struct stat *st)
 {
 	return st->st_size >= MIN_MAPPED_SIZE &&
-	       (!st->st_uid || st->st_uid == geteuid()) &&
-	       !(st->st_mode & (S_IWGRP | S_IWOTH));
+	       (!st->st_uid || st->st_uid == geteuid()) && !(st->st_mode & 0022);
 }
 
 static bool begin(struct elf_file *file)

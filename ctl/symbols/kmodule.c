@@ -102,7 +102,7 @@ struct kmodule *kmodule_create(const struct finder *finder, GHashTable *paths,
 	if (*build_id)
 		file = find_file(finder, g_hash_table_lookup(paths, name),
 				 build_id);
-	if (!has_dwarf(file))
+	if (!file || !has_dwarf(file))
 		return NULL;
 	module = g_new0(struct kmodule, 1);
 	module->built = file->st.st_mtime;

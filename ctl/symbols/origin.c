@@ -146,7 +146,7 @@ int origin_open(const struct origin *origin, const char *path, uid_t uid,
 
 	/* They leave root's supplementary groups, which must not count. */
 	if (fd >= 0 && st->st_uid != uid && st->st_gid != gid &&
-	    !(st->st_mode & S_IROTH)) {
+	    !(st->st_mode & 0004)) {
 		close(fd);
 		return -1;
 	}

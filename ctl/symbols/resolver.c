@@ -35,7 +35,7 @@ static bool check_proc(GError **err)
 	if (self && strtol(self, NULL, 10) == getpid())
 		return true;
 	return fail(err,
-		    "/proc is not that of sampctl's PID namespace: mount -t proc proc /proc");
+		    "/proc is not that of sampctl's PID namespace: mount -t proc none /proc");
 }
 
 struct resolver *resolver_create(const struct symbol_options *options,
