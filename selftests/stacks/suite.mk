@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+HOST_TESTS += stacks/unwinding.sh stacks/naming.sh stacks/hostile.sh
+
+STACKS := $(OUT)/stacks/programs
+
+# The host's scripts call this in place of "sampctl start".
+host: $(OUT)/stacks/inspect
+$(OUT)/stacks/inspect: $(addprefix $(OUT)/asan/,stacks/inspect.o stacks/describe.o shared.a)
+	@mkdir -p $(@D)
+	$(ASAN_CC) -o $@ $^ $(LDLIBS)
+
+chain.bfd := gcc -fuse-ld=bfd
+chain.lld := gcc -fuse-ld=lld
+chain.mold := gcc -fuse-ld=mold
+chain.fixed := gcc -no-pie -fno-pie
+chain.static := gcc -static
+chain.clang := clang -fuse-ld=lld -Wl,--build-id
+chain.32 := gcc -m32
+chain.musl := musl-gcc
+chain.musl-static := musl-gcc -static
+chain.debug-frame := gcc -fno-asynchronous-unwind-tables
+chain.no-cfi := gcc -fno-asynchronous-unwind-tables -g0
+CHAINS := $(addprefix $(STACKS)/,$(filter chain.%,$(.VARIABLES)))
+
+$(CHAINS): stacks/programs/chain.c
+	@mkdir -p $(@D)
+	$(firstword $($(@F))) -O2 -g -pthread $(wordlist 2,9,$($(@F))) -o $@ $(abspath $<)
+
+$(STACKS)/plugin.%.so: stacks/programs/plugin.c
+	@mkdir -p $(@D)
+	gcc -O2 -g -fno-optimize-sibling-calls -shared -fPIC -DNAME=in_$* -o $@ $<
+
+$(STACKS)/queue: stacks/programs/queue.cc
+	@mkdir -p $(@D)
+	g++ -O2 -g -pthread -o $@ $<
+
+$(STACKS)/pantry: stacks/programs/pantry.rs
+	@mkdir -p $(@D)
+	MAKEFLAGS= /usr/bin/rustc -O -g -o $@ $<
+
+GO_BUILD := GOCACHE=$(abspath $(OUT))/go CGO_ENABLED=0 /usr/lib/go-1.19/bin/go build
+
+$(STACKS)/gopher: stacks/programs/gopher.go
+	$(GO_BUILD) -o $@ $<
+
+$(STACKS)/gopher.stripped: stacks/programs/gopher.go
+	$(GO_BUILD) -ldflags '-s -w' -o $@ $<
+
+FIXTURES += $(CHAINS) $(addprefix $(STACKS)/,plugin.one.so plugin.two.so queue \
+	pantry gopher gopher.stripped)

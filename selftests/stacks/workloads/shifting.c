@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* shifting CASE [ARGUMENT...]: a process whose mappings change; see cases[]. */
+#include <dlfcn.h>
+#include <linux/io_uring.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "workload.h"
+
+#define STAY (300 * MSEC)
+
+/* Runs each library in turn, and prints where it was. */
+static FRAME void *load(void *data)
+{
+	for (char **path = data; *path; path++) {
+		void *library = dlopen(*path, RTLD_NOW);
+		void (*run)(unsigned int microseconds);
+
+		must(library);
+		run = dlsym(library, "run");
+		printf("%p\n", run);
+		run(STAY / USEC);
+		dlclose(library);
+	}
+	exit(EXIT_SUCCESS);
+}
+
+static FRAME void *before_exec(void *data)
+{
+	char **command = data;
+
+	sleep_for(STAY);
+	execv(*command, command);
+	err(EXIT_FAILURE, "%s", *command);
+}
+
+static FRAME void *exec_from_thread(void *command)
+{
+	spawn("execer", before_exec, command);
+	park();
+}
+
+static FRAME void *orphan(void *leader)
+{
+	pthread_join((pthread_t)leader, NULL);
+	ready();
+	park();
+}
+
+static FRAME void *leader_exits(void *unused)
+{
+	spawn("orphan", orphan, (void *)pthread_self());
+	pthread_exit(unused);
+}
+
+/* The kernel starts a polling thread, which has no user context. */
+static FRAME void *ring(void *unused)
+{
+	struct io_uring_params params = { .flags = IORING_SETUP_SQPOLL };
+
+	(void)unused;
+	must(syscall(SYS_io_uring_setup, 1, &params) >= 0);
+	ready();
+	park();
+}
+
+static FRAME void *sleeper(void *where)
+{
+	*(char *volatile *)where = __builtin_frame_address(0);
+	park();
+}
+
+static FRAME void *swapped(void *unused)
+{
+	const unsigned long page = getpagesize();
+	static char *volatile stack;
+
+	(void)unused;
+	spawn("swapped", sleeper, (void *)&stack);
+	while (!stack)
+		sleep_for(MSEC);
+	sleep_for(STAY);
+	must(!madvise((void *)(((unsigned long)stack & -page) - page), 2 * page,
+		      MADV_PAGEOUT));
+	ready();
+	park();
+}
+
+static const struct {
+	const char *name;
+	void *(*run)(void *args);
+} cases[] = {
+	{ "load", load }, /* LIBRARY... */
+	{ "exec", before_exec }, /* COMMAND... */
+	{ "thread-exec", exec_from_thread }, /* COMMAND... */
+	{ "leader-exits", leader_exits },
+	{ "ring", ring },
+	{ "swapped", swapped },
+};
+
+int main(int argc, char **argv)
+{
+	for (size_t i = 0; argc > 1 && i < COUNT_OF(cases); i++) {
+		if (!strcmp(argv[1], cases[i].name))
+			cases[i].run(argv + 2);
+	}
+	errx(2, "no such case");
+}
