@@ -25,7 +25,7 @@ static void change_free(void *ptr)
 }
 
 /* Takes @identity and @name. */
-static void add(struct comparison *c, enum side side, char *identity,
+static void add(struct comparison *c, enum side which, char *identity,
 		char *name, const struct tally *tally)
 {
 	struct change *change = g_hash_table_lookup(c->by_identity, identity);
@@ -35,12 +35,12 @@ static void add(struct comparison *c, enum side side, char *identity,
 		g_ptr_array_add(c->changes, change);
 	}
 	g_hash_table_insert(c->by_identity, identity, change);
-	if (!change->tallies[side].samples) {
+	if (!change->tallies[which].samples) {
 		g_free(change->name);
 		change->name = g_steal_pointer(&name);
 	}
 	g_free(name);
-	tally_add(&change->tallies[side], tally);
+	tally_add(&change->tallies[which], tally);
 }
 
 static char *place_identity(const struct frame *frame, enum grain grain)
@@ -66,7 +66,7 @@ static char *place_name(const struct frame *frame, enum grain grain)
 			       *frame->source ? "  " : "", frame->source);
 }
 
-static void add_places(struct comparison *c, enum side side,
+static void add_places(struct comparison *c, enum side which,
 		       const struct selection *sel, enum grain grain)
 {
 	__destroy(usage) struct usage *usage = usage_create(sel->profile, grain);
@@ -88,12 +88,12 @@ static void add_places(struct comparison *c, enum side side,
 		usage_add(usage, &cursor);
 	usage_finish(usage);
 
-	c->all[side] = usage->all;
+	c->all[which] = usage->all;
 	places = usage_ranked(usage, false);
 	for (u32 i = 0; i < places->len; i++) {
 		const struct place *place = places->pdata[i];
 
-		add(c, side, place_identity(place->frame, grain),
+		add(c, which, place_identity(place->frame, grain),
 		    place_name(place->frame, grain), &place->total);
 	}
 }
@@ -110,7 +110,7 @@ static char *wait_name(const struct groups *groups, const struct run *run)
 
 	if (!*what || !strcmp(what, "futex") ||
 	    resource_is_lock(resource->kind) || run->state == STATE_RUNNABLE)
-		what = run->resource ? resource_kind_names[resource->kind] :
+		what = run->resource ? resource_kind_text(resource->kind) :
 				       state_names[run->state];
 	if (!resource_is_lock(resource->kind) || g_str_has_prefix(name, "0x"))
 		name = "";
@@ -130,7 +130,7 @@ struct kind_of_wait {
 	struct tally tally;
 };
 
-static void add_waits(struct comparison *c, enum side side,
+static void add_waits(struct comparison *c, enum side which,
 		      const struct selection *sel)
 {
 	__destroy(groups) struct groups *groups = groups_create(sel);
@@ -150,12 +150,12 @@ static void add_waits(struct comparison *c, enum side side,
 		kind->run = *run;
 		tally_add(&kind->tally, &tally);
 	}
-	c->all[side] = groups->all;
+	c->all[which] = groups->all;
 	for (u32 id = 1; id <= intern_count(kinds); id++) {
 		const struct kind_of_wait *kind = intern_at(kinds, id);
 		char *name = wait_name(groups, &kind->run);
 
-		add(c, side, g_strdup(name), name, &kind->tally);
+		add(c, which, g_strdup(name), name, &kind->tally);
 	}
 }
 

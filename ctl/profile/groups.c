@@ -51,7 +51,7 @@ static void study_threads(struct groups *groups)
 			continue;
 		groups->entries[id] = find_entry(p, id, outermost);
 		groups->idle[id] =
-			thread_is_idle(p, id, sel->first_tick, sel->end_tick);
+			thread_is_quiet(p, id, sel->first_tick, sel->end_tick);
 	}
 }
 

@@ -3,8 +3,9 @@
 
 #include "profile/timeline.h"
 
-/* Housekeeping of up to one sample in this many leaves a thread idle. */
-#define IDLE_TOLERANCE 100
+/* This much housekeeping leaves a thread idle. */
+#define IDLE_SHARE 0.01
+#define QUIET_CPU_SHARE 0.05
 
 bool resource_is_lock(enum resource_kind kind)
 {
@@ -55,11 +56,11 @@ bool run_awaits_work(const struct profile *p, const struct run *run)
 	}
 }
 
-bool thread_is_idle(const struct profile *p, u32 thread, u64 first_tick,
-		    u64 end_tick)
+static bool is_within(const struct profile *p, u32 thread, u64 first_tick,
+		      u64 end_tick, double cpu_share)
 {
 	u32 index = thread_run_index(p, thread, first_tick);
-	u64 all = 0, active = 0;
+	u64 all = 0, on_cpu = 0, other = 0;
 	struct run run;
 
 	while (thread_run(p, thread, index++, &run) && run.tick < end_tick) {
@@ -67,8 +68,23 @@ bool thread_is_idle(const struct profile *p, u32 thread, u64 first_tick,
 			    MAX(run.tick, first_tick);
 
 		all += count;
-		if (!run_awaits_work(p, &run))
-			active += count;
+		if (run.state == STATE_RUNNING || run.state == STATE_RUNNABLE)
+			on_cpu += count;
+		else if (!run_awaits_work(p, &run))
+			other += count;
 	}
-	return active * IDLE_TOLERANCE <= all;
+	return (double)on_cpu <= cpu_share * (double)all &&
+	       (double)other <= IDLE_SHARE * (double)all;
+}
+
+bool thread_is_idle(const struct profile *p, u32 thread, u64 first_tick,
+		    u64 end_tick)
+{
+	return is_within(p, thread, first_tick, end_tick, IDLE_SHARE);
+}
+
+bool thread_is_quiet(const struct profile *p, u32 thread, u64 first_tick,
+		     u64 end_tick)
+{
+	return is_within(p, thread, first_tick, end_tick, QUIET_CPU_SHARE);
 }

@@ -30,4 +30,8 @@ bool run_awaits_work(const struct profile *profile, const struct run *run);
 bool thread_is_idle(const struct profile *profile, u32 thread, u64 first_tick,
 		    u64 end_tick);
 
+/* The same, but for a few small jobs: like a thread of a pool with little load. */
+bool thread_is_quiet(const struct profile *profile, u32 thread, u64 first_tick,
+		     u64 end_tick);
+
 #endif

@@ -29,19 +29,30 @@ const char *const resource_kind_names[NR_RESOURCE_KINDS] = {
 	[RESOURCE_CHILD] = "child",
 	[RESOURCE_FUTEX] = "futex",
 	[RESOURCE_MUTEX] = "mutex",
-	[RESOURCE_PI_MUTEX] = "PI mutex",
+	[RESOURCE_PI_MUTEX] = "pi_mutex",
 	[RESOURCE_RWLOCK] = "rwlock",
 	[RESOURCE_CONDITION] = "condition",
 	[RESOURCE_SEMAPHORE] = "semaphore",
 	[RESOURCE_JOIN] = "join",
-	[RESOURCE_KERNEL_MUTEX] = "kernel mutex",
+	[RESOURCE_KERNEL_MUTEX] = "kernel_mutex",
 	[RESOURCE_RWSEM] = "rwsem",
+	[RESOURCE_FROZEN_FS] = "frozen_fs",
+	[RESOURCE_PAGE_FAULT] = "page_fault",
+	[RESOURCE_RECLAIM] = "reclaim",
+	[RESOURCE_BLOCK_IO] = "block_io",
+	[RESOURCE_CPU_QUOTA] = "cpu_quota",
+	[RESOURCE_FREEZER] = "freezer",
+};
+
+/* Where a sentence needs other words than a script does. */
+static const char *const resource_kind_phrases[NR_RESOURCE_KINDS] = {
+	[RESOURCE_PI_MUTEX] = "PI mutex",
+	[RESOURCE_KERNEL_MUTEX] = "kernel mutex",
 	[RESOURCE_FROZEN_FS] = "frozen file system",
 	[RESOURCE_PAGE_FAULT] = "page fault",
 	[RESOURCE_RECLAIM] = "memory reclaim",
 	[RESOURCE_BLOCK_IO] = "block I/O",
 	[RESOURCE_CPU_QUOTA] = "CPU quota",
-	[RESOURCE_FREEZER] = "freezer",
 };
 
 const char *const waker_kind_names[NR_WAKER_KINDS] = {
@@ -50,6 +61,11 @@ const char *const waker_kind_names[NR_WAKER_KINDS] = {
 	[WAKER_TIMER] = "timer",
 	[WAKER_INTERRUPT] = "interrupt",
 };
+
+const char *resource_kind_text(enum resource_kind kind)
+{
+	return resource_kind_phrases[kind] ?: resource_kind_names[kind];
+}
 
 static void add_word(GString *text, const char *word)
 {
@@ -61,7 +77,7 @@ static void add_word(GString *text, const char *word)
 char *run_describe(const struct profile *p, const struct run *run)
 {
 	const struct resource *resource = profile_resource(p, run->resource);
-	const char *kind = resource_kind_names[resource->kind];
+	const char *kind = resource_kind_text(resource->kind);
 	const char *syscall = profile_string(p, run->syscall);
 	GString *text = g_string_new(NULL);
 	bool disk = false;

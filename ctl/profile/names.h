@@ -10,6 +10,9 @@ extern const char *const quality_names[NR_STACK_QUALITIES];
 extern const char *const resource_kind_names[NR_RESOURCE_KINDS];
 extern const char *const waker_kind_names[NR_WAKER_KINDS];
 
+/* The kind as a sentence has it: "block I/O". */
+const char *resource_kind_text(enum resource_kind kind);
+
 /*
  * What a run waits for, to be freed: "mutex db_lock", "fsync /var/db/wal",
  * "rwsem (write) mmap_lock", "epoll_wait". Empty if nothing is known.

@@ -16,7 +16,7 @@
 #define MAX_GROUPS 8
 #define MIN_IDLE_GROUPS 3
 #define MAX_WAITS 5
-#define WAIT_LINES 14 /* No further wait is begun after this many. */
+#define WAIT_LINES 12 /* No further wait is begun after this many. */
 #define MAX_CAVEATS 8
 #define MIN_WAIT_SHARE 0.01
 
