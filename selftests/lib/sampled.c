@@ -195,3 +195,13 @@ const char *mount_ext4(const char *directory)
 
 	return g_strchomp((char *)device);
 }
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* Results are never freed. The sampctl that a test runs checks its own leaks. */
+int __lsan_is_turned_off(void)
+{
+	return 1;
+}
+#endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "lib/scratch.h"
@@ -21,6 +22,8 @@ const char *scratch_file(const char *name, const void *data, gssize size)
 	const char *path = scratch_path(name);
 	g_autoptr(GError) err = NULL;
 
+	/* GLib 2.74 would write over a longer file without truncating it. */
+	remove(path);
 	g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE,
 				 0644, &err);
 	g_assert_no_error(err);

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The summary and the snapshot of processes whose trouble is known. */
+#include "lib/harness.h"
+#include "lib/sampled.h"
+#include "views/builder.h"
+#include "views/snapshot.h"
+
+#define TICKS 1000
+#define SCREEN_LINES 40
+
+static const char *summary(void)
+{
+	return output_of("sampctl report %s", RECORDING);
+}
+
+static void add_parked(struct builder *b, const char *name, int count)
+{
+	u32 queue = builder_resource(b, RESOURCE_CONDITION, "queue");
+	u32 stack = builder_stack(
+		b,
+		"libc/start_thread serve:40 pool_take:31 libc/pthread_cond_wait libc/futex_wait");
+
+	for (int i = 0; i < count; i++)
+		builder_run(b, builder_thread(b, 1000 + i, name), STATE_SLEEPING,
+			    .count = TICKS, .flags = RUN_OLD | RUN_OPEN,
+			    .since_ns = -42 * (s64)NSEC_PER_SEC,
+			    .user_stack = stack, .resource = queue);
+}
+
+/* Of every 10 ticks, 8 workers wait 8 for a flusher that is in fsync. */
+static void add_convoy(struct builder *b)
+{
+	u32 lock = builder_resource(b, RESOURCE_MUTEX, "db_lock");
+	u32 wal = builder_resource(b, RESOURCE_FILE, "/var/db/wal");
+	u32 flusher = builder_thread(b, 117, "flusher");
+	u32 put = builder_stack(
+		b, "libc/start_thread serve:41 put:88 libc/pthread_mutex_lock");
+
+	for (u32 i = 0; i < 8; i++)
+		builder_thread(b, 120 + i, "worker");
+	for (u64 tick = 0; tick < TICKS; tick += 10) {
+		builder_hold(b, lock, tick, 8, 117);
+		builder_run(b, flusher, STATE_UNINTERRUPTIBLE, .count = 8,
+			    .resource = wal,
+			    .syscall = builder_string(b, "fsync"),
+			    .user_stack = builder_stack(b, "flush:131 libc/fsync"),
+			    .kernel_stack = builder_kernel_stack(
+				    b, "do_syscall_64 ext4_sync_file schedule"));
+		builder_run(b, flusher, STATE_RUNNING, .count = 2,
+			    .user_stack = builder_stack(b, "flush:120"));
+		for (u32 i = 1; i <= 8; i++) {
+			builder_run(b, flusher + i, STATE_SLEEPING, .count = 8,
+				    .resource = lock, .user_stack = put);
+			builder_run(b, flusher + i, STATE_RUNNING, .count = 2,
+				    .user_stack = builder_stack(
+					    b, "libc/start_thread serve:42"));
+		}
+	}
+}
+
+TEST(an_idle_pool_of_the_same_name_dilutes_nothing)
+{
+	struct builder *b = builder_open(RECORDING);
+	const char *text;
+
+	add_convoy(b);
+	add_parked(b, "worker", 3000);
+	builder_close(b);
+	text = summary();
+	EXPECT_MATCH("^app \\(tgid 100\\)  10.0 s at 100 Hz  3,009 threads  3,009,000 samples, 0 lost",
+		     text);
+	EXPECT_MATCH("^Mostly waiting: 8 \"worker\" threads spend 80% of their time on mutex db_lock, held by flusher/117 in fsync /var/db/wal at flush app.c:131\\.$",
+		     text);
+	EXPECT_MATCH("^worker x3000 +never ran: pthread_cond_wait < pool_take app.c:31",
+		     text);
+	EXPECT_MATCH("800 sampled waits, typically 80 ms", text);
+	EXPECT_MATCH("held by flusher/117 .*100% in fsync /var/db/wal  <- root\n"
+		     " +u: fsync < flush app.c:131\n +k: ext4_sync_file$",
+		     text);
+	EXPECT_MATCH("^80% .*of worker +put app.c:88 +libc/pthread_mutex_lock\\(\\);",
+		     text);
+	EXPECT_LE(g_strv_length(g_strsplit(text, "\n", -1)), (guint)SCREEN_LINES);
+	EXPECT_EQ(9U, json_array_size(view_rows("threads --hide-idle")));
+}
+
+TEST(threads_that_all_differ_still_fit_one_screen)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	for (u32 i = 0; i < 3000; i++) {
+		const char *name = g_strdup_printf("t%uz", i);
+
+		builder_run(b, builder_thread(b, 1000 + i, name),
+			    i % STATE_LOST, .count = TICKS,
+			    .resource = builder_resource(b, RESOURCE_MUTEX, name),
+			    .user_stack = builder_stack(b, name));
+	}
+	builder_close(b);
+	EXPECT_LE(g_strv_length(g_strsplit(summary(), "\n", -1)),
+		  (guint)SCREEN_LINES);
+}
+
+TEST(a_parked_pool_is_no_problem)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_parked(b, "pool", 64);
+	builder_close(b);
+	EXPECT_MATCH("^Idle: .*64 \"pool\" threads .* condition queue",
+		     summary());
+	EXPECT_MATCH("\\A(?![\\s\\S]*(stuck|Stall|root))", summary());
+}
+
+TEST(a_thread_stuck_on_a_lock_is_not_lost_in_a_pool)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_parked(b, "app", 3000);
+	builder_run(b, builder_thread(b, 101, "app"), STATE_UNINTERRUPTIBLE,
+		    .count = TICKS, .flags = RUN_OLD | RUN_WRITER,
+		    .since_ns = -32 * (s64)NSEC_PER_SEC,
+		    .resource = builder_resource(b, RESOURCE_RWSEM, "mmap_lock"));
+	builder_close(b);
+	EXPECT_MATCH("^Mostly waiting: \"app\" spends 100% of its time on rwsem \\(write\\) mmap_lock",
+		     summary());
+	EXPECT_MATCH("stuck for about 42 s, since before the start\n +holder unknown",
+		     summary());
+}
+
+/* A thread that runs for 3 ticks in 10, and spends the others so. */
+static const char *verdict_of(enum state state, enum resource_kind kind)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+	u32 resource = builder_resource(b, kind, "");
+
+	for (int tick = 0; tick < TICKS; tick += 10) {
+		builder_run(b, thread, STATE_RUNNING, .count = 3);
+		builder_run(b, thread, state, .count = 7, .resource = resource);
+	}
+	add_parked(b, "pool", 10);
+	builder_close(b);
+	return text_at(summary_json(), "verdict");
+}
+
+TEST(verdicts)
+{
+	EXPECT_STREQ("computing", verdict_of(STATE_RUNNING, RESOURCE_OTHER));
+	EXPECT_STREQ("computing", verdict_of(STATE_SLEEPING, RESOURCE_POLL));
+	EXPECT_STREQ("queueing", verdict_of(STATE_RUNNABLE, RESOURCE_OTHER));
+	EXPECT_STREQ("throttled", verdict_of(STATE_RUNNABLE, RESOURCE_CPU_QUOTA));
+	EXPECT_STREQ("stopped", verdict_of(STATE_STOPPED, RESOURCE_FREEZER));
+	EXPECT_STREQ("waiting", verdict_of(STATE_SLEEPING, RESOURCE_TIMER));
+	EXPECT_STREQ("waiting", verdict_of(STATE_SLEEPING, RESOURCE_SOCKET));
+	EXPECT_STREQ("waiting",
+		     verdict_of(STATE_UNINTERRUPTIBLE, RESOURCE_BLOCK_IO));
+	builder_close(builder_open(RECORDING));
+	EXPECT_STREQ("empty", text_at(summary_json(), "verdict"));
+}
+
+TEST(one_stall_is_told_from_many_short_waits)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+	u32 socket = builder_resource(b, RESOURCE_SOCKET, "unix");
+
+	for (s64 tick = 0; tick < 10 * TICKS; tick += tick == 200 ? 30 : 1) {
+		s64 since = tick * BUILDER_PERIOD + 1;
+		bool slow = tick == 200;
+
+		builder_run(b, thread, STATE_SLEEPING, .count = slow ? 30 : 1,
+			    .resource = socket, .since_ns = since,
+			    .user_stack =
+				    builder_stack(b, slow ? "main:1 rare:7" :
+							    "main:2 ask:9"),
+			    .wake.time_ns =
+				    since + (slow ? 300 : 1) * NSEC_PER_MSEC);
+	}
+	builder_close(b);
+	EXPECT_MATCH("^Stall: from 2.000 s, app/100 spent 300 ms .* at rare app.c:7; its usual wait is 1.0 ms",
+		     summary());
+	EXPECT_MATCH("u: rare app.c:7 < main app.c:1", summary());
+}
+
+TEST(every_loss_is_printed)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+	u32 stack = builder_stack(b, "deep:1");
+	const char *text;
+
+	builder_run(b, thread, STATE_RUNNING, .count = 50, .user_stack = stack);
+	builder_run(b, thread, STATE_RUNNING, .count = 30, .user_stack = stack,
+		    .quality = STACK_CAPPED);
+	builder_run(b, thread, STATE_SLEEPING, .count = 20,
+		    .quality = STACK_UNREADABLE);
+	builder_run(b, thread, STATE_LOST, .count = 100);
+	builder_put(b, RECORD_GAP, .gap = { 200, 100 });
+	builder_put(b, RECORD_TRIGGER, .trigger = { thread, 80 });
+	dictionary_note(b->dict, 0, "No symbols for libfoo.so.");
+	b->clock = (struct clock_record){ .tick = 300,
+					  .late_ticks = 3,
+					  .shed_ticks = 4,
+					  .dropped_captures = 5,
+					  .missed_threads = 6,
+					  .module_cost_ns = 10 * NSEC_PER_MSEC,
+					  .tool_cost_ns = 20 * NSEC_PER_MSEC };
+	builder_close(b);
+
+	text = summary();
+	EXPECT_MATCH("100 samples, 100 lost  sampler cost 1.0% of a CPU", text);
+	EXPECT_MATCH("^app +40% +0% +10% +0% +50%$", text);
+	EXPECT_MATCH("50% whole, 30% truncated, 20% unreadable.*128K: raise --stack-size",
+		     text);
+	EXPECT_MATCH("5 captures.*\n.*shed 4 ticks.*\n.*skipped 3 ticks.*\n.*6 threads",
+		     text);
+	EXPECT_MATCH("kept 2.0 s of 3.0 s, with 1 gap, for 1 trigger: app/100 at 0.800 s",
+		     text);
+	EXPECT_MATCH("libfoo", text);
+}
+
+TEST(snapshot)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct profile *profile;
+	char *text;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
+
+	add_parked(b, "pool", 3);
+	add_convoy(b);
+	builder_close(b);
+	profile = profile_load(RECORDING, NULL);
+	snapshot_print(file, profile, 14);
+	fclose(file);
+
+	EXPECT_MATCH("12 threads: 11 sleeping, 1 uninterruptible\n\n"
+		     "8 threads sleeping in mutex db_lock, for 50 ms\n"
+		     "  worker 120 121 122 123 124 125 126 127\n"
+		     "  held by flusher/117, which is in fsync /var/db/wal\n",
+		     text);
+	EXPECT_MATCH("k ext4_sync_file\n +k do_syscall_64\n +u fsync +libc.so.6\n +u flush +app.c:131",
+		     text);
+	EXPECT_MATCH("^3 threads sleeping in condition queue, for about 42 s\n  pool 1000 1001 1002$",
+		     text);
+}
+
+TEST_HARNESS_MAIN
