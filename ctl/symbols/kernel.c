@@ -65,6 +65,11 @@ static char *read_build_id(const char *root, const char *notes_path)
 	return build_id_from_notes(notes, size);
 }
 
+char *kernel_build_id(const char *root)
+{
+	return read_build_id(root, "sys/kernel/notes");
+}
+
 struct kernel *kernel_create(struct namer *namer, const char *root,
 			     const char *vmlinux, GError **err)
 {
@@ -73,7 +78,7 @@ struct kernel *kernel_create(struct namer *namer, const char *root,
 
 	kernel->namer = namer;
 	kernel->root = g_strdup(root);
-	kernel->build_id = read_build_id(root, "sys/kernel/notes");
+	kernel->build_id = kernel_build_id(root);
 	kernel->modules = ranges_create();
 	kernel->sites =
 		g_hash_table_new_full(site_hash, site_equal, site_free, NULL);

@@ -12,6 +12,9 @@ struct kernel *kernel_create(struct namer *namer, const char *root,
 			     const char *vmlinux, GError **err);
 void kernel_destroy(struct kernel *kernel);
 
+/* In hexadecimal and to be freed, or NULL. */
+char *kernel_build_id(const char *root);
+
 u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count,
 		 bool exact);
 char *kernel_variable(struct kernel *kernel, u64 addr);

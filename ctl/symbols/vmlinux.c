@@ -79,7 +79,8 @@ void vmlinux_destroy(struct vmlinux *vmlinux)
 	g_free(vmlinux);
 }
 
-static struct elf_file *search_image(const struct vmlinux *vmlinux)
+struct elf_file *vmlinux_search(const struct finder *finder,
+				const char *release, const char *build_id)
 {
 	static const char *const places[][2] = {
 		{ "/usr/lib/debug/boot/vmlinux-", "" },
@@ -91,13 +92,12 @@ static struct elf_file *search_image(const struct vmlinux *vmlinux)
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-		g_ptr_array_add(paths, g_strconcat(places[i][0], vmlinux->release,
+		g_ptr_array_add(paths, g_strconcat(places[i][0], release,
 						   places[i][1], NULL));
 	g_ptr_array_add(paths, g_strdup("/vmlinux"));
 	g_ptr_array_add(paths, NULL);
-	return finder_kernel_file(vmlinux->namer->finder,
-				  (const char *const *)paths->pdata,
-				  vmlinux->build_id);
+	return finder_kernel_file(finder, (const char *const *)paths->pdata,
+				  build_id);
 }
 
 static u64 find_text_start(const struct elf_file *file)
@@ -125,7 +125,8 @@ static void load_image(struct vmlinux *vmlinux)
 		return;
 	vmlinux->searched = true;
 	if (!vmlinux->file)
-		vmlinux->file = search_image(vmlinux);
+		vmlinux->file = vmlinux_search(namer->finder, vmlinux->release,
+					       vmlinux->build_id);
 	if (!vmlinux->file)
 		return;
 	vmlinux->text_start = find_text_start(vmlinux->file);

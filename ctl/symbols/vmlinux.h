@@ -20,6 +20,10 @@ struct vmlinux *vmlinux_create(struct namer *namer, const char *path,
 			       GError **err);
 void vmlinux_destroy(struct vmlinux *vmlinux);
 
+/* The image with debug info in one of the usual places, or NULL. */
+struct elf_file *vmlinux_search(const struct finder *finder,
+				const char *release, const char *build_id);
+
 /*
  * Returns the frames, to be freed, for an offset in the kernel or a module.
  * @function is its name in kallsyms, and all there is without debug info.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += export/flight export/cli.sh export/viewers.sh export/top_keys.sh
+HOST_TESTS += export/flight export/doctor_checks export/cli.sh export/viewers.sh export/top_keys.sh
 export/flight.extra := export/world.c
 
 TOOLS += export/record_world
