@@ -54,9 +54,7 @@ static const struct argp symbolize_argp = {
 			{} },
 	.parser = parse_option,
 	.args_doc = "[FILE]",
-	.doc = "Write a copy of a recording with the names and lines that this machine has debug info for.\v"
-	       "FILE is " DEFAULT_RECORDING " unless given.\n\n"
-	       "Examples:\n"
+	.doc = "Write a copy of a recording with the names and lines that this machine has debug info for.\vExamples:\n"
 	       "  sampctl symbolize prod.data --symfs ~/release-4.2 -o named.data\n"
 	       "  sampctl symbolize --vmlinux ~/linux/vmlinux\n"
 	       "  sampctl symbolize prod.data --debuginfod",

@@ -209,7 +209,8 @@ static void deliver(struct sideband *sideband)
 
 void sideband_catch_up(struct sideband *sideband, u64 time_ns)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sideband->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&sideband->lock);
 
 	if (sideband->caught_up_ns < time_ns)
 		deliver(sideband);
@@ -229,7 +230,8 @@ static bool ring_is_alive(struct ring *ring)
 
 static void follow_hotplug(struct sideband *sideband)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sideband->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&sideband->lock);
 	struct map_event lost = { .type = MAP_EVENT_LOST };
 
 	for (int cpu = 0; cpu < sideband->nr_cpus; cpu++) {

@@ -194,7 +194,8 @@ static struct process *followed_process(struct tracker *tracker,
 
 void tracker_apply(struct tracker *tracker, const struct map_event *event)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 	struct process *process;
 
 	if (event->type == MAP_EVENT_LOST) {
@@ -236,7 +237,8 @@ static struct process *follow(struct tracker *tracker, u32 tgid)
 
 void tracker_follow(struct tracker *tracker, u32 tgid, bool children)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
 	tracker->children |= children;
 	follow(tracker, tgid)->children |= children;
@@ -244,7 +246,8 @@ void tracker_follow(struct tracker *tracker, u32 tgid, bool children)
 
 struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
 	return space_at(follow(tracker, tgid), time_ns);
 }
@@ -252,7 +255,8 @@ struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
 struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
 			     u64 addr, u64 time_ns)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
 	return space_find(space, addr, time_ns);
 }
@@ -261,14 +265,16 @@ struct mapping *tracker_find_below(struct tracker *tracker,
 				   const struct space *space, u64 addr,
 				   u64 time_ns)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
 	return space_find_below(space, addr, time_ns);
 }
 
 struct survey *tracker_resurvey(struct tracker *tracker, struct space *space)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 	struct survey *last = space->resurvey;
 
 	if (space != current_space(find_process(tracker, space->tgid)))
@@ -320,7 +326,8 @@ void tracker_advance(struct tracker *tracker, u64 time_ns)
 
 bool tracker_lost_events(struct tracker *tracker)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->lock);
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
 	return tracker->lost_events;
 }

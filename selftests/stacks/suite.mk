@@ -1,7 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += stacks/unwinding.sh stacks/naming.sh stacks/hostile.sh
+HOST_TESTS += stacks/unwinding.sh stacks/naming.sh stacks/hostile.sh stacks/kernel
+FUZZERS += stacks/fuzz_unwind stacks/fuzz_perfmap stacks/fuzz_elf
 
 STACKS := $(OUT)/stacks/programs
+
+stacks/kernel.extra := stacks/describe.c
+stacks/fuzz_unwind.extra := stacks/describe.c
+stacks/fuzz_elf.extra := stacks/describe.c
+stacks/fuzz_perfmap.seeds := stacks/programs/perf.map
+stacks/fuzz_elf.seeds := $(addprefix $(STACKS)/chain.,bfd clang 32 no-cfi)
+$(OUT)/stacks/fuzz_unwind: | $(addprefix $(STACKS)/,chain.static chain.musl-static \
+	chain.32 gopher.stripped)
 
 # The host's scripts call this in place of "sampctl start".
 host: $(OUT)/stacks/inspect
@@ -38,6 +47,16 @@ $(STACKS)/pantry: stacks/programs/pantry.rs
 	@mkdir -p $(@D)
 	MAKEFLAGS= /usr/bin/rustc -O -g -o $@ $<
 
+LINUX_BUILD := gcc -O2 -g -fno-toplevel-reorder -fno-pie -nostdlib -Wl,--build-id
+
+$(STACKS)/linux/vmlinux: stacks/programs/vmlinux.c
+	@mkdir -p $(@D)
+	$(LINUX_BUILD) -static -e _stext -o $@ $(abspath $<)
+
+$(STACKS)/linux/my-module.ko: stacks/programs/vmlinux.c
+	@mkdir -p $(@D)
+	$(LINUX_BUILD) -r -o $@ $(abspath $<)
+
 GO_BUILD := GOCACHE=$(abspath $(OUT))/go CGO_ENABLED=0 /usr/lib/go-1.19/bin/go build
 
 $(STACKS)/gopher: stacks/programs/gopher.go
@@ -47,4 +66,4 @@ $(STACKS)/gopher.stripped: stacks/programs/gopher.go
 	$(GO_BUILD) -ldflags '-s -w' -o $@ $<
 
 FIXTURES += $(CHAINS) $(addprefix $(STACKS)/,plugin.one.so plugin.two.so queue \
-	pantry gopher gopher.stripped)
+	pantry gopher gopher.stripped linux/vmlinux linux/my-module.ko)

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Names of kernel frames, from a /proc and a /sys that are made up. */
+#include "lib/harness.h"
+#include "stacks/describe.h"
+#include "symbols/kernel.h"
+
+#define PROGRAMS BUILD_DIR "/stacks/programs"
+#define VMLINUX PROGRAMS "/linux/vmlinux"
+#define MODULE PROGRAMS "/linux/my-module.ko"
+#define MODULE_START 0xffffffffc0123000
+
+#define WITH_LINES                                  \
+	"take_lock%s@vmlinux.c:25{wait_for_it();};" \
+	"wait_for_it%s@vmlinux.c:18{relax();}"
+
+FIXTURE(kernel)
+{
+	struct dictionary *dict;
+	struct namer *namer;
+	struct kernel *kernel;
+	struct sink notes;
+	GError *err;
+};
+
+static u32 last_note;
+
+static void keep_note(struct sink *sink G_GNUC_UNUSED, const struct record *record)
+{
+	if (record->type == RECORD_NOTE)
+		last_note = record->note.text;
+}
+
+FIXTURE_SETUP(kernel)
+{
+	self->notes.put = keep_note;
+	self->dict = dictionary_create(&self->notes);
+	self->namer = namer_create(&(struct symbol_options){}, self->dict, NULL);
+	ASSERT_EQ(0, chdir(scratch_path("")));
+}
+
+FIXTURE_TEARDOWN(kernel)
+{
+	g_clear_error(&self->err);
+	g_clear_pointer(&self->kernel, kernel_destroy);
+	namer_destroy(self->namer);
+	dictionary_destroy(self->dict);
+}
+
+/* Runs a shell line, and returns the hexadecimal number that it prints. */
+G_GNUC_PRINTF(1, 2) static u64 shell(const char *fmt, ...)
+{
+	g_autofree char *line = format_arguments(fmt);
+	g_autoptr(outcome_t) outcome = run("%s", line);
+
+	g_assert_cmpstr(outcome->err, ==, "");
+	return strtoull(outcome->out, NULL, 16);
+}
+
+static u64 symbol_in(const char *file, const char *name)
+{
+	return shell("nm %s | grep ' %s$'", file, name);
+}
+
+/* How far into take_lock() its call returns. */
+static u64 return_offset(const char *file)
+{
+	return shell("objdump -d --no-show-raw-insn -j .sched.text %s | grep -A1 call | tail -1",
+		     file) -
+	       symbol_in(file, "take_lock");
+}
+
+static void write_notes(const char *file, const char *path)
+{
+	shell("mkdir -p $(dirname %s); objcopy --dump-section .note.gnu.build-id=%s %s copy",
+	      path, path, file);
+}
+
+static void boot(u64 slide)
+{
+	write_notes(VMLINUX, "sys/kernel/notes");
+	shell("mkdir -p proc; : >proc/modules");
+	shell("nm -n %s | while read -r at rest; do printf '%%x%%08x %%s\\n' %lu $((0x$at + %lu)) \"$rest\"; done >proc/kallsyms",
+	      VMLINUX, slide >> 32, slide & UINT32_MAX);
+}
+
+static void load_module(const char *name)
+{
+	g_autofree char *notes =
+		g_strdup_printf("sys/module/%s/notes/.note.gnu.build-id", name);
+
+	write_notes(MODULE, notes);
+	shell("echo '%s 4096 0 - Live %#lx' >proc/modules", name, MODULE_START);
+	shell("sed -i '/]$/d' proc/kallsyms");
+	shell("printf '%lx t take_lock\\t[%s]\\n' >>proc/kallsyms",
+	      MODULE_START, name);
+}
+
+#define EXPECT_STACK(addr, ...)                                                  \
+	do {                                                                     \
+		g_autofree char *expected = g_strdup_printf(__VA_ARGS__);        \
+		u32 stack =                                                      \
+			kernel_stack(self->kernel, &(u64){ addr }, 1, false);    \
+		g_autofree char *seen = describe_stack(self->dict, stack, true); \
+		EXPECT_STREQ(expected, seen);                                    \
+	} while (0)
+
+TEST_F(kernel, lines_wherever_it_was_loaded)
+{
+	g_autoptr(GRand) random = seeded_random();
+	u64 site = symbol_in(VMLINUX, "take_lock") + return_offset(VMLINUX);
+
+	for (int i = 0; i < 3; i++) {
+		u64 slide = 0xffffffff80000000 +
+			    (g_rand_int_range(random, 0, 256) << 21);
+
+		boot(slide);
+		self->kernel = kernel_create(self->namer, ".", VMLINUX, NULL);
+		EXPECT_STACK(slide + site, WITH_LINES, "", "");
+		g_clear_pointer(&self->kernel, kernel_destroy);
+	}
+}
+
+TEST_F(kernel, names_without_debug_info)
+{
+	const u64 slide = 0xffffffff81000000;
+	g_autofree char *variable = NULL;
+
+	boot(slide);
+	self->kernel = kernel_create(self->namer, ".", NULL, NULL);
+	EXPECT_STACK(slide + symbol_in(VMLINUX, "take_lock") + 1, "take_lock");
+	EXPECT_STACK(slide + symbol_in(VMLINUX, "relax"), "_stext");
+	EXPECT_STACK(MODULE_START, "[unknown]");
+	variable = kernel_variable(self->kernel,
+				   slide + symbol_in(VMLINUX, "big_lock") + 8);
+	EXPECT_STREQ("big_lock+0x8", variable);
+}
+
+TEST_F(kernel, another_build_is_refused)
+{
+	boot(0xffffffff81000000);
+	ASSERT_EQ(NULL, kernel_create(self->namer, ".", PROGRAMS "/chain.bfd",
+				      &self->err));
+	EXPECT_NE(NULL, strstr(self->err->message, "is of another build"));
+}
+
+TEST_F(kernel, modules_come_and_go)
+{
+	u64 site = MODULE_START + return_offset(MODULE);
+
+	boot(0xffffffff81000000);
+	self->kernel = kernel_create(self->namer, ".", VMLINUX, NULL);
+	EXPECT_STACK(MODULE_START + 1, "[unknown]");
+	load_module("my_module");
+	EXPECT_STACK(site, WITH_LINES, " [my_module]", " [my_module]");
+
+	load_module("successor");
+	sleep(1);
+	EXPECT_STACK(site, "take_lock [successor]");
+}
+
+TEST_F(kernel, hidden_addresses)
+{
+	boot(0xffffffff81000000);
+	shell("sed -i 's/^[^ ]*/0000000000000000/' proc/kallsyms");
+	self->kernel = kernel_create(self->namer, ".", NULL, NULL);
+	EXPECT_STACK(0xffffffff81401000, "[unknown]");
+	EXPECT_NE(NULL, strstr(dictionary_text(self->dict, last_note),
+			       "kernel.kptr_restrict"));
+}
+
+TEST_HARNESS_MAIN
