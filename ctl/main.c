@@ -8,6 +8,12 @@
 const char *argp_program_version = "sampctl " STACKSAMPLER_VERSION;
 
 static const struct command *const commands[] = {
+	&start_command,
+	&snapshot_command,
+	&status_command,
+	&stop_command,
+	&pause_command,
+	&resume_command,
 	&report_command,
 	&diff_command,
 	&export_command,

@@ -51,7 +51,8 @@ static void ss_account_add(struct ss_thread *thread,
 	if (!thread->nr_runs || thread->runs[thread->nr_runs - 1].state != state) {
 		if (thread->nr_runs == STACKSAMPLER_MAX_RUNS)
 			ss_account_lose(thread);
-		thread->runs[thread->nr_runs++] = (struct ss_run){ .state = state };
+		thread->runs[thread->nr_runs++] =
+			(struct ss_run){ .state = state };
 	}
 	thread->runs[thread->nr_runs - 1].count += count;
 	WRITE_ONCE(thread->cursor, thread->cursor + count);
@@ -74,7 +75,8 @@ void ss_account_settle(struct ss_session *session, struct ss_thread *thread)
 
 	/* Only a wait is known to have lasted through ticks that were skipped. */
 	lost = ss_clock_skipped(&session->clock, thread->cursor,
-				thread->phase == SS_BLOCKED ? thread->since : U64_MAX);
+				thread->phase == SS_BLOCKED ? thread->since :
+							      U64_MAX);
 	lost = min(lost, count - 1);
 	ss_account_add(thread, STACKSAMPLER_STATE_LOST, lost);
 	ss_account_add(thread, ss_thread_state(thread), count - lost);
@@ -120,8 +122,7 @@ static void ss_account_describe_wait(struct ss_event *event,
 }
 
 struct ss_event *ss_account_report(struct ss_session *session,
-				   struct ss_thread *thread,
-				   struct pt_regs *regs)
+				   struct ss_thread *thread, struct pt_regs *regs)
 {
 	struct ss_event *event;
 
@@ -154,8 +155,7 @@ struct ss_event *ss_account_report(struct ss_session *session,
 }
 
 struct ss_event *ss_account_flush(struct ss_session *session,
-				  struct ss_thread *thread,
-				  struct pt_regs *regs)
+				  struct ss_thread *thread, struct pt_regs *regs)
 {
 	struct ss_event *event = NULL;
 

@@ -29,8 +29,7 @@ struct ss_event *ss_account_report(struct ss_session *session,
  * ring has no room for is lost. Returns NULL if there is no event to end.
  */
 struct ss_event *ss_account_flush(struct ss_session *session,
-				  struct ss_thread *thread,
-				  struct pt_regs *regs);
+				  struct ss_thread *thread, struct pt_regs *regs);
 
 void ss_account_rename(struct ss_session *session, struct ss_thread *thread,
 		       const char *name);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/sched/task_stack.h>
 #include <asm/desc.h>
 #include <asm/irq_regs.h>
 #include <asm/unwind.h>
@@ -50,9 +51,10 @@ struct pt_regs *ss_arch_irq_regs(void)
 unsigned int ss_arch_user_regs(u64 *out, const struct pt_regs *regs)
 {
 	const u64 ordered[] = {
-		regs->ax,  regs->dx,  regs->cx,	 regs->bx,  regs->si, regs->di,
-		regs->bp,  regs->sp,  regs->r8,	 regs->r9,  regs->r10,
-		regs->r11, regs->r12, regs->r13, regs->r14, regs->r15, regs->ip,
+		regs->ax,  regs->dx,  regs->cx,	 regs->bx,  regs->si,
+		regs->di,  regs->bp,  regs->sp,	 regs->r8,  regs->r9,
+		regs->r10, regs->r11, regs->r12, regs->r13, regs->r14,
+		regs->r15, regs->ip,
 	};
 
 	memcpy(out, ordered, sizeof(ordered));

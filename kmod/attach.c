@@ -69,8 +69,10 @@ static void ss_attach_classify(struct ss_session *session,
 
 	if (READ_ONCE(task->on_cpu)) {
 		ss_account_turn(session, thread, SS_ON_CPU);
-		WRITE_ONCE(per_cpu_ptr(session->cpus, task_cpu(task))->running, thread);
-	} else if (task_is_runnable(task) || !state || state & (TASK_NEW | TASK_WAKING)) {
+		WRITE_ONCE(per_cpu_ptr(session->cpus, task_cpu(task))->running,
+			   thread);
+	} else if (task_is_runnable(task) || !state ||
+		   state & (TASK_NEW | TASK_WAKING)) {
 		ss_account_turn(session, thread, SS_QUEUED);
 	} else {
 		thread->task_state = state;
@@ -197,7 +199,8 @@ int ss_attach_outsider(struct ss_session *session, pid_t tid)
 	rcu_read_lock();
 	task = pid_task(find_pid_ns(tid, session->pid_ns), PIDTYPE_PID);
 	if (task && !ss_thread_find(&session->threads, task)) {
-		if (READ_ONCE(session->threads.nr_outside) < STACKSAMPLER_MAX_FOLLOWED)
+		if (READ_ONCE(session->threads.nr_outside) <
+		    STACKSAMPLER_MAX_FOLLOWED)
 			ret = ss_attach_task(session, task, true);
 		else
 			ret = -E2BIG;

@@ -62,8 +62,7 @@ static void ss_capture_regs(struct ss_event *event, struct task_struct *task)
 }
 
 struct ss_event *ss_capture_begin(struct ss_session *session, u8 cmd,
-				  struct task_struct *task,
-				  struct pt_regs *regs)
+				  struct task_struct *task, struct pt_regs *regs)
 {
 	/* A hard interrupt wakes threads on no task's behalf. */
 	bool user = ss_capture_mm(task) &&
@@ -99,16 +98,30 @@ struct ss_event *ss_capture_begin(struct ss_session *session, u8 cmd,
 	return event;
 }
 
+/* With PREEMPT_RT, what a task waits for is a part of the rwsem. */
+static bool ss_is_rwsem(const void *lock, const void *rwsem)
+{
+	return lock >= rwsem && lock < rwsem + sizeof(struct rw_semaphore);
+}
+
 void ss_capture_wait(struct ss_event *event, struct task_struct *task)
 {
+	const void *lock = (const void *)(unsigned long)event->lock;
 	struct ss_capture *capture = ss_capture_of(event);
+	struct ss_file *file = &capture->file;
 
 	if (task->in_iowait)
 		event->flags |= STACKSAMPLER_F_IOWAIT;
+	if (task->mm && ss_is_rwsem(lock, &task->mm->mmap_lock))
+		event->flags |= STACKSAMPLER_F_MMAP_LOCK;
 	if (capture->syscall < 0)
 		return;
+
 	capture->waiting = true;
-	capture->has_file = ss_file_read(&capture->file, task, capture->args[0]);
+	capture->has_file = ss_file_read(file, task, capture->args[0]);
+	if (capture->has_file &&
+	    (lock == file->pos_lock || ss_is_rwsem(lock, file->inode_lock)))
+		event->flags |= STACKSAMPLER_F_FILE_LOCK;
 }
 
 static void ss_capture_user(struct ss_event *event)

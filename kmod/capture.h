@@ -42,8 +42,7 @@ static inline struct ss_capture *ss_capture_of(struct ss_event *event)
  * off the CPU and kept from resuming; @regs is what an interrupt found.
  */
 struct ss_event *ss_capture_begin(struct ss_session *session, u8 cmd,
-				  struct task_struct *task,
-				  struct pt_regs *regs);
+				  struct task_struct *task, struct pt_regs *regs);
 
 /* Adds what a blocked task is waiting for. */
 void ss_capture_wait(struct ss_event *event, struct task_struct *task);

@@ -13,8 +13,7 @@
 
 static u64 ss_period_start(const struct ss_clock *clock, u64 period)
 {
-	return clock->start + clock->paused +
-	       period / clock->hz * NSEC_PER_SEC +
+	return clock->start + clock->paused + period / clock->hz * NSEC_PER_SEC +
 	       DIV_ROUND_UP(period % clock->hz * NSEC_PER_SEC, clock->hz);
 }
 
@@ -22,7 +21,8 @@ static u64 ss_period_at(const struct ss_clock *clock, u64 time)
 {
 	s64 elapsed = time - clock->start - clock->paused;
 
-	return elapsed > 0 ? mul_u64_u32_div(elapsed, clock->hz, NSEC_PER_SEC) : 0;
+	return elapsed > 0 ? mul_u64_u32_div(elapsed, clock->hz, NSEC_PER_SEC) :
+			     0;
 }
 
 static u64 ss_last_period(const struct ss_clock *clock)
@@ -104,7 +104,8 @@ static u64 ss_clock_interrupt(struct ss_session *session)
 
 static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 {
-	struct ss_session *session = container_of(timer, struct ss_session, clock.timer);
+	struct ss_session *session =
+		container_of(timer, struct ss_session, clock.timer);
 	struct ss_clock *clock = &session->clock;
 	u64 now = ktime_get_mono_fast_ns(), earliest;
 
@@ -202,7 +203,8 @@ void ss_clock_flush(struct ss_session *session)
 
 	/* A call is unlocked as it starts, and then runs with interrupts off. */
 	for_each_possible_cpu(i) {
-		call_single_data_t *call = &per_cpu_ptr(session->cpus, i)->tick_call;
+		call_single_data_t *call =
+			&per_cpu_ptr(session->cpus, i)->tick_call;
 
 		while (READ_ONCE(call->node.u_flags) & CSD_FLAG_LOCK)
 			cpu_relax();

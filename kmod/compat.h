@@ -20,11 +20,11 @@
 
 /* 6.13 added hrtimer_setup() to replace hrtimer_init(). */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
-#define hrtimer_setup(timer, fn, clock, mode)     \
-	do {                                      \
-		struct hrtimer *__timer = timer;  \
+#define hrtimer_setup(timer, fn, clock, mode)       \
+	do {                                        \
+		struct hrtimer *__timer = timer;    \
 		hrtimer_init(__timer, clock, mode); \
-		__timer->function = fn;           \
+		__timer->function = fn;             \
 	} while (0)
 #endif
 
@@ -76,7 +76,8 @@ static inline const void *ss_task_group(const struct task_struct *task)
  * its last waiter. 7.1 replaced the lock's list head by its first waiter.
  */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(7, 1, 0)
-#define ss_queue_first(lock) list_first_entry_or_null(&(lock)->wait_list, struct ss_waiter, list)
+#define ss_queue_first(lock) \
+	list_first_entry_or_null(&(lock)->wait_list, struct ss_waiter, list)
 #define ss_queue_end(lock) (&(lock)->wait_list)
 #else
 #define ss_queue_first(lock) ((struct ss_waiter *)(lock)->first_waiter)

@@ -2,7 +2,7 @@
 #ifndef _SS_COST_H
 #define _SS_COST_H
 
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 struct ss_session;
 

@@ -43,7 +43,8 @@ static bool ss_drain_event(struct ss_drain *drain, const struct ss_envelope *to,
 	return true;
 }
 
-static bool ss_drain_status(struct ss_session *session, const struct ss_envelope *to)
+static bool ss_drain_status(struct ss_session *session,
+			    const struct ss_envelope *to)
 {
 	struct ss_drain *drain = &session->drain;
 	const struct ss_sweep *sweep = &session->sweep;

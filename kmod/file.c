@@ -100,6 +100,8 @@ static bool ss_file_describe(struct ss_file *out, const struct file *file)
 		return false;
 
 	out->device = new_encode_dev(device);
+	out->pos_lock = &file->f_pos_lock;
+	out->inode_lock = &inode->i_rwsem;
 	out->local.size = 0;
 	out->remote.size = 0;
 	ss_file_read_name(out, file);
@@ -108,8 +110,7 @@ static bool ss_file_describe(struct ss_file *out, const struct file *file)
 	return true;
 }
 
-bool ss_file_read(struct ss_file *out, struct task_struct *task,
-		  unsigned long fd)
+bool ss_file_read(struct ss_file *out, struct task_struct *task, unsigned long fd)
 {
 	struct file *file = NULL;
 	struct fdtable *table;

@@ -22,6 +22,9 @@ struct ss_file {
 	u64 inode;
 	u32 device;
 	umode_t mode;
+	/* Addresses of its locks, only ever compared. */
+	const void *pos_lock;
+	const void *inode_lock;
 	char name[SS_FILE_NAME_SIZE];
 	struct ss_address local;
 	struct ss_address remote;

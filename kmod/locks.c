@@ -70,10 +70,12 @@ static void ss_lock_report(struct ss_session *session, struct ss_lock *lock)
 static void ss_lock_sample(struct ss_session *session, struct ss_lock *lock,
 			   u64 tick)
 {
-	struct task_struct *owner = (void *)(ss_lock_owner_word(lock) & ~SS_OWNER_FLAGS);
+	struct task_struct *owner =
+		(void *)(ss_lock_owner_word(lock) & ~SS_OWNER_FLAGS);
 	struct ss_thread *thread;
 
-	if (lock->count && owner == lock->owner && tick == lock->tick + lock->count) {
+	if (lock->count && owner == lock->owner &&
+	    tick == lock->tick + lock->count) {
 		lock->count++;
 		return;
 	}

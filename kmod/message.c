@@ -13,10 +13,12 @@
 
 static void *ss_message_begin(const struct ss_envelope *to, u8 cmd)
 {
-	return genlmsg_put(to->skb, to->portid, to->seq, &ss_family, to->flags, cmd);
+	return genlmsg_put(to->skb, to->portid, to->seq, &ss_family, to->flags,
+			   cmd);
 }
 
-static int ss_message_end(const struct ss_envelope *to, void *header, bool overflow)
+static int ss_message_end(const struct ss_envelope *to, void *header,
+			  bool overflow)
 {
 	if (overflow) {
 		genlmsg_cancel(to->skb, header);
@@ -56,8 +58,10 @@ static int ss_put_file(struct sk_buff *skb, const struct ss_file *file)
 	    nla_put_u32(skb, STACKSAMPLER_A_FILE_DEVICE, file->device) ||
 	    ss_put_u64(skb, STACKSAMPLER_A_FILE_INODE, file->inode) ||
 	    nla_put_string(skb, STACKSAMPLER_A_FILE_NAME, file->name) ||
-	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_LOCAL, file->local.size, &file->local.un) ||
-	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_REMOTE, file->remote.size, &file->remote.un))
+	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_LOCAL, file->local.size,
+			    &file->local.un) ||
+	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_REMOTE, file->remote.size,
+			    &file->remote.un))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
@@ -66,20 +70,25 @@ static int ss_put_file(struct sk_buff *skb, const struct ss_file *file)
 static int ss_put_syscall(struct sk_buff *skb, const struct ss_capture *capture)
 {
 	return nla_put_u32(skb, STACKSAMPLER_A_EVENT_SYSCALL, capture->syscall) ||
-	       nla_put(skb, STACKSAMPLER_A_EVENT_ARGS, sizeof(capture->args), capture->args) ||
-	       ss_put_bytes_if(skb, STACKSAMPLER_A_EVENT_ARG_BYTES, capture->nr_arg_bytes, capture->arg_bytes) ||
+	       nla_put(skb, STACKSAMPLER_A_EVENT_ARGS, sizeof(capture->args),
+		       capture->args) ||
+	       ss_put_bytes_if(skb, STACKSAMPLER_A_EVENT_ARG_BYTES,
+			       capture->nr_arg_bytes, capture->arg_bytes) ||
 	       (capture->has_file && ss_put_file(skb, &capture->file));
 }
 
 static int ss_put_capture(struct sk_buff *skb, const struct ss_capture *capture)
 {
 	if (nla_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, capture->cpu) ||
-	    nla_put(skb, STACKSAMPLER_A_EVENT_KERNEL_STACK, capture->nr_frames * sizeof(u64), capture->frames))
+	    nla_put(skb, STACKSAMPLER_A_EVENT_KERNEL_STACK,
+		    capture->nr_frames * sizeof(u64), capture->frames))
 		return -EMSGSIZE;
 	if (!capture->nr_regs)
 		return 0;
-	return nla_put(skb, STACKSAMPLER_A_EVENT_USER_REGS, capture->nr_regs * sizeof(u64), capture->regs) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE, capture->stack_size) ||
+	return nla_put(skb, STACKSAMPLER_A_EVENT_USER_REGS,
+		       capture->nr_regs * sizeof(u64), capture->regs) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE,
+			   capture->stack_size) ||
 	       (capture->syscall >= 0 && ss_put_syscall(skb, capture));
 }
 
@@ -119,7 +128,8 @@ static int ss_put_samples(struct sk_buff *skb, const struct ss_event *event)
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_THREAD, event->thread) ||
 	       ss_put_ident(skb, &event->ident) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_NAME_TICK, event->name_tick) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_BIRTH_TICK, event->birth_tick) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_BIRTH_TICK,
+			  event->birth_tick) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_TICK, event->tick) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_SINCE, event->since) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_WOKEN, event->woken) ||
@@ -166,20 +176,24 @@ int ss_message_event(const struct ss_envelope *to, struct ss_event *event)
 {
 	void *header = ss_message_begin(to, event->cmd);
 
-	return ss_message_end(to, header, !header || ss_put_event(to->skb, event));
+	return ss_message_end(to, header,
+			      !header || ss_put_event(to->skb, event));
 }
 
 u32 ss_message_stack(const struct ss_envelope *to, const u8 *bytes, u32 size)
 {
-	int room = min(skb_tailroom(to->skb), S16_MAX) -
-		   genlmsg_total_size(0) - NLMSG_HDRLEN - NLA_HDRLEN;
+	int room = min(skb_tailroom(to->skb), S16_MAX) - genlmsg_total_size(0) -
+		   NLMSG_HDRLEN - NLA_HDRLEN;
 	void *header;
 
 	if (room < SS_MIN_STACK_PIECE)
 		return 0;
 	size = min_t(u32, size, round_down(room, sizeof(u64)));
 	header = ss_message_begin(to, STACKSAMPLER_CMD_STACK);
-	if (ss_message_end(to, header, !header || nla_put(to->skb, STACKSAMPLER_A_EVENT_USER_STACK, size, bytes)))
+	if (ss_message_end(to, header,
+			   !header || nla_put(to->skb,
+					      STACKSAMPLER_A_EVENT_USER_STACK,
+					      size, bytes)))
 		return 0;
 	return size;
 }
@@ -189,7 +203,8 @@ static int ss_put_config(struct sk_buff *skb, const struct ss_session *session)
 	unsigned int i;
 
 	for (i = 0; i < session->nr_targets; i++) {
-		if (nla_put_u32(skb, STACKSAMPLER_A_TGID, pid_vnr(session->targets[i])))
+		if (nla_put_u32(skb, STACKSAMPLER_A_TGID,
+				pid_vnr(session->targets[i])))
 			return -EMSGSIZE;
 	}
 	return nla_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
@@ -204,13 +219,16 @@ static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
 {
 	const struct ss_clock *clock = &session->clock;
 	bool stopped = ss_clock_stopped(clock);
-	u32 state = READ_ONCE(session->drain.ended) ? STACKSAMPLER_SESSION_ENDED : READ_ONCE(clock->state);
+	u32 state = READ_ONCE(session->drain.ended) ? STACKSAMPLER_SESSION_ENDED :
+						      READ_ONCE(clock->state);
 
 	lockdep_assert_held(&ss_sessions_lock);
 	return nla_put_u32(skb, STACKSAMPLER_A_STATE, state) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_START_TIME, clock->start) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_TIME, stopped ? clock->stopped : ktime_get_ns()) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_REPORTED, READ_ONCE(session->drain.reported)) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_TIME,
+			  stopped ? clock->stopped : ktime_get_ns()) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_REPORTED,
+			  READ_ONCE(session->drain.reported)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_TICKS, ss_clock_ticks(clock)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_PAUSED_TIME, clock->paused) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_RESUMED_TICK, clock->resumed_tick);
@@ -218,12 +236,17 @@ static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
 
 static int ss_put_counters(struct sk_buff *skb, const struct ss_session *session)
 {
-	return nla_put_u32(skb, STACKSAMPLER_A_THREADS, READ_ONCE(session->threads.nr_targets)) ||
+	return nla_put_u32(skb, STACKSAMPLER_A_THREADS,
+			   READ_ONCE(session->threads.nr_targets)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_COST, ss_cost_total(session)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_LATE_TICKS, READ_ONCE(session->clock.late_ticks)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_SHED_TICKS, READ_ONCE(session->clock.shed_ticks)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_DROPPED, atomic64_read(&session->dropped)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_MISSED_THREADS, atomic64_read(&session->missed_threads));
+	       ss_put_u64(skb, STACKSAMPLER_A_LATE_TICKS,
+			  READ_ONCE(session->clock.late_ticks)) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_SHED_TICKS,
+			  READ_ONCE(session->clock.shed_ticks)) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_DROPPED,
+			  atomic64_read(&session->dropped)) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_MISSED_THREADS,
+			  atomic64_read(&session->missed_threads));
 }
 
 int ss_message_status(const struct ss_envelope *to, struct ss_session *session,

@@ -9,16 +9,19 @@
 #include "request.h"
 
 /* As much as a debugger has, and the kernel addresses of /proc/kallsyms too. */
-static int ss_check_privilege(struct sk_buff *request, struct netlink_ext_ack *extack)
+static int ss_check_privilege(struct sk_buff *request,
+			      struct netlink_ext_ack *extack)
 {
 	if (!netlink_capable(request, CAP_SYS_ADMIN) ||
 	    !netlink_capable(request, CAP_SYS_PTRACE) ||
 	    !netlink_capable(request, CAP_SYSLOG)) {
-		NL_SET_ERR_MSG(extack, "sampling needs CAP_SYS_ADMIN, CAP_SYS_PTRACE and CAP_SYSLOG in the initial user namespace");
+		NL_SET_ERR_MSG(extack,
+			       "sampling needs CAP_SYS_ADMIN, CAP_SYS_PTRACE and CAP_SYSLOG in the initial user namespace");
 		return -EPERM;
 	}
 	if (security_locked_down(LOCKDOWN_PERF)) {
-		NL_SET_ERR_MSG(extack, "kernel lockdown (confidentiality) forbids reading stacks");
+		NL_SET_ERR_MSG(extack,
+			       "kernel lockdown (confidentiality) forbids reading stacks");
 		return -EACCES;
 	}
 	return 0;
@@ -49,16 +52,22 @@ static void ss_explain_start(struct genl_info *info, int err)
 		GENL_SET_ERR_MSG(info, "this socket has a session already");
 		break;
 	case -EUSERS:
-		GENL_SET_ERR_MSG(info, "at most " __stringify(STACKSAMPLER_MAX_SESSIONS) " sessions can run at once");
+		GENL_SET_ERR_MSG(
+			info,
+			"at most " __stringify(
+				STACKSAMPLER_MAX_SESSIONS) " sessions can run at once");
 		break;
 	case -E2BIG:
-		GENL_SET_ERR_MSG(info, "a session can sample at most " __stringify(STACKSAMPLER_MAX_THREADS) " threads");
+		GENL_SET_ERR_MSG(info,
+				 "a session can sample at most " __stringify(
+					 STACKSAMPLER_MAX_THREADS) " threads");
 		break;
 	case -ESRCH:
 		GENL_SET_ERR_MSG(info, "the process has exited");
 		break;
 	case -ENOMEM:
-		GENL_SET_ERR_MSG(info, "the kernel is out of memory for a session");
+		GENL_SET_ERR_MSG(info,
+				 "the kernel is out of memory for a session");
 		break;
 	default:
 		GENL_SET_ERR_MSG(info, "the session could not be set up");
@@ -100,16 +109,20 @@ err_claim:
 
 static int ss_start(struct sk_buff *request, struct genl_info *info)
 {
-	struct ss_envelope reply = { .portid = info->snd_portid, .seq = info->snd_seq };
+	struct ss_envelope reply = { .portid = info->snd_portid,
+				     .seq = info->snd_seq };
 	struct ss_config config;
 	int err;
 
-	err = ss_check_privilege(request, info->extack) ?: ss_request_config(info, &config);
+	err = ss_check_privilege(request, info->extack) ?:
+		      ss_request_config(info, &config);
 	if (err)
 		return err;
 
 	reply.skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
-	err = reply.skb ? ss_start_session(info, NETLINK_CB(request).sk, &config, &reply) : -ENOMEM;
+	err = reply.skb ? ss_start_session(info, NETLINK_CB(request).sk,
+					   &config, &reply) :
+			  -ENOMEM;
 	ss_config_put(&config);
 	if (!err)
 		return genlmsg_reply(reply.skb, info);
@@ -133,7 +146,8 @@ static int ss_control_session(struct genl_info *info, u32 id)
 		ss_clock_stop(session);
 		return 0;
 	}
-	if (cmd == STACKSAMPLER_CMD_PAUSE ? ss_clock_pause(session) : ss_clock_resume(session))
+	if (cmd == STACKSAMPLER_CMD_PAUSE ? ss_clock_pause(session) :
+					    ss_clock_resume(session))
 		return 0;
 	GENL_SET_ERR_MSG(info, "the session has stopped");
 	return -EINVAL;
@@ -150,7 +164,8 @@ static int ss_control(struct sk_buff *request, struct genl_info *info)
 		return -EINVAL;
 	}
 	mutex_lock(&ss_sessions_lock);
-	err = ss_control_session(info, nla_get_u32(info->attrs[STACKSAMPLER_A_ID]));
+	err = ss_control_session(info,
+				 nla_get_u32(info->attrs[STACKSAMPLER_A_ID]));
 	mutex_unlock(&ss_sessions_lock);
 	return err;
 }
@@ -165,7 +180,8 @@ static int ss_watch(struct sk_buff *request, struct genl_info *info)
 		return PTR_ERR(session);
 	words = kcalloc(STACKSAMPLER_MAX_WORDS, sizeof(*words), GFP_KERNEL);
 	if (!words) {
-		GENL_SET_ERR_MSG(info, "the kernel is out of memory for the words");
+		GENL_SET_ERR_MSG(info,
+				 "the kernel is out of memory for the words");
 		return -ENOMEM;
 	}
 	count = ss_request_words(info, words);
@@ -180,7 +196,8 @@ static int ss_follow(struct sk_buff *request, struct genl_info *info)
 {
 	struct ss_session *session = ss_own_session(request, info->extack);
 
-	return IS_ERR(session) ? PTR_ERR(session) : ss_request_follow(info, session);
+	return IS_ERR(session) ? PTR_ERR(session) :
+				 ss_request_follow(info, session);
 }
 
 static struct ss_envelope ss_dump_envelope(struct sk_buff *skb,
@@ -247,10 +264,10 @@ static const struct nla_policy ss_follow_policy[] = {
 	[STACKSAMPLER_A_FOLLOW] = { .type = NLA_U32 },
 };
 
-#define SS_DO(name, fn, attrs)                                  \
-	{                                                       \
-		.cmd = STACKSAMPLER_CMD_##name, .doit = fn,     \
-		.policy = attrs, .maxattr = ARRAY_SIZE(attrs) - 1, \
+#define SS_DO(name, fn, attrs)                                               \
+	{                                                                    \
+		.cmd = STACKSAMPLER_CMD_##name, .doit = fn, .policy = attrs, \
+		.maxattr = ARRAY_SIZE(attrs) - 1,                            \
 	}
 
 /* GENL_ADMIN_PERM would ask for the wrong capability, and give no reason. */

@@ -11,8 +11,7 @@
  */
 static inline bool ss_peek_bytes(void *to, const void *from, size_t size)
 {
-	return virt_addr_valid(from) &&
-	       !copy_from_kernel_nofault(to, from, size);
+	return virt_addr_valid(from) && !copy_from_kernel_nofault(to, from, size);
 }
 
 #define ss_peek(to, from) ss_peek_bytes(to, from, sizeof(*(to)))

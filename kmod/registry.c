@@ -87,7 +87,8 @@ struct ss_session *ss_registry_from_id(u32 id)
 }
 
 /* By now the port id may belong to a new socket, which is not dead. */
-static struct ss_session *ss_registry_take_orphan(const struct netlink_notify *notify)
+static struct ss_session *
+ss_registry_take_orphan(const struct netlink_notify *notify)
 {
 	struct ss_session *session;
 	int i;

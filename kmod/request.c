@@ -23,7 +23,8 @@ static u32 ss_request_u32(struct genl_info *info, int type, u32 fallback)
 
 static u32 ss_default_buffer_size(u32 stack_size)
 {
-	u32 size = rounddown_pow_of_two(SZ_4M + min(num_online_cpus(), 240U) * SZ_256K);
+	u32 size = rounddown_pow_of_two(SZ_4M +
+					min(num_online_cpus(), 240U) * SZ_256K);
 
 	return max(size, 16 * stack_size);
 }
@@ -33,31 +34,41 @@ static int ss_request_sizes(struct genl_info *info, struct ss_config *config)
 {
 	u32 size;
 
-	config->hz = ss_request_u32(info, STACKSAMPLER_A_HZ, STACKSAMPLER_DEFAULT_HZ);
+	config->hz =
+		ss_request_u32(info, STACKSAMPLER_A_HZ, STACKSAMPLER_DEFAULT_HZ);
 	if (!config->hz || config->hz > STACKSAMPLER_MAX_HZ) {
-		GENL_SET_ERR_MSG(info, "the rate must be 1 to " __stringify(STACKSAMPLER_MAX_HZ) " Hz");
+		GENL_SET_ERR_MSG(info, "the rate must be 1 to " __stringify(
+					       STACKSAMPLER_MAX_HZ) " Hz");
 		return -ERANGE;
 	}
 
-	size = ss_request_u32(info, STACKSAMPLER_A_STACK_SIZE, STACKSAMPLER_DEFAULT_STACK_SIZE);
-	if (size < STACKSAMPLER_MIN_STACK_SIZE || size > STACKSAMPLER_MAX_STACK_SIZE) {
+	size = ss_request_u32(info, STACKSAMPLER_A_STACK_SIZE,
+			      STACKSAMPLER_DEFAULT_STACK_SIZE);
+	if (size < STACKSAMPLER_MIN_STACK_SIZE ||
+	    size > STACKSAMPLER_MAX_STACK_SIZE) {
 		GENL_SET_ERR_MSG(info, "the stack size must be 1 KiB to 1 MiB");
 		return -ERANGE;
 	}
 	config->stack_size = size;
 
-	size = ss_request_u32(info, STACKSAMPLER_A_BUFFER_SIZE, ss_default_buffer_size(size));
-	if (size < STACKSAMPLER_MIN_BUFFER_SIZE || size > STACKSAMPLER_MAX_BUFFER_SIZE) {
-		GENL_SET_ERR_MSG(info, "the buffer size must be 64 KiB to 256 MiB");
+	size = ss_request_u32(info, STACKSAMPLER_A_BUFFER_SIZE,
+			      ss_default_buffer_size(size));
+	if (size < STACKSAMPLER_MIN_BUFFER_SIZE ||
+	    size > STACKSAMPLER_MAX_BUFFER_SIZE) {
+		GENL_SET_ERR_MSG(info,
+				 "the buffer size must be 64 KiB to 256 MiB");
 		return -ERANGE;
 	}
 	config->buffer_size = roundup_pow_of_two(size);
 	if (config->buffer_size < 4 * config->stack_size) {
-		GENL_SET_ERR_MSG(info, "the buffer size must be at least four times the stack size");
+		GENL_SET_ERR_MSG(
+			info,
+			"the buffer size must be at least four times the stack size");
 		return -ERANGE;
 	}
 	if (config->buffer_size >> PAGE_SHIFT > totalram_pages() / 8) {
-		GENL_SET_ERR_MSG(info, "the buffer size must be at most an eighth of memory");
+		GENL_SET_ERR_MSG(info,
+				 "the buffer size must be at most an eighth of memory");
 		return -ERANGE;
 	}
 	return 0;
@@ -69,7 +80,9 @@ static int ss_request_target(struct genl_info *info, struct ss_config *config,
 	struct pid *pid;
 
 	if (config->nr_targets == STACKSAMPLER_MAX_TARGETS) {
-		GENL_SET_ERR_MSG(info, "a session can name at most " __stringify(STACKSAMPLER_MAX_TARGETS) " processes");
+		GENL_SET_ERR_MSG(info,
+				 "a session can name at most " __stringify(
+					 STACKSAMPLER_MAX_TARGETS) " processes");
 		return -E2BIG;
 	}
 	pid = find_get_pid(nla_get_u32(attr));
@@ -80,7 +93,8 @@ static int ss_request_target(struct genl_info *info, struct ss_config *config,
 		return -ESRCH;
 	}
 	if (!pid_has_task(pid, PIDTYPE_TGID)) {
-		NL_SET_ERR_MSG_ATTR(info->extack, attr, "that is the id of a thread, not of its process");
+		NL_SET_ERR_MSG_ATTR(info->extack, attr,
+				    "that is the id of a thread, not of its process");
 		return -EINVAL;
 	}
 	return 0;
@@ -122,19 +136,24 @@ static int ss_request_word(struct genl_info *info, const struct nlattr *nest,
 	struct nlattr *attrs[STACKSAMPLER_A_WORD_MAX + 1];
 	int err;
 
-	err = nla_parse_nested(attrs, STACKSAMPLER_A_WORD_MAX, nest, ss_word_policy, info->extack);
+	err = nla_parse_nested(attrs, STACKSAMPLER_A_WORD_MAX, nest,
+			       ss_word_policy, info->extack);
 	if (err)
 		return err;
-	if (!attrs[STACKSAMPLER_A_WORD_TGID] || !attrs[STACKSAMPLER_A_WORD_ADDRESS]) {
-		NL_SET_ERR_MSG_ATTR(info->extack, nest, "a word needs a process and an address");
+	if (!attrs[STACKSAMPLER_A_WORD_TGID] ||
+	    !attrs[STACKSAMPLER_A_WORD_ADDRESS]) {
+		NL_SET_ERR_MSG_ATTR(info->extack, nest,
+				    "a word needs a process and an address");
 		return -EINVAL;
 	}
 	word->address = nla_get_u64(attrs[STACKSAMPLER_A_WORD_ADDRESS]);
 	if (!IS_ALIGNED(word->address, sizeof(u32))) {
-		NL_SET_ERR_MSG_ATTR(info->extack, nest, "the address of a word must be a multiple of 4");
+		NL_SET_ERR_MSG_ATTR(info->extack, nest,
+				    "the address of a word must be a multiple of 4");
 		return -EINVAL;
 	}
-	word->process = find_get_pid(nla_get_u32(attrs[STACKSAMPLER_A_WORD_TGID]));
+	word->process =
+		find_get_pid(nla_get_u32(attrs[STACKSAMPLER_A_WORD_TGID]));
 	return 0;
 }
 
@@ -145,7 +164,9 @@ int ss_request_words(struct genl_info *info, struct ss_word *words)
 
 	ss_for_each_attr(attr, info, rem) {
 		if (count == STACKSAMPLER_MAX_WORDS) {
-			GENL_SET_ERR_MSG(info, "a session can watch at most " __stringify(STACKSAMPLER_MAX_WORDS) " words");
+			GENL_SET_ERR_MSG(info,
+					 "a session can watch at most " __stringify(
+						 STACKSAMPLER_MAX_WORDS) " words");
 			return -E2BIG;
 		}
 		err = ss_request_word(info, attr, &words[count]);
@@ -171,7 +192,9 @@ int ss_request_follow(struct genl_info *info, struct ss_session *session)
 	mutex_unlock(&session->mutex);
 
 	if (err == -E2BIG)
-		GENL_SET_ERR_MSG(info, "a session can follow at most " __stringify(STACKSAMPLER_MAX_FOLLOWED) " outside threads");
+		GENL_SET_ERR_MSG(info,
+				 "a session can follow at most " __stringify(
+					 STACKSAMPLER_MAX_FOLLOWED) " outside threads");
 	else if (err)
 		GENL_SET_ERR_MSG(info, "no record is free for another thread");
 	return err;

@@ -5,6 +5,7 @@
  * does no more than note the new phase unless a tick has come in between.
  */
 #include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
 
 #include "account.h"
 #include "arch.h"
@@ -15,7 +16,8 @@
 static __always_inline bool ss_tick_passed(const struct ss_session *session,
 					   const struct ss_thread *thread)
 {
-	return unlikely(READ_ONCE(thread->cursor) != READ_ONCE(session->clock.ticks));
+	return unlikely(READ_ONCE(thread->cursor) !=
+			READ_ONCE(session->clock.ticks));
 }
 
 static __always_inline bool ss_spans_tick(const struct ss_session *session,
@@ -64,7 +66,8 @@ static void ss_sample_resumed(struct irq_work *work)
 	if (event) {
 		/* An interrupt that is slow to come may find it moved on. */
 		bool still = same && event->captured &&
-			     ss_capture_of(event)->sp == current_user_stack_pointer();
+			     ss_capture_of(event)->sp ==
+				     current_user_stack_pointer();
 
 		ss_capture_end(cpu->session, event, still);
 	}
@@ -204,7 +207,8 @@ static noinline void ss_sched_switch_threads(struct ss_session *session,
 {
 	struct ss_cpu *cpu = this_cpu_ptr(session->cpus);
 	/* A signal or a wake-up may have come since prev_state was read. */
-	unsigned int state = blocking ? READ_ONCE(current->__state) : TASK_RUNNING;
+	unsigned int state = blocking ? READ_ONCE(current->__state) :
+					TASK_RUNNING;
 
 	if (unlikely(cpu->displaced))
 		ss_sched_undisplace(cpu, next);
@@ -294,8 +298,7 @@ void ss_sched_wakeup(void *data, struct task_struct *task)
 		ss_sched_woken(session, thread);
 }
 
-void ss_sched_newtask(void *data, struct task_struct *task,
-		      ss_clone_flags_t flags)
+void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t flags)
 {
 	struct ss_session *session = data;
 	struct ss_thread *thread = ss_thread_find(&session->threads, current);

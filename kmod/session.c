@@ -35,7 +35,8 @@ static void ss_session_kicked(struct irq_work *work)
 
 static void ss_session_chores(struct kthread_work *work)
 {
-	struct ss_session *session = container_of(work, struct ss_session, chores);
+	struct ss_session *session =
+		container_of(work, struct ss_session, chores);
 
 	/* If this fails, the births that find no record are counted. */
 	ss_table_grow(&session->threads, 0);

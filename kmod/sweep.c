@@ -148,7 +148,8 @@ static void ss_sweep_words(struct ss_session *session)
 
 static void ss_sweep_work(struct kthread_work *work)
 {
-	struct ss_session *session = container_of(work, struct ss_session, sweep.work);
+	struct ss_session *session =
+		container_of(work, struct ss_session, sweep.work);
 
 	session->sweep.unfinished = !ss_sweep_threads(session);
 	ss_sweep_words(session);

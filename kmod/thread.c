@@ -159,7 +159,8 @@ static bool ss_table_insert(struct ss_table *table, struct ss_thread *thread,
 	if (absent) {
 		thread->id = ++table->last_id;
 		WRITE_ONCE(thread->task, task);
-		hlist_nulls_add_head_rcu(&thread->node,
+		hlist_nulls_add_head_rcu(
+			&thread->node,
 			&table->buckets[hash_ptr(task, SS_TABLE_BITS)]);
 		ss_table_count(table, thread->outside, 1);
 	}

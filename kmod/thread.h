@@ -131,7 +131,8 @@ ss_thread_find(struct ss_table *table, const struct task_struct *task)
 
 	/* A record that is reused under our feet leads to another bucket. */
 	do {
-		hlist_nulls_for_each_entry_rcu(thread, pos, &table->buckets[bucket], node) {
+		hlist_nulls_for_each_entry_rcu(thread, pos,
+					       &table->buckets[bucket], node) {
 			if (READ_ONCE(thread->task) == task)
 				return thread;
 		}

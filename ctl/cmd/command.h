@@ -15,6 +15,12 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
+extern const struct command start_command;
+extern const struct command snapshot_command;
+extern const struct command status_command;
+extern const struct command stop_command;
+extern const struct command pause_command;
+extern const struct command resume_command;
 extern const struct command report_command;
 extern const struct command diff_command;
 extern const struct command export_command;

@@ -16,11 +16,12 @@ struct sampler;
 struct sampler_options {
 	struct session_request session;
 	struct symbol_options symbols;
+	bool children_chosen; /* On the command line, either way. */
 };
 
 /*
- * Parses --tgid, --stack-size, --buffer-size and the symbol options into a
- * zeroed struct sampler_options. The second adds --frequency and --children.
+ * Parses --tgid, --children, the sizes and the symbol options into a zeroed
+ * struct sampler_options. The second adds --frequency.
  */
 extern const struct argp target_argp;
 extern const struct argp sampler_argp;
@@ -37,7 +38,7 @@ bool sampler_step(struct sampler *sampler, GError **err);
 /* Whether the end record has been passed on. */
 bool sampler_ended(const struct sampler *sampler);
 
-/* Asks the session to end; go on stepping until it has. Any thread may ask. */
+/* Asks the session to end; go on stepping until it has. Safe in a signal handler. */
 void sampler_stop(struct sampler *sampler);
 
 /* As of the latest step. */

@@ -65,6 +65,12 @@ struct event {
 	u8 stack[];
 };
 
+/* The registers of x86-64 are 17, with rsp the eighth; arm64 ends in sp and pc. */
+static inline u64 event_stack_pointer(const struct event *event)
+{
+	return event->regs[event->nr_regs == STACKSAMPLER_MAX_REGS ? 31 : 7];
+}
+
 /*
  * Decodes one message of a drain onto the end of @events, whose elements are
  * to be freed with g_free(). Messages that are no event are passed over.

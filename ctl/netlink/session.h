@@ -47,7 +47,7 @@ struct session_status {
 	bool more;
 };
 
-struct word {
+struct word_address {
 	u32 tgid;
 	u64 address;
 };
@@ -66,8 +66,8 @@ GArray *session_list(struct transport *transport, GError **err);
 bool session_drain(struct transport *transport, GPtrArray *events,
 		   struct session_status *status, GError **err);
 
-bool session_watch(struct transport *transport, const struct word *words,
-		   size_t count, GError **err);
+bool session_watch(struct transport *transport,
+		   const struct word_address *words, size_t count, GError **err);
 bool session_follow(struct transport *transport, const u32 *tids, size_t count,
 		    GError **err);
 

@@ -10,16 +10,14 @@
 /* A socket to the module's family. It knows no command. */
 struct transport;
 
-typedef bool (*reply_fn)(const struct nlmsghdr *reply, void *data,
-			 GError **err);
+typedef bool (*reply_fn)(const struct nlmsghdr *reply, void *data, GError **err);
 
 struct transport *transport_create(GError **err);
 void transport_destroy(struct transport *transport);
 DEFINE_DESTROY(transport)
 
 /* @flags is 0 or NLM_F_DUMP. There is room for any request within limits. */
-struct nl_msg *transport_request(struct transport *transport, u8 cmd,
-				 int flags);
+struct nl_msg *transport_request(struct transport *transport, u8 cmd, int flags);
 
 /* Sends and frees @request, and passes each reply to @fn, if there is one. */
 bool transport_call(struct transport *transport, struct nl_msg *request,

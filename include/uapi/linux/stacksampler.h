@@ -60,7 +60,8 @@
  *	The runs have the stacks of this event's capture or, without one, of the
  *	thread's latest. With F_OPEN the last run goes on until the thread's
  *	next event, which takes up where this one ended; meanwhile it is known
- *	to cover the ticks before the REPORTED of each later STATUS.
+ *	to cover the ticks before the REPORTED of each later STATUS. An event
+ *	may have no run: it then ends an open one or, with F_OPEN, only renames.
  *
  * WAKER	THREAD, TIME, FLAGS, TID, TGID, NS_TID, NAME, CONTEXT, a capture
  *	The task or interrupt that is ending a sampled wait of THREAD. The other
@@ -224,6 +225,8 @@ enum stacksampler_event_flags {
 	STACKSAMPLER_F_EXACT = 1 << 7, /* KERNEL_STACK[0] is no return address. */
 	STACKSAMPLER_F_COMPAT = 1 << 8, /* The user context is 32-bit. */
 	STACKSAMPLER_F_CAPPED = 1 << 9, /* The user stack goes on past the copy. */
+	STACKSAMPLER_F_MMAP_LOCK = 1 << 10, /* LOCK is the task's mmap_lock. */
+	STACKSAMPLER_F_FILE_LOCK = 1 << 11, /* LOCK is FILE's, or its inode's. */
 };
 
 enum stacksampler_run_attr {

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* stop, pause and resume. */
+#include "cmd/command.h"
+#include "netlink/session.h"
+#include "util/parse.h"
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	g_autoptr(GError) err = NULL;
+
+	if (key != ARGP_KEY_ARG || state->arg_num)
+		return ARGP_ERR_UNKNOWN;
+	parse_number("a session's ID", arg, 1, UINT32_MAX, state->input, &err);
+	return option_result(err);
+}
+
+static bool find_only_session(struct transport *transport, u64 *id, GError **err)
+{
+	g_autoptr(GArray) sessions = session_list(transport, err);
+	u32 found = 0;
+
+	if (!sessions)
+		return false;
+	for (u32 i = 0; i < sessions->len; i++) {
+		const struct session_status *status =
+			&g_array_index(sessions, struct session_status, i);
+
+		if (status->state < STACKSAMPLER_SESSION_STOPPED) {
+			*id = status->id;
+			found++;
+		}
+	}
+	if (!found)
+		return fail(err,
+			    "no session is running: 'sampctl start' starts one");
+	return found == 1 ||
+	       fail_usage(err,
+			  "%u sessions are running: give the ID of one, from 'sampctl status'",
+			  found);
+}
+
+static int control(int argc, char **argv, u8 cmd, const char *doc)
+{
+	const struct argp argp = { .parser = parse_option,
+				   .args_doc = "[ID]",
+				   .doc = doc };
+	struct transport *transport __destroy(transport) = NULL;
+	g_autoptr(GError) err = NULL;
+	u64 id = 0;
+
+	argp_parse(&argp, argc, argv, 0, NULL, &id);
+	transport = transport_create(&err);
+	if (transport && (id || find_only_session(transport, &id, &err)) &&
+	    session_control(transport, cmd, id, &err))
+		return EXIT_DONE;
+	return error_report(err);
+}
+
+static int run_stop(int argc, char **argv)
+{
+	return control(argc, argv, STACKSAMPLER_CMD_STOP,
+		       "End a session, or the only one. Its sampctl finishes the recording.\v"
+		       "Examples:\n"
+		       "  sampctl stop\n"
+		       "  sampctl stop 3");
+}
+
+static int run_pause(int argc, char **argv)
+{
+	return control(argc, argv, STACKSAMPLER_CMD_PAUSE,
+		       "Leave the time from now on out of a session, or of the only one.\v"
+		       "Example:\n"
+		       "  sampctl pause; ./load-fixtures; sampctl resume");
+}
+
+static int run_resume(int argc, char **argv)
+{
+	return control(argc, argv, STACKSAMPLER_CMD_RESUME,
+		       "Go on with a session that was paused, or with the only one.\v"
+		       "Example:\n"
+		       "  sampctl resume 3");
+}
+
+const struct command stop_command = {
+	.name = "stop",
+	.purpose = "End a session",
+	.run = run_stop,
+};
+
+const struct command pause_command = {
+	.name = "pause",
+	.purpose = "Leave the time from now on out of a session",
+	.run = run_pause,
+};
+
+const struct command resume_command = {
+	.name = "resume",
+	.purpose = "Go on with a paused session",
+	.run = run_resume,
+};

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "views/snapshot.h"
+
+#include "cmd/command.h"
+#include "collect/sampler.h"
+#include "util/parse.h"
+
+/* A snapshot is a tick. One comes at once; several are spread out. */
+#define SINGLE_HZ 1000
+#define SERIES_HZ 10
+#define MAX_COUNT 1000
+/* Each round follows the holders that the one before found outside the target. */
+#define MAX_ROUNDS 4
+
+struct snapshot_options {
+	struct sampler_options sampler;
+	u64 count;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct snapshot_options *opts = state->input;
+	g_autoptr(GError) err = NULL;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &opts->sampler;
+		break;
+	case 'n':
+		parse_number("--count", arg, 1, MAX_COUNT, &opts->count, &err);
+		break;
+	case ARGP_KEY_END:
+		if (!opts->sampler.session.nr_tgids)
+			fail_usage(&err, "name the process with --tgid N");
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return option_result(err);
+}
+
+static const struct argp snapshot_argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "count", 'n', "COUNT", 0,
+			  "Take COUNT snapshots, about ten a second (default: 1)",
+			  0 },
+			{},
+		},
+	.parser = parse_option,
+	.doc = "Print every thread's kernel and user stack, equal ones grouped, with what each waits for and who holds that. No thread is stopped.\v"
+	       "Examples:\n"
+	       "  sampctl snapshot --tgid 4121\n"
+	       "  sampctl snapshot -p 880 --children -n 3",
+	.children =
+		(const struct argp_child[]){ { &target_argp, 0, NULL, 0 }, {} },
+};
+
+/* Sets @again if it met holders that the next round would follow. */
+static struct profile *take(struct sampler_options *opts, bool *again,
+			    GError **err)
+{
+	struct profile *profile __destroy(profile) = profile_create();
+	struct sampler *sampler __destroy(sampler) =
+		sampler_create(opts, &profile->sink, err);
+
+	if (!sampler)
+		return NULL;
+	while (!sampler_ended(sampler)) {
+		if (!sampler_step(sampler, err))
+			return NULL;
+	}
+	if (!sampler_status(sampler)->ticks) {
+		fail(err, "the process exited before it could be sampled");
+		return NULL;
+	}
+	*again = sampler_add_holders(sampler, &opts->session);
+	return g_steal_pointer(&profile);
+}
+
+static int run_snapshot(int argc, char **argv)
+{
+	struct snapshot_options opts = { .count = 1 };
+	struct session_request *request = &opts.sampler.session;
+	struct profile *profile __destroy(profile) = NULL;
+	g_autoptr(GError) err = NULL;
+	bool again = false;
+	int rounds = 0;
+
+	argp_parse(&snapshot_argp, argc, argv, 0, NULL, &opts);
+	request->hz = opts.count == 1 ? SINGLE_HZ : SERIES_HZ;
+	request->duration_ns = opts.count * NSEC_PER_SEC / request->hz;
+	do {
+		g_clear_pointer(&profile, profile_destroy);
+		profile = take(&opts.sampler, &again, &err);
+		if (!profile)
+			return error_report(err);
+	} while (again && opts.count == 1 && ++rounds < MAX_ROUNDS);
+
+	for (u64 tick = 0; tick < profile->end_tick; tick++) {
+		if (tick)
+			putchar('\n');
+		snapshot_print(stdout, profile, tick);
+	}
+	return EXIT_DONE;
+}
+
+const struct command snapshot_command = {
+	.name = "snapshot",
+	.purpose = "Print every thread's stacks now, stopping none",
+	.run = run_snapshot,
+};

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_COLLECT_COLLECTOR_H
+#define SAMPCTL_COLLECT_COLLECTOR_H
+
+#include "netlink/session.h"
+#include "symbols/resolver.h"
+
+/* Turns a session's events into the records of its threads and their waits. */
+struct collector;
+
+/* @start_ns is when the session started. */
+struct collector *collector_create(struct dictionary *dict, struct sink *sink,
+				   struct resolver *resolver, u64 start_ns);
+void collector_destroy(struct collector *collector);
+
+void collector_event(struct collector *collector, const struct event *event);
+
+/*
+ * A drain is complete: every thread is accounted for before @tick. Adds the
+ * holders that are not being sampled to @outsiders, a set of thread ids.
+ */
+void collector_reach(struct collector *collector, u64 tick,
+		     GHashTable *outsiders);
+
+/* Ends every thread at the tick that was last reached. */
+void collector_finish(struct collector *collector);
+
+#endif

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "collect/drainer.h"
+
+#include <poll.h>
+#include <stdatomic.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "collect/pursuit.h"
+#include "symbols/job.h"
+
+#define DRAIN_INTERVAL_MS 100
+/* Past this, events are left to the module, which counts what it cannot keep. */
+#define MAX_QUEUED_BYTES (48 << 20)
+/* Above a busy target, as the module's worker is. */
+#define DRAINER_NICE (-10)
+
+struct drainer {
+	struct transport *transport;
+	struct pursuit *pursuit;
+	u32 id;
+	u32 hz;
+	GThread *thread;
+
+	/* The rest is shared, and @doorbell tells the thread to look at it. */
+	int doorbell;
+	GAsyncQueue *batches;
+	GAsyncQueue *to_follow;
+	atomic_size_t queued_bytes;
+	atomic_bool stopping;
+	atomic_bool abandoned;
+};
+
+void batch_destroy(struct batch *batch)
+{
+	g_ptr_array_unref(batch->events);
+	g_clear_error(&batch->error);
+	g_free(batch);
+}
+
+static void ring(struct drainer *drainer)
+{
+	eventfd_write(drainer->doorbell, 1);
+}
+
+static void steer(struct drainer *drainer, struct batch *batch)
+{
+	void *tid;
+
+	for (u32 i = 0; i < batch->events->len; i++) {
+		const struct event *event = batch->events->pdata[i];
+
+		pursuit_see(drainer->pursuit, event);
+		batch->size += sizeof(*event) + event->stack_size;
+	}
+	while ((tid = g_async_queue_try_pop(drainer->to_follow)))
+		pursuit_follow(drainer->pursuit, GPOINTER_TO_UINT(tid));
+	if (!batch->error && batch->status.state < STACKSAMPLER_SESSION_STOPPED)
+		pursuit_steer(drainer->pursuit, drainer->transport,
+			      batch->status.time_ns);
+}
+
+/* Returns the milliseconds until the next drain, or -1 after the last. */
+static int drain(struct drainer *drainer)
+{
+	struct batch *batch = g_new0(struct batch, 1);
+	int delay;
+
+	batch->size = sizeof(*batch);
+	batch->events = g_ptr_array_new_with_free_func(g_free);
+	if (!session_drain(drainer->transport, batch->events, &batch->status,
+			   &batch->error) ||
+	    batch->status.state == STACKSAMPLER_SESSION_ENDED)
+		delay = -1;
+	else
+		delay = batch->status.more ? 0 : DRAIN_INTERVAL_MS;
+
+	steer(drainer, batch);
+	drainer->queued_bytes += batch->size;
+	g_async_queue_push(drainer->batches, batch);
+	return delay;
+}
+
+/* Returns false once nobody will take another batch. */
+static bool await_turn(struct drainer *drainer, int delay)
+{
+	struct pollfd fds[] = {
+		{ .fd = drainer->doorbell, .events = POLLIN },
+		{ .fd = transport_fd(drainer->transport), .events = POLLIN },
+	};
+	bool full = false;
+	eventfd_t rings;
+
+	do {
+		if (poll(fds, full ? 1 : 2, full ? -1 : delay) > 0 &&
+		    fds[0].revents)
+			eventfd_read(drainer->doorbell, &rings);
+		if (atomic_exchange(&drainer->stopping, false))
+			session_control(drainer->transport,
+					STACKSAMPLER_CMD_STOP, drainer->id, NULL);
+		full = drainer->queued_bytes > MAX_QUEUED_BYTES;
+	} while (full && !drainer->abandoned);
+	return !drainer->abandoned;
+}
+
+static void *run(void *data)
+{
+	struct drainer *drainer = data;
+	/* Holders are watched only from the first drain on, so it comes early. */
+	int delay = MIN(1000 / drainer->hz + 1, DRAIN_INTERVAL_MS);
+
+	block_signals();
+	setpriority(PRIO_PROCESS, gettid(), DRAINER_NICE);
+	while (delay >= 0 && await_turn(drainer, delay))
+		delay = drain(drainer);
+	return NULL;
+}
+
+struct drainer *drainer_create(struct transport *transport,
+			       const struct session_status *status, GError **err)
+{
+	int doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	struct drainer *drainer;
+
+	if (doorbell < 0) {
+		fail(err, "cannot make an eventfd: %m");
+		return NULL;
+	}
+	drainer = g_new0(struct drainer, 1);
+	drainer->transport = transport;
+	drainer->pursuit = pursuit_create();
+	drainer->id = status->id;
+	drainer->hz = status->hz;
+	drainer->doorbell = doorbell;
+	drainer->batches = g_async_queue_new_full((GDestroyNotify)batch_destroy);
+	drainer->to_follow = g_async_queue_new();
+	drainer->thread = g_thread_try_new("drain", run, drainer, err);
+	if (!drainer->thread)
+		g_clear_pointer(&drainer, drainer_destroy);
+	return drainer;
+}
+
+void drainer_destroy(struct drainer *drainer)
+{
+	drainer->abandoned = true;
+	ring(drainer);
+	if (drainer->thread)
+		g_thread_join(drainer->thread);
+	g_async_queue_unref(drainer->to_follow);
+	g_async_queue_unref(drainer->batches);
+	close(drainer->doorbell);
+	pursuit_destroy(drainer->pursuit);
+	g_free(drainer);
+}
+
+struct batch *drainer_next(struct drainer *drainer)
+{
+	struct batch *batch = g_async_queue_pop(drainer->batches);
+
+	if (atomic_fetch_sub(&drainer->queued_bytes, batch->size) >
+	    MAX_QUEUED_BYTES)
+		ring(drainer);
+	return batch;
+}
+
+void drainer_stop(struct drainer *drainer)
+{
+	drainer->stopping = true;
+	ring(drainer);
+}
+
+void drainer_follow(struct drainer *drainer, u32 tid)
+{
+	g_async_queue_push(drainer->to_follow, GUINT_TO_POINTER(tid));
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_COLLECT_DRAINER_H
+#define SAMPCTL_COLLECT_DRAINER_H
+
+#include "netlink/session.h"
+
+/* The thread that keeps a session's buffer empty. It alone uses the socket. */
+struct drainer;
+
+struct batch {
+	GPtrArray *events;
+	struct session_status status;
+	size_t size;
+	GError *error; /* If set, no more batches come. */
+};
+
+void batch_destroy(struct batch *batch);
+DEFINE_DESTROY(batch)
+
+/* @status is that of the session which @transport has just started. */
+struct drainer *drainer_create(struct transport *transport,
+			       const struct session_status *status, GError **err);
+void drainer_destroy(struct drainer *drainer);
+
+/* Waits for the next batch. None comes after that of an ended session. */
+struct batch *drainer_next(struct drainer *drainer);
+
+/* Stops the session. Safe in a signal handler. */
+void drainer_stop(struct drainer *drainer);
+
+void drainer_follow(struct drainer *drainer, u32 tid);
+
+#endif

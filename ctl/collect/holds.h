@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_COLLECT_HOLDS_H
+#define SAMPCTL_COLLECT_HOLDS_H
+
+#include "collect/roster.h"
+
+/*
+ * Turns readings of locks into hold records. A reading may come before the wait
+ * that names its lock, or before its holder's first sample, so readings are kept
+ * until a drain is complete.
+ */
+struct holds;
+
+/* Where a lock names its owner: in the memory of @tgid, or with 0 the kernel's. */
+struct lock_key {
+	u64 address;
+	u64 tgid;
+};
+
+struct holds *holds_create(struct dictionary *dict, struct sink *sink,
+			   const struct roster *roster);
+void holds_destroy(struct holds *holds);
+
+/* The resource that the lock stands for, or 0. */
+u32 holds_resource(const struct holds *holds, const struct lock_key *key);
+
+/* @waiter is an event of a thread that waits for the lock. */
+void holds_bind(struct holds *holds, const struct lock_key *key, u32 resource,
+		const struct event *waiter);
+
+/* A HOLD event. */
+void holds_read(struct holds *holds, const struct event *event);
+
+/* The lock named the thread that calls itself @ns_tid at these ticks. */
+void holds_add(struct holds *holds, const struct lock_key *key, u32 ns_tid,
+	       u64 tick, u64 count);
+
+/* Sends the records, and adds holders that are not sampled to @outsiders. */
+void holds_flush(struct holds *holds, GHashTable *outsiders);
+
+#endif

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "collect/sampler.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "collect/collector.h"
+#include "collect/drainer.h"
+#include "collect/target.h"
+#include "symbols/clock.h"
+
+/* Only so many can be followed, but holders come and go. */
+#define MAX_OUTSIDERS 4096
+
+struct sampler {
+	struct sink *sink;
+	struct transport *transport;
+	struct dictionary *dict;
+	struct resolver *resolver;
+	struct collector *collector;
+	struct drainer *drainer;
+	struct session_status status;
+	GPtrArray *target_names;
+	GHashTable *outsiders; /* The thread ids of holders. */
+	u64 start_realtime_ns;
+	u64 start_cpu_ns;
+	u64 previous_drain_ns;
+	bool begun;
+};
+
+/* A user who may not sample hears that before anything else. */
+static bool check_privilege(struct sampler *sampler, GError **err)
+{
+	g_autoptr(GArray) sessions = session_list(sampler->transport, err);
+
+	return sessions;
+}
+
+static bool prepare(struct sampler *sampler,
+		    const struct sampler_options *options, GError **err)
+{
+	const struct session_request *request = &options->session;
+
+	sampler->transport = transport_create(err);
+	if (!sampler->transport || !check_privilege(sampler, err))
+		return false;
+	for (u32 i = 0; i < request->nr_tgids; i++) {
+		char *name = target_name(request->tgids[i], err);
+
+		if (!name)
+			return false;
+		g_ptr_array_add(sampler->target_names, name);
+	}
+	sampler->resolver =
+		resolver_create(&options->symbols, sampler->dict, err);
+	if (!sampler->resolver)
+		return false;
+	for (u32 i = 0; i < request->nr_tgids; i++)
+		resolver_expect(sampler->resolver, request->tgids[i],
+				request->children);
+	return true;
+}
+
+struct sampler *sampler_create(const struct sampler_options *options,
+			       struct sink *sink, GError **err)
+{
+	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
+
+	sampler->sink = sink;
+	sampler->dict = dictionary_create(sink);
+	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
+	sampler->outsiders = g_hash_table_new(NULL, NULL);
+	if (!prepare(sampler, options, err) ||
+	    !session_start(sampler->transport, &options->session,
+			   &sampler->status, err))
+		return NULL;
+
+	sampler->start_realtime_ns = clock_ns(CLOCK_REALTIME) -
+				     (now_ns() - sampler->status.start_ns);
+	sampler->start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	sampler->collector = collector_create(sampler->dict, sink,
+					      sampler->resolver,
+					      sampler->status.start_ns);
+	sampler->drainer =
+		drainer_create(sampler->transport, &sampler->status, err);
+	return sampler->drainer ? g_steal_pointer(&sampler) : NULL;
+}
+
+void sampler_destroy(struct sampler *sampler)
+{
+	g_clear_pointer(&sampler->drainer, drainer_destroy);
+	g_clear_pointer(&sampler->collector, collector_destroy);
+	g_clear_pointer(&sampler->resolver, resolver_destroy);
+	g_clear_pointer(&sampler->transport, transport_destroy);
+	g_hash_table_destroy(sampler->outsiders);
+	g_ptr_array_unref(sampler->target_names);
+	dictionary_destroy(sampler->dict);
+	g_free(sampler);
+}
+
+static void put_beginning(struct sampler *sampler)
+{
+	const struct session_status *status = &sampler->status;
+	struct record record = { .type = RECORD_SESSION };
+	struct utsname system = {};
+
+	uname(&system);
+	record.session = (struct session_record){
+		.hz = status->hz,
+		.stack_size = status->stack_size,
+		.nr_cpus = sysconf(_SC_NPROCESSORS_ONLN),
+		.start_realtime_ns = sampler->start_realtime_ns,
+		.kernel_release = system.release,
+		.arch = system.machine,
+	};
+	sink_put(sampler->sink, &record);
+
+	record.type = RECORD_TARGET;
+	for (u32 i = 0; i < MIN(status->nr_tgids, sampler->target_names->len);
+	     i++) {
+		record.target.tgid = status->tgids[i];
+		record.target.name =
+			dictionary_string(sampler->dict,
+					  sampler->target_names->pdata[i]);
+		sink_put(sampler->sink, &record);
+	}
+	sampler->begun = true;
+}
+
+static void put_clock(struct sampler *sampler)
+{
+	const struct session_status *status = &sampler->status;
+	struct record record = { .type = RECORD_CLOCK };
+
+	record.clock = (struct clock_record){
+		.tick = status->reported,
+		.time_ns = status->time_ns - status->start_ns,
+		.paused_ns = status->paused_ns,
+		.resumed_tick = status->resumed_tick,
+		.module_cost_ns = status->cost_ns,
+		.tool_cost_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) -
+				sampler->start_cpu_ns,
+		.late_ticks = status->late_ticks,
+		.shed_ticks = status->shed_ticks,
+		.dropped_captures = status->dropped,
+		.missed_threads = status->missed_threads,
+	};
+	sink_put(sampler->sink, &record);
+}
+
+static void follow_holders(struct sampler *sampler, GHashTable *holders)
+{
+	GHashTableIter iter;
+	void *tid;
+
+	if (g_hash_table_size(sampler->outsiders) > MAX_OUTSIDERS)
+		g_hash_table_remove_all(sampler->outsiders);
+	g_hash_table_iter_init(&iter, holders);
+	while (g_hash_table_iter_next(&iter, &tid, NULL)) {
+		if (g_hash_table_add(sampler->outsiders, tid))
+			drainer_follow(sampler->drainer, GPOINTER_TO_UINT(tid));
+	}
+}
+
+static void complete_drain(struct sampler *sampler)
+{
+	g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+
+	collector_reach(sampler->collector, sampler->status.reported, holders);
+	follow_holders(sampler, holders);
+	/* Events made during this drain come with the next. */
+	resolver_advance(sampler->resolver, sampler->previous_drain_ns);
+	sampler->previous_drain_ns = sampler->status.time_ns;
+	if (sampler_ended(sampler))
+		collector_finish(sampler->collector);
+	put_clock(sampler);
+	if (sampler_ended(sampler))
+		sink_put(sampler->sink, &(struct record){ .type = RECORD_END });
+}
+
+bool sampler_step(struct sampler *sampler, GError **err)
+{
+	struct batch *batch __destroy(batch) = NULL;
+	u64 reported = sampler->status.reported;
+
+	if (!sampler->begun)
+		put_beginning(sampler);
+	batch = drainer_next(sampler->drainer);
+	for (u32 i = 0; i < batch->events->len; i++)
+		collector_event(sampler->collector, batch->events->pdata[i]);
+	if (batch->error) {
+		g_propagate_error(err, g_steal_pointer(&batch->error));
+		return false;
+	}
+	sampler->status = batch->status;
+	if (!batch->status.more || batch->status.reported > reported)
+		complete_drain(sampler);
+	return true;
+}
+
+bool sampler_ended(const struct sampler *sampler)
+{
+	return sampler->status.state == STACKSAMPLER_SESSION_ENDED;
+}
+
+void sampler_stop(struct sampler *sampler)
+{
+	drainer_stop(sampler->drainer);
+}
+
+const struct session_status *sampler_status(const struct sampler *sampler)
+{
+	return &sampler->status;
+}
+
+static bool is_followed(const struct session_request *request, u32 tid)
+{
+	for (u32 i = 0; i < request->nr_follow; i++) {
+		if (request->follow[i] == tid)
+			return true;
+	}
+	return false;
+}
+
+bool sampler_add_holders(const struct sampler *sampler,
+			 struct session_request *request)
+{
+	u32 before = request->nr_follow;
+	GHashTableIter iter;
+	void *tid;
+
+	g_hash_table_iter_init(&iter, sampler->outsiders);
+	while (request->nr_follow < STACKSAMPLER_MAX_FOLLOWED &&
+	       g_hash_table_iter_next(&iter, &tid, NULL)) {
+		if (!is_followed(request, GPOINTER_TO_UINT(tid)))
+			request->follow[request->nr_follow++] =
+				GPOINTER_TO_UINT(tid);
+	}
+	return request->nr_follow > before;
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "netlink/event.h"
+
+#include <netlink/genl/genl.h>
+#include <string.h>
+
+#include "netlink/fields.h"
+
+static const struct field event_fields[] = {
+	[STACKSAMPLER_A_EVENT_THREAD] = NUMBER(struct event, thread),
+	[STACKSAMPLER_A_EVENT_TIME] = NUMBER(struct event, time_ns),
+	[STACKSAMPLER_A_EVENT_FLAGS] = NUMBER(struct event, flags),
+	[STACKSAMPLER_A_EVENT_TID] = NUMBER(struct event, tid),
+	[STACKSAMPLER_A_EVENT_TGID] = NUMBER(struct event, tgid),
+	[STACKSAMPLER_A_EVENT_NS_TID] = NUMBER(struct event, ns_tid),
+	[STACKSAMPLER_A_EVENT_NAME] = BYTES(struct event, name),
+	[STACKSAMPLER_A_EVENT_NAME_TICK] = NUMBER(struct event, name_tick),
+	[STACKSAMPLER_A_EVENT_BIRTH_TICK] = NUMBER(struct event, birth_tick),
+	[STACKSAMPLER_A_EVENT_TICK] = NUMBER(struct event, tick),
+	[STACKSAMPLER_A_EVENT_COUNT] = NUMBER(struct event, count),
+	[STACKSAMPLER_A_EVENT_SINCE] = NUMBER(struct event, since_ns),
+	[STACKSAMPLER_A_EVENT_WOKEN] = NUMBER(struct event, woken_ns),
+	[STACKSAMPLER_A_EVENT_LOCK] = NUMBER(struct event, lock),
+	[STACKSAMPLER_A_EVENT_LOCK_KIND] = NUMBER(struct event, lock_kind),
+	[STACKSAMPLER_A_EVENT_VALUE] = NUMBER(struct event, value),
+	[STACKSAMPLER_A_EVENT_CONTEXT] = NUMBER(struct event, context),
+	[STACKSAMPLER_A_EVENT_CPU] = NUMBER(struct event, cpu),
+	[STACKSAMPLER_A_EVENT_KERNEL_STACK] = BYTES(struct event, frames),
+	[STACKSAMPLER_A_EVENT_USER_REGS] = BYTES(struct event, regs),
+	[STACKSAMPLER_A_EVENT_USER_STACK_SIZE] = NUMBER(struct event, stack_size),
+	[STACKSAMPLER_A_EVENT_SYSCALL] = NUMBER(struct event, syscall),
+	[STACKSAMPLER_A_EVENT_ARGS] = NUMBER(struct event, args),
+	[STACKSAMPLER_A_EVENT_ARG_BYTES] = BYTES(struct event, arg_bytes),
+};
+
+static const struct field run_fields[] = {
+	[STACKSAMPLER_A_RUN_STATE] = NUMBER(struct event_run, state),
+	[STACKSAMPLER_A_RUN_COUNT] = NUMBER(struct event_run, count),
+};
+
+static const struct field file_fields[] = {
+	[STACKSAMPLER_A_FILE_MODE] = NUMBER(struct event_file, mode),
+	[STACKSAMPLER_A_FILE_DEVICE] = NUMBER(struct event_file, device),
+	[STACKSAMPLER_A_FILE_INODE] = NUMBER(struct event_file, inode),
+	[STACKSAMPLER_A_FILE_NAME] = BYTES(struct event_file, name),
+	[STACKSAMPLER_A_FILE_LOCAL] = BYTES(struct event_file, local),
+	[STACKSAMPLER_A_FILE_REMOTE] = BYTES(struct event_file, remote),
+};
+
+static bool decode_run(struct event *event, const struct nlattr *nest)
+{
+	struct event_run run = {};
+
+	if (event->nr_runs == STACKSAMPLER_MAX_RUNS ||
+	    !fields_store(run_fields, G_N_ELEMENTS(run_fields), nest, &run))
+		return false;
+	event->runs[event->nr_runs++] = run;
+	return run.state <= STACKSAMPLER_STATE_LOST;
+}
+
+static bool decode_attribute(struct event *event, const struct nlattr *attr)
+{
+	switch (nla_type(attr)) {
+	case STACKSAMPLER_A_EVENT_RUN:
+		return decode_run(event, attr);
+	case STACKSAMPLER_A_EVENT_FILE:
+		return fields_store(file_fields, G_N_ELEMENTS(file_fields),
+				    attr, &event->file);
+	case STACKSAMPLER_A_EVENT_KERNEL_STACK:
+		event->captured = true;
+		event->nr_frames = nla_len(attr) / sizeof(u64);
+		break;
+	case STACKSAMPLER_A_EVENT_USER_REGS:
+		event->nr_regs = nla_len(attr) / sizeof(u64);
+		break;
+	case STACKSAMPLER_A_EVENT_SYSCALL:
+		event->in_syscall = true;
+		break;
+	case STACKSAMPLER_A_EVENT_ARG_BYTES:
+		event->nr_arg_bytes = nla_len(attr);
+		break;
+	}
+	return field_store(event_fields, G_N_ELEMENTS(event_fields), attr, event);
+}
+
+static bool decode_event(const struct nlmsghdr *msg, u8 cmd, GPtrArray *events)
+{
+	struct event header = { .cmd = cmd }, *event;
+	const struct nlattr *attr;
+	int left;
+
+	nlmsg_for_each_attr(attr, msg, GENL_HDRLEN, left) {
+		if (!decode_attribute(&header, attr))
+			return false;
+	}
+	if (header.stack_size > STACKSAMPLER_MAX_STACK_SIZE)
+		return false;
+	header.name[sizeof(header.name) - 1] = '\0';
+	header.file.name[sizeof(header.file.name) - 1] = '\0';
+
+	event = g_malloc(sizeof(*event) + header.stack_size);
+	*event = header;
+	g_ptr_array_add(events, event);
+	return true;
+}
+
+static bool decode_stack(const struct nlmsghdr *msg, GPtrArray *events)
+{
+	const struct nlattr *attr =
+		nlmsg_find_attr((struct nlmsghdr *)msg, GENL_HDRLEN,
+				STACKSAMPLER_A_EVENT_USER_STACK);
+	struct event *event = events->len ? events->pdata[events->len - 1] : NULL;
+
+	if (!attr || !event ||
+	    (u32)nla_len(attr) > event->stack_size - event->stack_received)
+		return false;
+	memcpy(event->stack + event->stack_received, nla_data(attr),
+	       nla_len(attr));
+	event->stack_received += nla_len(attr);
+	return true;
+}
+
+bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err)
+{
+	const struct genlmsghdr *header = nlmsg_data(msg);
+	bool valid = nlmsg_valid_hdr(msg, GENL_HDRLEN);
+
+	switch (valid ? header->cmd : 0) {
+	case STACKSAMPLER_CMD_SAMPLES:
+	case STACKSAMPLER_CMD_WAKER:
+	case STACKSAMPLER_CMD_HOLD:
+		valid = decode_event(msg, header->cmd, events);
+		break;
+	case STACKSAMPLER_CMD_STACK:
+		valid = decode_stack(msg, events);
+		break;
+	}
+	return valid || fail(err, "the module sent a malformed event");
+}
