@@ -10,6 +10,7 @@ const char *argp_program_version = "sampctl " STACKSAMPLER_VERSION;
 static const struct command *const commands[] = {
 	&start_command,
 	&snapshot_command,
+	&top_command,
 	&status_command,
 	&stop_command,
 	&pause_command,
@@ -18,6 +19,7 @@ static const struct command *const commands[] = {
 	&diff_command,
 	&export_command,
 	&symbolize_command,
+	&doctor_command,
 	NULL,
 };
 

@@ -17,6 +17,7 @@ struct command {
 
 extern const struct command start_command;
 extern const struct command snapshot_command;
+extern const struct command top_command;
 extern const struct command status_command;
 extern const struct command stop_command;
 extern const struct command pause_command;
@@ -25,6 +26,7 @@ extern const struct command report_command;
 extern const struct command diff_command;
 extern const struct command export_command;
 extern const struct command symbolize_command;
+extern const struct command doctor_command;
 
 /* For an argp parser: returns 0 without @err, else reports it and exits. */
 error_t option_result(const GError *err);
