@@ -7,7 +7,7 @@ deb: sampctl
 	+packaging/deb/build "$(DEB_DIR)"
 
 test-install:
-	$(call need,,dpkg-dev git lsb-release man-db patch)
+	$(call need,,bubblewrap dpkg-dev git lsb-release man-db patch)
 	@selftests/packaging/run
 
 .PHONY: deb test-install

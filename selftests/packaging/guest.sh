@@ -6,21 +6,25 @@
 
 MODULES=/usr/lib/modules/$(uname -r)
 
-# As a stock machine has it: its headers in place, and open to more modules.
+# Without the kernel's own modules, as each depmod would read them all.
 make_modules_writable()
 {
-	mkdir /run/modules.{lower,upper,work}
-	mount --bind "$MODULES" /run/modules.lower
-	mount -t overlay modules "$MODULES" -o \
-		lowerdir=/run/modules.lower,upperdir=/run/modules.upper,workdir=/run/modules.work
-	# Every depmod reads all of them, which is slow through 9p.
-	rm -r "$MODULES/kernel"
+	cp "$MODULES"/modules.{builtin,builtin.modinfo,order} "$TMPDIR" &&
+		mount -t tmpfs -o mode=755 modules "$MODULES" &&
+		mv "$TMPDIR"/modules.* "$MODULES"
 }
 
-add_headers()
+prepare_for_dkms()
 {
+	local tarballs=/usr/share/stacksampler-dkms
+
 	ln -sfn "$HEADERS" "$MODULES/build"
 	defer rm "$MODULES/build"
+	[ ! -e "$WORK/built.tar.gz" ] || install -D "$WORK/built.tar.gz" \
+		"$tarballs/stacksampler-$(<"$WORK/clone/VERSION").dkms.tar.gz"
+	# dpkg would read the file list of each of the host's packages.
+	mount -t tmpfs lists /var/lib/dpkg/info
+	echo 1 >/var/lib/dpkg/info/format
 }
 
 # The main job, with no insmod or modprobe before it.
@@ -56,12 +60,13 @@ test_from_a_clone()
 
 test_from_packages()
 {
-	add_headers
+	prepare_for_dkms
 	dpkg --no-triggers -i "$WORK"/dkms_*.deb "$WORK"/clone/build/deb/*.deb >log 2>&1 ||
-		fail "$(cat log /var/lib/dkms/stacksampler/*/build/make.log)"
+		fail "$(tail log /var/lib/dkms/stacksampler/*/build/make.log)"
 	expect_match "stacksampler/.*$(uname -r).*: installed" "$(dkms status)"
 	sample /usr/bin/sampctl
-	dpkg --no-triggers --purge stacksampler stacksampler-dkms >/dev/null
+	dpkg --no-triggers --purge stacksampler stacksampler-dkms >log 2>&1 ||
+		fail "$(tail log)"
 	expect_equal '' "$(dkms status)"
 	expect_gone /usr/bin/sampctl
 }

@@ -4,6 +4,7 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
+export LC_ALL=C
 PACKAGING=$SOURCE_DIR/../packaging
 
 commands()
@@ -56,7 +57,7 @@ test_the_man_page_has_each_command_and_option()
 {
 	local command
 
-	LC_ALL=C MANWIDTH=80 man --warnings -l "$PACKAGING/sampctl.1" >page 2>warnings
+	MANWIDTH=80 man --warnings -l "$PACKAGING/sampctl.1" >page 2>warnings
 	expect_equal '' "$(<warnings)"
 	for command in $(commands); do
 		grep -qx "   $command" page || fail "no section for $command"
@@ -69,8 +70,7 @@ test_completion()
 {
 	# shellcheck source=packaging/sampctl.bash
 	. "$PACKAGING/sampctl.bash"
-	expect_equal "$({ commands; printf '%s\n' --help --version; } | sort | paste -sd' ')" \
-		"$(offered '')"
+	expect_equal "--help --version $(commands | paste -sd' ')" "$(offered '')"
 	expect_equal '--main-thread --match' "$(offered report --ma)"
 	expect_equal "$(choices report --view x)" "$(offered report --view '')"
 	expect_equal "$(choices diff --view x)" "$(offered diff --view '')"
@@ -79,7 +79,7 @@ test_completion()
 	expect_equal "$(choices report --state x)" "$(offered report --state '')"
 	expect_equal "$(choices start --trigger-state x)" "$(offered start --trigger-state '')"
 	expect_equal pprof "$(offered export --format = pp)"
-	expect_match "(^| )$$( |$)" "$(offered top --tgid $$)"
+	expect_match " $$ " " $(offered top --tgid $$) "
 	expect_equal '' "$(offered start -- ls --t)"
 }
 

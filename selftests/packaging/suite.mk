@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += packaging/staging.sh
+HOST_TESTS += packaging/manual.sh packaging/staging.sh
 host: $(CTL)/sampctl
