@@ -5,54 +5,37 @@
 #include "profile/timeline.h"
 #include "profile/waits.h"
 
-/*
- * A run of up to this many ticks is followed by itself. Longer ones are first
- * laid over each other, or a thousand threads in one queue would each walk the
- * same runs of its holder.
- */
-#define SHORT_RUN 4
+/* However many waits share CHAIN_MAX_FOLLOWED, each gets this much. */
+#define MIN_QUOTA 16
 
-/* Where the number of a wait's threads that wait for one party changes. */
-struct edge {
-	struct wait *wait;
-	struct link *waker; /* NULL: they wait for the holder of a resource. */
+/* Ticks at which a thread waits, and its holder or waker may be known. */
+struct span {
 	u64 tick;
-	u32 source; /* The waker's thread, or the resource. */
-	s32 change;
+	u64 count;
+	u32 thread;
 };
 
-/* Ticks for which @weight threads wait, and the chain so far. */
+/* A walk from a waiter to the root, at one tick. */
 struct trail {
-	u64 tick;
-	u64 end;
-	u64 weight;
 	struct wait *wait;
-	struct activity *via;
-	const struct trail *back;
-	u32 thread; /* The one that does @via. */
+	u64 tick;
+	u64 weight; /* The samples that it stands for. */
+	u32 waiter;
+
+	struct link *link; /* The last so far. */
+	struct activity *via; /* Of that link, if its thread was sampled. */
+	u32 threads[CHAIN_MAX_LENGTH];
 	u32 length;
-	bool firm; /* Each link so far is a hold, and each wait a lasting one. */
+	bool firm; /* Each link is a hold, and each wait on the way a lasting one. */
 };
-
-static u64 trail_samples(const struct trail *trail)
-{
-	return (trail->end - trail->tick) * trail->weight;
-}
-
-static struct trail trail_within(const struct trail *trail, u64 tick, u64 count)
-{
-	struct trail part = *trail;
-
-	part.tick = MAX(trail->tick, tick);
-	part.end = MAX(part.tick, MIN(trail->end, tick + count));
-	return part;
-}
 
 static bool trail_visits(const struct trail *trail, u32 thread)
 {
-	while (trail && trail->thread != thread)
-		trail = trail->back;
-	return trail;
+	for (u32 i = 0; thread && i < trail->length; i++) {
+		if (trail->threads[i] == thread)
+			return true;
+	}
+	return false;
 }
 
 static struct link *link_to(struct chains *c, const struct trail *trail,
@@ -68,22 +51,15 @@ static struct link *link_to(struct chains *c, const struct trail *trail,
 		.waker_kind = waker_kind,
 	};
 	struct link *link = intern_entry(c->links, &key);
+	struct link **best = key.held ? &key.from->holder : &key.from->waker;
 
 	link->wait = trail->wait;
 	link->via = trail->via;
-	vote_cast(c->ballots, &link->party, party->tid, name,
-		  trail_samples(trail));
-	return link;
-}
-
-static void link_credit(struct link *link, u64 samples)
-{
-	struct blame *from = link->key.from;
-	struct link **best = link->key.held ? &from->holder : &from->waker;
-
-	link->samples += samples;
-	if (samples && (!*best || link->samples > (*best)->samples))
+	link->samples += trail->weight;
+	vote_cast(c->ballots, &link->party, party->tid, name, trail->weight);
+	if (!*best || link->samples > (*best)->samples)
 		*best = link;
+	return link;
 }
 
 static struct activity *activity_of(struct chains *c, struct link *link,
@@ -117,10 +93,11 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 }
 
 /* Returns NULL unless the wait was seen to end, and by what. */
-static struct link *note_waker(struct chains *c, const struct trail *trail,
-			       const struct wake *wake, u32 *thread)
+static struct link *link_to_waker(struct chains *c, const struct trail *trail,
+				  const struct run *run, u32 *thread)
 {
 	const struct profile *p = c->groups->sel->profile;
+	const struct wake *wake = run->wake;
 	struct party waker = {};
 	struct link *link;
 
@@ -129,202 +106,176 @@ static struct link *note_waker(struct chains *c, const struct trail *trail,
 	/* An interrupt is never blamed on the task that it interrupted. */
 	if (wake->kind == WAKER_THREAD)
 		waker = wake->waker;
-	*thread = thread_by_tid(p, waker.tid, trail->end - 1);
+	*thread = thread_by_tid(p, waker.tid, run_end(run) - 1);
 	link = link_to(c, trail, &waker, *thread, wake->kind);
-	link_credit(link, trail_samples(trail));
 	vote_cast(c->ballots, &link->wake_stacks, wake->kernel_stack,
-		  wake->user_stack, trail_samples(trail));
+		  wake->user_stack, trail->weight);
 	return link;
-}
-
-static bool is_held(const struct profile *p, u32 resource,
-		    const struct trail *trail)
-{
-	const GArray *holds = profile_resource(p, resource)->holds;
-	u32 index = resource_hold_index(p, resource, trail->tick);
-
-	return holds && index < holds->len &&
-	       g_array_index(holds, struct hold_record, index).tick < trail->end;
-}
-
-/* NOLINTBEGIN(misc-no-recursion): no deeper than CHAIN_MAX_LENGTH. */
-
-static u64 follow_holds(struct chains *c, const struct trail *trail,
-			u32 resource);
-static u64 follow_thread(struct chains *c, const struct trail *trail,
-			 struct link *link, u32 thread, u32 resource);
-
-/* Returns the samples that are passed on to a later link. */
-static u64 follow_wait(struct chains *c, const struct trail *trail,
-		       const struct run *run)
-{
-	const struct profile *p = c->groups->sel->profile;
-	u32 waker = 0;
-	struct link *link = note_waker(c, trail, run->wake, &waker);
-
-	if (is_held(p, run->resource, trail))
-		return follow_holds(c, trail, run->resource);
-	/* Of any other waker, nothing is known but the instant of the wake. */
-	if (!link || profile_thread(p, waker)->outside ||
-	    trail_visits(trail, waker))
-		return 0;
-	return follow_thread(c, trail, link, waker, 0);
-}
-
-static void follow_run(struct chains *c, const struct trail *trail,
-		       struct link *link, const struct run *run)
-{
-	const struct profile *p = c->groups->sel->profile;
-	u64 samples = trail_samples(trail);
-	struct activity *activity = activity_of(c, link, run, samples);
-	struct trail next = *trail;
-
-	next.via = activity;
-	next.back = trail;
-	next.thread = run->thread;
-	next.length++;
-	next.firm = trail->firm && link->key.held && wait_is_lasting(p, run);
-	if (state_is_blocked(run->state) && next.length < CHAIN_MAX_LENGTH)
-		samples -= follow_wait(c, &next, run);
-
-	link->root_samples += samples;
-	activity->root_samples += samples;
-	if (samples &&
-	    (!link->root_activity ||
-	     activity->root_samples > link->root_activity->root_samples))
-		link->root_activity = activity;
-}
-
-/* @resource is what the thread holds, if it does. Returns the samples taken. */
-static u64 follow_thread(struct chains *c, const struct trail *trail,
-			 struct link *link, u32 thread, u32 resource)
-{
-	const struct profile *p = c->groups->sel->profile;
-	u32 index = thread_run_index(p, thread, trail->tick);
-	u64 taken = trail_samples(trail), unseen = taken;
-	struct run run;
-
-	while (thread_run(p, thread, index++, &run) && run.tick < trail->end) {
-		struct trail part = trail_within(trail, run.tick, run.count);
-
-		if (run.state == STATE_LOST || !trail_samples(&part))
-			continue;
-		unseen -= trail_samples(&part);
-		/* The owner was read just after this waiter took the lock. */
-		if (resource && run.resource == resource &&
-		    state_is_blocked(run.state) && !wait_is_lasting(p, &run))
-			taken -= trail_samples(&part);
-		else
-			follow_run(c, &part, link, &run);
-	}
-	link->root_samples += unseen;
-	return taken;
 }
 
 static void close_cycle(struct chains *c, const struct trail *trail)
 {
 	if (!trail->firm)
 		return;
-	trail->via->key.link->deadlock = true;
+	trail->link->deadlock = true;
 	c->deadlock = true;
-	c->deadlock_tick = MAX(c->deadlock_tick, trail->end - 1);
+	c->deadlock_tick = MAX(c->deadlock_tick, trail->tick);
 }
 
-static u64 follow_holds(struct chains *c, const struct trail *trail, u32 resource)
+/* Returns NULL if the holder is unknown, or is on the trail already. */
+static struct link *link_to_holder(struct chains *c, const struct trail *trail,
+				   u32 lock, u32 *thread)
 {
 	const struct profile *p = c->groups->sel->profile;
-	const GArray *holds = profile_resource(p, resource)->holds;
-	u32 index = resource_hold_index(p, resource, trail->tick);
-	u64 taken = 0;
+	const struct party *holder = resource_holder_at(p, lock, trail->tick);
+	struct run run;
 
-	for (; index < holds->len; index++) {
-		const struct hold_record *hold =
-			&g_array_index(holds, struct hold_record, index);
-		struct trail part = trail_within(trail, hold->tick, hold->count);
-		struct link *link;
-		u64 samples;
-		u32 thread;
-
-		if (hold->tick >= trail->end)
-			break;
-		thread = thread_by_tid(p, hold->holder.tid, part.tick);
-		if (thread && trail_visits(trail, thread)) {
-			close_cycle(c, &part);
-			continue;
-		}
-		link = link_to(c, &part, &hold->holder, thread, WAKER_UNKNOWN);
-		samples = follow_thread(c, &part, link, thread, resource);
-		link_credit(link, samples);
-		taken += samples;
+	if (!holder)
+		return NULL;
+	*thread = thread_by_tid(p, holder->tid, trail->tick);
+	if (trail_visits(trail, *thread)) {
+		close_cycle(c, trail);
+		return NULL;
 	}
-	return taken;
+	/* The owner was read just after this waiter took the lock. */
+	if (thread_run_at(p, *thread, trail->tick, &run) && run.resource == lock &&
+	    state_is_blocked(run.state) && !wait_is_lasting(p, &run))
+		return NULL;
+	return link_to(c, trail, holder, *thread, WAKER_UNKNOWN);
 }
 
-/* NOLINTEND(misc-no-recursion) */
-
-static void follow_edge(struct chains *c, const struct edge *edge, u64 end,
-			u64 weight)
+static bool was_held(const struct profile *p, const struct run *run)
 {
-	struct trail trail = {
-		.tick = edge->tick,
-		.end = end,
-		.weight = weight,
-		.wait = edge->wait,
-		.firm = true,
-	};
+	const GArray *holds = profile_resource(p, run->resource)->holds;
+	u32 index = resource_hold_index(p, run->resource, run->tick);
 
-	if (edge->waker)
-		follow_thread(c, &trail, edge->waker, edge->source, 0);
-	else
-		follow_holds(c, &trail, edge->source);
+	return holds && index < holds->len &&
+	       g_array_index(holds, struct hold_record, index).tick <
+		       run_end(run);
+}
+
+/* Who @run waits for, or NULL if the chain ends before it. */
+static struct link *next_link(struct chains *c, const struct trail *trail,
+			      const struct run *run, u32 *thread)
+{
+	const struct profile *p = c->groups->sel->profile;
+	struct link *waker = link_to_waker(c, trail, run, thread);
+
+	if (was_held(p, run))
+		return link_to_holder(c, trail, run->resource, thread);
+	/* A thread of the target is a better root than the timer that it awaits. */
+	if (trail->length &&
+	    (profile_thread(p, *thread)->outside || *thread == trail->waiter ||
+	     trail_visits(trail, *thread)))
+		return NULL;
+	return waker;
+}
+
+static void credit_root(const struct trail *trail)
+{
+	struct activity *activity = trail->via;
+	struct link *link = trail->link;
+
+	link->root_samples += trail->weight;
+	if (!activity)
+		return;
+	activity->root_samples += trail->weight;
+	if (!link->root_activity ||
+	    activity->root_samples > link->root_activity->root_samples)
+		link->root_activity = activity;
+}
+
+static void follow(struct chains *c, struct trail *trail)
+{
+	const struct profile *p = c->groups->sel->profile;
+	struct run run;
+
+	thread_run_at(p, trail->waiter, trail->tick, &run);
+	do {
+		u32 thread = 0;
+		struct link *link = next_link(c, trail, &run, &thread);
+
+		if (!link)
+			break;
+		trail->link = link;
+		trail->via = NULL;
+		trail->threads[trail->length++] = thread;
+		if (!thread_run_at(p, thread, trail->tick, &run) ||
+		    run.state == STATE_LOST)
+			break;
+		trail->via = activity_of(c, link, &run, trail->weight);
+		trail->firm &= link->key.held && wait_is_lasting(p, &run);
+	} while (state_is_blocked(run.state) && trail->length < CHAIN_MAX_LENGTH);
+
+	if (trail->link)
+		credit_root(trail);
+}
+
+/* Cuts the wait's samples into @parts, and follows a random one of each. */
+static void follow_wait(struct chains *c, struct wait *wait, u64 parts,
+			GRand *random)
+{
+	const struct span *span = (const struct span *)wait->spans->data;
+	u64 size = wait->linked / parts, larger = wait->linked % parts;
+	u64 start = 0, passed = 0;
+
+	for (u64 part = 0; part < parts; part++) {
+		struct trail trail = {
+			.wait = wait,
+			.weight = size + (part < larger),
+			.firm = true,
+		};
+		u64 chosen = start + g_rand_int(random) % trail.weight;
+
+		while (chosen - passed >= span->count)
+			passed += span++->count;
+		trail.waiter = span->thread;
+		trail.tick = span->tick + chosen - passed;
+		follow(c, &trail);
+		start += trail.weight;
+	}
 }
 
 void chains_add(struct chains *c, struct wait *wait, const struct run *run)
 {
-	struct trail trail = { run->tick, run_end(run), 1, .wait = wait };
-	struct edge edge = { .wait = wait, .tick = run->tick, .change = 1 };
+	struct span span = { run->tick, run->count, run->thread };
 
-	edge.waker = note_waker(c, &trail, run->wake, &edge.source);
-	if (is_held(c->groups->sel->profile, run->resource, &trail)) {
-		edge.waker = NULL;
-		edge.source = run->resource;
-	} else if (!edge.waker) {
+	if (!(run->wake && run->wake->kind) &&
+	    !was_held(c->groups->sel->profile, run))
 		return;
+	if (!wait->spans) {
+		wait->spans = g_array_new(FALSE, FALSE, sizeof(span));
+		g_ptr_array_add(c->waits, wait);
 	}
-
-	if (run->count <= SHORT_RUN || !edge.source) {
-		follow_edge(c, &edge, run_end(run), 1);
-		return;
-	}
-	g_array_append_val(c->edges, edge);
-	edge.tick = run_end(run);
-	edge.change = -1;
-	g_array_append_val(c->edges, edge);
+	g_array_append_val(wait->spans, span);
+	wait->linked += run->count;
 }
 
-static int compare_edges(const void *a, const void *b)
+static u64 followed_with(const GPtrArray *waits, u64 quota)
 {
-	const struct edge *x = a, *y = b;
+	u64 total = 0;
 
-	return descending(y->wait->id, x->wait->id)			    ?:
-		       descending(y->source, x->source)			    ?:
-		       descending((uintptr_t)y->waker, (uintptr_t)x->waker) ?:
-		       descending(y->tick, x->tick);
+	for (u32 i = 0; i < waits->len; i++)
+		total += MIN(((struct wait *)waits->pdata[i])->linked, quota);
+	return total;
 }
 
 void chains_finish(struct chains *c)
 {
-	s64 waiters = 0;
+	/* One recording always gives one report. */
+	g_autoptr(GRand) random = g_rand_new_with_seed(0);
+	u64 quota = CHAIN_MAX_FOLLOWED;
 
-	/* The changes of each party add up to 0, so none spills into the next. */
-	g_array_sort(c->edges, compare_edges);
-	for (u32 i = 0; i < c->edges->len; i++) {
-		const struct edge *edge =
-			&g_array_index(c->edges, struct edge, i);
+	while (quota > MIN_QUOTA &&
+	       followed_with(c->waits, quota) > CHAIN_MAX_FOLLOWED)
+		quota -= quota / 8;
+	for (u32 i = 0; i < c->waits->len; i++) {
+		struct wait *wait = c->waits->pdata[i];
 
-		waiters += edge->change;
-		if (waiters > 0 && edge[1].tick > edge->tick)
-			follow_edge(c, edge, edge[1].tick, waiters);
+		wait->estimated = wait->linked > quota;
+		c->estimated |= wait->estimated;
+		follow_wait(c, wait, MIN(wait->linked, quota), random);
+		g_clear_pointer(&wait->spans, g_array_unref);
 	}
 }
 
@@ -348,13 +299,13 @@ struct chains *chains_create(struct groups *groups)
 	c->links = intern_create_for(struct link);
 	c->activities = intern_create_for(struct activity);
 	c->ballots = ballot_box_create();
-	c->edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+	c->waits = g_ptr_array_new();
 	return c;
 }
 
 void chains_destroy(struct chains *c)
 {
-	g_array_unref(c->edges);
+	g_ptr_array_unref(c->waits);
 	intern_destroy(c->ballots);
 	intern_destroy(c->activities);
 	intern_destroy(c->links);

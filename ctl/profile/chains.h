@@ -14,6 +14,12 @@
 
 #define CHAIN_MAX_LENGTH 16
 
+/*
+ * A tree can have a branch for each sample. So past this many samples, those of
+ * the largest waits are followed only at a random subset, which stands for all.
+ */
+#define CHAIN_MAX_FOLLOWED 50000
+
 struct wait;
 
 /* The commonest of each kind of link from a wait or an activity, or NULL. */
@@ -60,7 +66,8 @@ struct chains {
 	struct intern *links;
 	struct intern *activities;
 	struct intern *ballots;
-	GArray *edges;
+	GPtrArray *waits; /* Those with a holder or a waker. */
+	bool estimated; /* Some of them are. */
 	u64 deadlock_tick; /* The last at which a cycle was met, if @deadlock. */
 	bool deadlock;
 };

@@ -32,7 +32,11 @@ struct wait {
 	struct vote stacks; /* Kernel and user. */
 	struct vote resource;
 	struct vote quality;
+
 	struct blame blame;
+	GArray *spans; /* Private to chains.c, as is @linked. */
+	u64 linked;
+	bool estimated; /* @blame comes from a subset of its samples. */
 
 	GArray *lengths; /* Of each sampled wait, in ns. */
 	u64 typical_ns; /* The median. */

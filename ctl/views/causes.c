@@ -75,7 +75,7 @@ static json_t *wait_row(const struct profile *p, const struct wait *wait)
 			  *waker = wait->blame.waker;
 	struct run run = wait_example(wait);
 
-	return json_pack("[sI s o I If o o bb ooo s?oo oo oo]",
+	return json_pack("[sI s o I If o o bbb ooo s?oo oo oo]",
 			 wait->group->label, (u64)wait->nr_threads,
 			 state_names[run.state], resource_cells(p, &run),
 			 (u64)wait->resource.nr_pairs, wait->tally.samples,
@@ -83,8 +83,8 @@ static json_t *wait_row(const struct profile *p, const struct wait *wait)
 			 estimate_cells(tally_estimate(&wait->tally,
 						       &wait->group->tally)),
 			 length_cells(p, wait), wait->idle, wait->deadlock,
-			 party_cells(p, holder), link_share(holder),
-			 holder_cells(p, holder),
+			 wait->estimated, party_cells(p, holder),
+			 link_share(holder), holder_cells(p, holder),
 			 waker ? waker_kind_names[waker->key.waker_kind] : NULL,
 			 party_cells(p, waker), link_share(waker),
 			 stack_json(p, waker ? waker->wake_stacks.first : 0),
@@ -99,7 +99,7 @@ void waits_table(struct table *table, const struct waits *waits, u64 limit)
 		    "threads nr_threads state kind resource syscall nr_resources "
 		    "samples seconds share low high count typical_seconds "
 		    "longest_seconds longest_at longest_tid age_seconds idle "
-		    "deadlock holder holder_tid holder_share holder_activity "
+		    "deadlock estimated holder holder_tid holder_share holder_activity "
 		    "holder_activity_share holder_kernel_stack holder_user_stack "
 		    "waker_kind waker waker_tid waker_share waker_kernel_stack "
 		    "waker_user_stack kernel_stack user_stack");
@@ -107,6 +107,15 @@ void waits_table(struct table *table, const struct waits *waits, u64 limit)
 		table_add(table, wait_row(waits->groups->sel->profile,
 					  waits->ranked->pdata[i]));
 	table_end(table);
+}
+
+static void print_if_estimated(struct report *r, const struct waits *waits)
+{
+	if (waits->chains->estimated)
+		screen_wrap(&r->screen, 0,
+			    DIM
+			    "Holders, wakers and roots are estimated from %s of the waiting samples; a filter can make them exact.",
+			    word_number(CHAIN_MAX_FOLLOWED).text);
 }
 
 bool view_waits(struct report *r, GError **err G_GNUC_UNUSED)
@@ -128,6 +137,7 @@ bool view_waits(struct report *r, GError **err G_GNUC_UNUSED)
 		screen_wrap(&r->screen, 0,
 			    DIM
 			    "Counts and lengths cover the sampled waits: one between two ticks is not seen.");
+	print_if_estimated(r, waits);
 	return true;
 }
 
@@ -165,7 +175,7 @@ static json_t *chain_row(const struct profile *p, const struct root *root)
 
 	for (u32 i = 0; i < steps->len; i++)
 		json_array_append_new(path, json_string(steps->pdata[i]));
-	return json_pack("[o s I s Iff bb s o o o oo]", party_cells(p, link),
+	return json_pack("[o s I s Iff bbb s o o o oo]", party_cells(p, link),
 			 waker_kind_names[link->key.held ? WAKER_THREAD :
 							   link->key.waker_kind],
 			 root->samples, link->key.held ? "held" : "woken",
@@ -173,7 +183,8 @@ static json_t *chain_row(const struct profile *p, const struct root *root)
 			 samples_seconds(p, link->root_samples),
 			 share_of(link->root_samples, link->wait->tally.samples),
 			 link->wait->idle, link->deadlock || link->wait->deadlock,
-			 link->wait->group->label, resource_cells(p, &run), path,
+			 link->wait->estimated, link->wait->group->label,
+			 resource_cells(p, &run), path,
 			 activity_cells(p, activity,
 					activity ? activity->root_samples : 0,
 					link->root_samples),
@@ -187,7 +198,7 @@ void chains_table(struct table *table, const struct waits *waits, u64 limit)
 
 	table_begin(table, "chains",
 		    "root root_tid root_kind root_samples relation samples seconds "
-		    "share idle deadlock waiters kind resource syscall path "
+		    "share idle deadlock estimated waiters kind resource syscall path "
 		    "activity activity_share kernel_stack user_stack "
 		    "waker_kernel_stack waker_user_stack");
 	for (u32 i = 0; i < MIN(roots->len, limit); i++)
@@ -252,5 +263,6 @@ bool view_chains(struct report *r, GError **err G_GNUC_UNUSED)
 		print_chain(r, root[i].link);
 	}
 	report_more(r, r->limit, roots->len);
+	print_if_estimated(r, waits);
 	return true;
 }

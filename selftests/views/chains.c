@@ -101,6 +101,35 @@ TEST(a_holder_is_described_by_what_it_did_during_the_waits)
 	EXPECT_EQ(1, number_at(summary_json(), "threads"));
 }
 
+/* The holders take turns, at the very stride at which ticks are followed. */
+TEST(a_huge_queue_is_estimated_without_bias_and_a_small_one_stays_exact)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 lock = builder_resource(b, RESOURCE_MUTEX, "hot");
+	u32 other = builder_resource(b, RESOURCE_MUTEX, "cold");
+	json_t *wait;
+
+	work(b, builder_thread(b, 101, "often"), "main:3", 1000);
+	work(b, builder_thread(b, 102, "seldom"), "main:3", 1000);
+	for (u32 i = 0; i < 200; i++)
+		wait_for(b, builder_thread(b, 1000 + i, "crowd"), lock, 1000);
+	wait_for(b, builder_thread(b, 103, "loner"), other, 1000);
+	for (u64 tick = 0; tick < 1000; tick += 4) {
+		builder_hold(b, lock, tick, 3, 101);
+		builder_hold(b, lock, tick + 3, 1, 102);
+	}
+	builder_hold(b, other, 0, 777, 102);
+	builder_close(b);
+
+	wait = row_with(view_rows("waits"), "threads", "crowd");
+	EXPECT_EQ(1, number_at(wait, "estimated"));
+	EXPECT_NEAR(0.75, number_at(wait, "holder_share"), 0.01);
+	wait = row_with(view_rows("waits"), "threads", "loner");
+	EXPECT_EQ(0, number_at(wait, "estimated"));
+	EXPECT_NEAR(0.777, number_at(wait, "holder_share"), 1e-9);
+	EXPECT_EQ(200777, sum_at(view_rows("chains"), "samples"));
+}
+
 static void write_woken(enum waker_kind kind)
 {
 	struct builder *b = builder_open(RECORDING);
