@@ -18,7 +18,7 @@
  * A tree can have a branch for each sample. So past this many samples, those of
  * the largest waits are followed only at a random subset, which stands for all.
  */
-#define CHAIN_MAX_FOLLOWED 50000
+#define CHAIN_MAX_FOLLOWED 25000
 
 struct wait;
 

@@ -15,7 +15,8 @@ static const char *find_entry(const struct profile *p, u32 thread,
 	const struct frame *entry = NULL;
 
 	for (u32 i = 0; i < runs->len; i++) {
-		const struct run *run = &g_array_index(runs, struct run, i);
+		const struct stored_run *run =
+			&g_array_index(runs, struct stored_run, i);
 		u32 frame = outermost[run->user_stack];
 
 		if (run->quality != STACK_WHOLE || !frame)
@@ -72,12 +73,18 @@ struct role groups_role(struct groups *groups, u32 thread, u32 name)
 
 struct group *groups_find(struct groups *groups, const struct run *run)
 {
-	struct group_key key = {
-		.role = groups_role(groups, run->thread, run->name),
-		.idle = groups->idle[run->thread],
-	};
+	struct group_key key;
 
-	return intern_entry(groups->table, &key);
+	/* Runs come thread by thread. */
+	if (groups->found.thread == run->thread && groups->found.name == run->name)
+		return groups->found.group;
+
+	key.role = groups_role(groups, run->thread, run->name);
+	key.idle = groups->idle[run->thread];
+	groups->found.thread = run->thread;
+	groups->found.name = run->name;
+	groups->found.group = intern_entry(groups->table, &key);
+	return groups->found.group;
 }
 
 static void add_run(struct groups *groups, const struct run_cursor *cursor)

@@ -42,6 +42,11 @@ struct groups {
 	const char **entries; /* For each thread. */
 	bool *idle;
 	u32 *own_stacks;
+	struct {
+		u32 thread;
+		u32 name;
+		struct group *group;
+	} found; /* The last answer of groups_find(). */
 };
 
 struct groups *groups_create(const struct selection *sel);

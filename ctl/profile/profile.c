@@ -94,14 +94,6 @@ static void add_resource(struct profile *p, const struct resource_record *record
 	g_array_append_val(p->resources, resource);
 }
 
-static void run_clear(void *element)
-{
-	struct run *run = element;
-
-	g_free(run->args);
-	g_free(run->wake);
-}
-
 static void add_thread(struct profile *p, const struct thread_record *record)
 {
 	void *tid = GUINT_TO_POINTER(record->tid);
@@ -113,10 +105,10 @@ static void add_thread(struct profile *p, const struct thread_record *record)
 		.namesake = GPOINTER_TO_UINT(g_hash_table_lookup(p->tids, tid)),
 		.first_tick = record->first_tick,
 		.names = g_array_new(FALSE, FALSE, sizeof(name)),
-		.runs = g_array_new(FALSE, FALSE, sizeof(struct run)),
+		.runs = g_array_new(FALSE, FALSE, sizeof(struct stored_run)),
+		.details = g_array_new(FALSE, FALSE, sizeof(u64)),
 	};
 
-	g_array_set_clear_func(thread.runs, run_clear);
 	g_array_append_val(thread.names, name);
 	g_hash_table_insert(p->tids, tid, GUINT_TO_POINTER(p->threads->len));
 	g_array_append_val(p->threads, thread);
@@ -139,42 +131,65 @@ static void add_rename(struct profile *p, const struct rename_record *record)
 		g_array_append_vals(names, record, 1);
 }
 
-static struct run *last_run(struct profile *p, u32 thread)
+static struct stored_run *last_run(const struct thread *thread)
 {
-	GArray *runs = thread_at(p, thread)->runs;
+	GArray *runs = thread->runs;
 
-	return runs->len ? &g_array_index(runs, struct run, runs->len - 1) : NULL;
+	if (!runs->len)
+		return NULL;
+	return &g_array_index(runs, struct stored_run, runs->len - 1);
 }
 
-static struct wake *keep_wake(const struct wake *wake)
+/* @run is the thread's last, so its details are too. */
+static void set_wake(struct thread *thread, struct stored_run *run,
+		     const struct wake *wake)
 {
-	return wake->time_ns || wake->kind ? g_memdup2(wake, sizeof(*wake)) :
-					     NULL;
+	G_STATIC_ASSERT(sizeof(*wake) % sizeof(u64) == 0);
+
+	g_array_set_size(thread->details, run->details + run->nr_args);
+	run->woken = wake->time_ns || wake->kind;
+	if (run->woken)
+		g_array_append_vals(thread->details, wake,
+				    sizeof(*wake) / sizeof(u64));
 }
 
 static void close_run(struct profile *p, const struct close_record *record)
 {
-	struct run *run = last_run(p, record->thread);
+	struct thread *thread = thread_at(p, record->thread);
+	struct stored_run *run = last_run(thread);
 
 	if (!run || !(run->flags & RUN_OPEN))
 		return;
 	run->flags &= ~RUN_OPEN;
 	run->count = record->count;
-	g_free(run->wake);
-	run->wake = keep_wake(&record->wake);
-	p->end_tick = MAX(p->end_tick, run_end(run));
+	set_wake(thread, run, &record->wake);
+	p->end_tick = MAX(p->end_tick, run->tick + run->count);
+}
+
+/* Whatever the stream says, a thread has one sample at a tick. */
+static void put_after(struct stored_run *last, struct stored_run *run)
+{
+	u64 end;
+
+	if (last->flags & RUN_OPEN) {
+		last->flags &= ~RUN_OPEN;
+		last->count = MAX(run->tick, last->tick) - last->tick;
+	}
+	end = last->tick + last->count;
+	if (run->tick < end) {
+		run->count -= MIN(run->count, end - run->tick);
+		run->tick = end;
+	}
 }
 
 static void add_run(struct profile *p, const struct run_record *record)
 {
-	struct run *last = last_run(p, record->thread);
-	struct run run = {
+	struct thread *thread = thread_at(p, record->thread);
+	struct stored_run run = {
 		.tick = record->tick,
 		.count = record->count,
 		.since_ns = record->since_ns,
-		.args = g_memdup2(record->args, record->nr_args * sizeof(u64)),
-		.wake = keep_wake(&record->wake),
-		.thread = record->thread,
+		.details = thread->details->len,
 		.kernel_stack = record->kernel_stack,
 		.user_stack = record->user_stack,
 		.syscall = record->syscall,
@@ -186,17 +201,12 @@ static void add_run(struct profile *p, const struct run_record *record)
 		.flags = record->flags & RECORDED_RUN_FLAGS,
 	};
 
-	/* Whatever the stream says, a thread has one sample at a tick. */
-	if (last && (last->flags & RUN_OPEN)) {
-		last->flags &= ~RUN_OPEN;
-		last->count = MAX(run.tick, last->tick) - last->tick;
-	}
-	if (last && run.tick < run_end(last)) {
-		run.count -= MIN(run.count, run_end(last) - run.tick);
-		run.tick = run_end(last);
-	}
-	p->end_tick = MAX(p->end_tick, run_end(&run));
-	g_array_append_val(thread_at(p, record->thread)->runs, run);
+	if (thread->runs->len)
+		put_after(last_run(thread), &run);
+	g_array_append_vals(thread->details, record->args, run.nr_args);
+	set_wake(thread, &run, &record->wake);
+	p->end_tick = MAX(p->end_tick, run.tick + run.count);
+	g_array_append_val(thread->runs, run);
 }
 
 static void add_hold(struct profile *p, const struct hold_record *record)
@@ -340,6 +350,7 @@ void profile_destroy(struct profile *p)
 	for (u32 id = 0; id < p->threads->len; id++) {
 		g_array_unref(thread_at(p, id)->names);
 		g_array_unref(thread_at(p, id)->runs);
+		g_array_unref(thread_at(p, id)->details);
 	}
 	for (u32 id = 0; id < p->resources->len; id++) {
 		if (profile_resource(p, id)->holds)
@@ -379,11 +390,22 @@ struct profile *profile_load_fd(int fd, const char *name, GError **err)
 	return g_steal_pointer(&p);
 }
 
+static void forget_runs(struct thread *thread, u32 count)
+{
+	struct stored_run *runs = (struct stored_run *)thread->runs->data;
+	u32 details = count < thread->runs->len ? runs[count].details :
+						  thread->details->len;
+
+	for (u32 i = count; i < thread->runs->len; i++)
+		runs[i].details -= details;
+	g_array_remove_range(thread->runs, 0, count);
+	g_array_remove_range(thread->details, 0, details);
+}
+
 void profile_forget(struct profile *p, u64 tick)
 {
 	for (u32 id = 1; id < p->threads->len; id++)
-		g_array_remove_range(thread_at(p, id)->runs, 0,
-				     thread_run_index(p, id, tick));
+		forget_runs(thread_at(p, id), thread_run_index(p, id, tick));
 	for (u32 id = 1; id < p->resources->len; id++) {
 		if (profile_resource(p, id)->holds)
 			g_array_remove_range(profile_resource(p, id)->holds, 0,

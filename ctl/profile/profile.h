@@ -52,8 +52,8 @@ struct run {
 	u64 tick;
 	u64 count;
 	s64 since_ns;
-	u64 *args; /* @nr_args of them. */
-	struct wake *wake; /* NULL unless the wait was seen to end. */
+	const u64 *args; /* @nr_args of them. */
+	const struct wake *wake; /* NULL unless the wait was seen to end. */
 	u32 thread;
 	u32 name; /* A string: the thread's name at these ticks. */
 	u32 kernel_stack;
@@ -72,6 +72,24 @@ struct run {
 /* The run reaches the end of the profile, and was not seen to end. */
 #define RUN_UNFINISHED (1 << 7)
 
+/* A run as its thread keeps it. There may be tens of millions. */
+struct stored_run {
+	u64 tick;
+	u64 count;
+	s64 since_ns;
+	u32 details; /* Where its arguments begin; any wake follows them. */
+	u32 kernel_stack;
+	u32 user_stack;
+	u32 syscall;
+	u32 resource;
+	u32 cpu;
+	u8 state;
+	u8 quality;
+	u8 nr_args;
+	u8 flags;
+	bool woken;
+};
+
 struct thread {
 	u32 tid;
 	u32 tgid;
@@ -81,7 +99,8 @@ struct thread {
 	u64 first_tick;
 	u64 end_tick; /* Only if @exited: see thread_end_tick(). */
 	GArray *names; /* struct rename_record, in order; never empty. */
-	GArray *runs; /* struct run, in order. */
+	GArray *runs; /* struct stored_run, in order. */
+	GArray *details; /* u64: the arguments and wakes of @runs. */
 };
 
 struct profile {

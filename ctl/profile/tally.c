@@ -5,28 +5,6 @@
 
 #define Z_95 1.959964
 
-struct tally tally_of(const struct run_cursor *c)
-{
-	struct tally tally = { .samples = c->run.count };
-	bool throughout = c->whole.tick <= c->sel->first_tick &&
-			  run_end(&c->whole) >= c->sel->end_tick;
-
-	tally.states[c->run.state] = c->run.count;
-	if (c->run.state == STATE_RUNNING)
-		tally.trials = c->run.count;
-	else
-		tally.trials = !throughout && !(c->run.flags & RUN_CONTINUED);
-	return tally;
-}
-
-void tally_add(struct tally *sum, const struct tally *tally)
-{
-	for (int state = 0; state < NR_STATES; state++)
-		sum->states[state] += tally->states[state];
-	sum->samples += tally->samples;
-	sum->trials += tally->trials;
-}
-
 /* Wilson's interval for the trials, on top of the samples that are certain. */
 struct estimate tally_estimate(const struct tally *part, const struct tally *whole)
 {

@@ -15,8 +15,28 @@ struct tally {
 	u64 trials;
 };
 
-struct tally tally_of(const struct run_cursor *cursor);
-void tally_add(struct tally *sum, const struct tally *tally);
+static inline struct tally tally_of(const struct run_cursor *c)
+{
+	struct tally tally = { .samples = c->run.count };
+	bool throughout = c->whole.tick <= c->sel->first_tick &&
+			  run_end(&c->whole) >= c->sel->end_tick;
+
+	for (int state = 0; state < NR_STATES; state++)
+		tally.states[state] = state == c->run.state ? c->run.count : 0;
+	if (c->run.state == STATE_RUNNING)
+		tally.trials = c->run.count;
+	else
+		tally.trials = !throughout && !(c->run.flags & RUN_CONTINUED);
+	return tally;
+}
+
+static inline void tally_add(struct tally *sum, const struct tally *tally)
+{
+	for (int state = 0; state < NR_STATES; state++)
+		sum->states[state] += tally->states[state];
+	sum->samples += tally->samples;
+	sum->trials += tally->trials;
+}
 
 /* A share, and the ends of its 95% interval. */
 struct estimate {

@@ -125,36 +125,55 @@ u32 thread_by_tid(const struct profile *p, u32 tid, u64 tick)
 }
 
 static u64 stored_run_end(const struct profile *p, const struct thread *thread,
-			  const struct run *run)
+			  const struct stored_run *run)
 {
-	if (!(run->flags & RUN_OPEN))
-		return run_end(run);
-	if (thread->exited)
-		return MAX(run_end(run), MIN(thread->end_tick, p->end_tick));
-	return MAX(run_end(run), MIN(p->clock.tick, p->end_tick));
+	u64 known = thread->exited ? thread->end_tick : p->clock.tick;
+	u64 end = run->tick + run->count;
+
+	return run->flags & RUN_OPEN ? MAX(end, MIN(known, p->end_tick)) : end;
 }
 
 u32 thread_run_index(const struct profile *p, u32 id, u64 tick)
 {
 	const struct thread *thread = profile_thread(p, id);
-	u32 index = count_until(thread->runs, offsetof(struct run, tick), tick);
-	const struct run *run;
+	u32 index = count_until(thread->runs, offsetof(struct stored_run, tick),
+				tick);
+	const struct stored_run *run;
 
 	if (!index)
 		return 0;
-	run = &g_array_index(thread->runs, struct run, index - 1);
+	run = &g_array_index(thread->runs, struct stored_run, index - 1);
 	return tick < stored_run_end(p, thread, run) ? index - 1 : index;
 }
 
 bool thread_run(const struct profile *p, u32 id, u32 index, struct run *run)
 {
 	const struct thread *thread = profile_thread(p, id);
+	const struct stored_run *stored;
 
 	if (index >= thread->runs->len)
 		return false;
-	*run = g_array_index(thread->runs, struct run, index);
-	run->count = stored_run_end(p, thread, run) - run->tick;
-	run->name = thread_name_at(p, id, run->tick);
+	stored = &g_array_index(thread->runs, struct stored_run, index);
+	*run = (struct run){
+		.tick = stored->tick,
+		.count = stored_run_end(p, thread, stored) - stored->tick,
+		.since_ns = stored->since_ns,
+		.thread = id,
+		.name = thread_name_at(p, id, stored->tick),
+		.kernel_stack = stored->kernel_stack,
+		.user_stack = stored->user_stack,
+		.syscall = stored->syscall,
+		.resource = stored->resource,
+		.cpu = stored->cpu,
+		.state = stored->state,
+		.quality = stored->quality,
+		.nr_args = stored->nr_args,
+		.flags = stored->flags,
+	};
+	if (stored->nr_args || stored->woken)
+		run->args = &g_array_index(thread->details, u64, stored->details);
+	if (stored->woken)
+		run->wake = (const struct wake *)(run->args + run->nr_args);
 	if (!run->wake && (run_end(run) == p->end_tick ||
 			   ((run->flags & RUN_OPEN) && !thread->exited)))
 		run->flags |= RUN_UNFINISHED;

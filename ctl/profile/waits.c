@@ -11,6 +11,22 @@
 /* What an unwoken reader of a socket weighs: as likely idle as stuck. */
 #define DORMANT_WEIGHT 0.1
 
+/* Runs that differ in nothing but their thread and their time. */
+struct batch {
+	struct batch_key {
+		const struct group *group;
+		u32 kernel_stack;
+		u32 user_stack;
+		u32 resource;
+		u32 syscall;
+		u32 state;
+		u16 quality;
+		u16 mode;
+	} key;
+	u64 samples;
+	struct wait *wait;
+};
+
 /* The samples of a group at a stack: for one resource, or for any. */
 struct site {
 	struct site_key {
@@ -23,70 +39,103 @@ struct site {
 
 #define ANY_RESOURCE UINT32_MAX
 
-static u32 site_of(const struct run *run)
+/* Returns the batch of each run that waits, in the order of for_each_run(). */
+static GPtrArray *batch_runs(struct groups *groups, struct intern *batches)
 {
-	/* A throttled thread stops wherever it happens to be. */
-	if (run->state == STATE_RUNNABLE)
-		return 0;
-	return run->user_stack ?: run->kernel_stack;
-}
-
-static struct site *site_at(struct intern *sites, const struct group *group,
-			    const struct run *run, u32 resource)
-{
-	return intern_entry(sites,
-			    &(struct site_key){ group, site_of(run), resource });
-}
-
-static struct intern *count_sites(struct groups *groups)
-{
-	struct intern *sites = intern_create_for(struct site);
+	GPtrArray *order = g_ptr_array_new();
 
 	for_each_run(groups->sel, cursor) {
 		const struct run *run = &cursor.run;
-		const struct group *group;
+		struct batch_key key;
+		struct batch *batch;
 
-		if (!run->resource || !run_waits(groups->sel->profile, run))
+		if (!run_waits(groups->sel->profile, run))
 			continue;
-		group = groups_find(groups, run);
-		site_at(sites, group, run, run->resource)->samples += run->count;
-		site_at(sites, group, run, ANY_RESOURCE)->samples += run->count;
+		key = (struct batch_key){
+			.group = groups_find(groups, run),
+			.kernel_stack = run->kernel_stack,
+			.user_stack = run->user_stack,
+			.resource = run->resource,
+			.syscall = run->state == STATE_RUNNABLE ? 0 : run->syscall,
+			.state = run->state,
+			.quality = run->quality,
+			.mode = run->flags & (RUN_READER | RUN_WRITER),
+		};
+		batch = intern_entry(batches, &key);
+		batch->samples += run->count;
+		g_ptr_array_add(order, batch);
 	}
-	return sites;
+	return order;
+}
+
+static u32 site_of(const struct batch_key *batch)
+{
+	/* A throttled thread stops wherever it happens to be. */
+	if (batch->state == STATE_RUNNABLE)
+		return 0;
+	return batch->user_stack ?: batch->kernel_stack;
+}
+
+static struct site *site_at(struct intern *sites, const struct batch_key *batch,
+			    u32 resource)
+{
+	struct site_key key = { batch->group, site_of(batch), resource };
+
+	return intern_entry(sites, &key);
 }
 
 static struct wait *wait_for(struct waits *waits, struct intern *sites,
-			     const struct run *run)
+			     const struct batch_key *batch)
 {
 	const struct profile *p = waits->groups->sel->profile;
-	const struct group *group = groups_find(waits->groups, run);
 	struct cause_key cause = {
-		.group = group,
-		.resource = run->resource,
-		.kind = profile_resource(p, run->resource)->kind,
-		.syscall = run->state == STATE_RUNNABLE ? 0 : run->syscall,
-		.state = run->state,
+		.group = batch->group,
+		.resource = batch->resource,
+		.kind = profile_resource(p, batch->resource)->kind,
+		.syscall = batch->syscall,
+		.state = batch->state,
 	};
-	struct wait_key key = {
-		.site = site_of(run),
-		.mode = run->flags & (RUN_READER | RUN_WRITER),
-	};
+	struct wait_key key = { .site = site_of(batch), .mode = batch->mode };
 	struct wait *wait;
 
-	if (run->resource &&
-	    share_of(site_at(sites, group, run, run->resource)->samples,
-		     site_at(sites, group, run, ANY_RESOURCE)->samples) <
-		    POOLED_BELOW)
+	if (share_of(site_at(sites, batch, batch->resource)->samples,
+		     site_at(sites, batch, ANY_RESOURCE)->samples) < POOLED_BELOW)
 		cause.resource = 0;
 	key.cause = intern_entry(waits->causes, &cause);
 
 	wait = intern_entry(waits->table, &key);
 	if (!wait->id) {
 		wait->id = intern_count(waits->table);
-		wait->group = group;
+		wait->group = batch->group;
 		wait->lengths = g_array_new(FALSE, FALSE, sizeof(u64));
 	}
 	return wait;
+}
+
+static void assign_batches(struct waits *waits, const struct intern *batches)
+{
+	__destroy(intern) struct intern *sites = intern_create_for(struct site);
+
+	for (u32 id = 1; id <= intern_count(batches); id++) {
+		const struct batch *batch = intern_at(batches, id);
+		const struct batch_key *key = &batch->key;
+
+		site_at(sites, key, key->resource)->samples += batch->samples;
+		site_at(sites, key, ANY_RESOURCE)->samples += batch->samples;
+	}
+	for (u32 id = 1; id <= intern_count(batches); id++) {
+		struct batch *batch = intern_at(batches, id);
+		const struct batch_key *key = &batch->key;
+		struct wait *wait = wait_for(waits, sites, key);
+
+		batch->wait = wait;
+		vote_cast(waits->ballots, &wait->stacks, key->kernel_stack,
+			  key->user_stack, batch->samples);
+		vote_cast(waits->ballots, &wait->resource, key->resource, 0,
+			  batch->samples);
+		vote_cast(waits->ballots, &wait->quality, key->quality, 0,
+			  batch->samples);
+	}
 }
 
 static void add_length(const struct profile *p, struct wait *wait,
@@ -116,10 +165,6 @@ static void add_run(struct waits *waits, struct wait *wait,
 	wait->last_thread = run->thread;
 	tally_add(&wait->tally, &tally);
 	tally_add(&wait->key.cause->tally, &tally);
-	vote_cast(waits->ballots, &wait->stacks, run->kernel_stack,
-		  run->user_stack, run->count);
-	vote_cast(waits->ballots, &wait->resource, run->resource, 0, run->count);
-	vote_cast(waits->ballots, &wait->quality, run->quality, 0, run->count);
 
 	if (!(run->flags & RUN_CONTINUED) || !wait->lengths->len)
 		add_length(p, wait, &cursor->whole);
@@ -235,7 +280,10 @@ static int compare_waits(const void *a, const void *b)
 struct waits *waits_create(const struct selection *sel)
 {
 	struct waits *waits = g_new0(struct waits, 1);
-	__destroy(intern) struct intern *sites = NULL;
+	__destroy(intern) struct intern *batches =
+		intern_create_for(struct batch);
+	g_autoptr(GPtrArray) order = NULL;
+	struct batch **next;
 
 	waits->groups = groups_create(sel);
 	waits->chains = chains_create(waits->groups);
@@ -243,11 +291,12 @@ struct waits *waits_create(const struct selection *sel)
 	waits->table = intern_create_for(struct wait);
 	waits->ballots = ballot_box_create();
 
-	sites = count_sites(waits->groups);
+	order = batch_runs(waits->groups, batches);
+	assign_batches(waits, batches);
+	next = (struct batch **)order->pdata;
 	for_each_run(sel, cursor) {
 		if (run_waits(sel->profile, &cursor.run))
-			add_run(waits, wait_for(waits, sites, &cursor.run),
-				&cursor);
+			add_run(waits, (*next++)->wait, &cursor);
 	}
 	chains_finish(waits->chains);
 	find_deadlocks(waits);

@@ -209,33 +209,45 @@ static void say_wait(const struct judge *j, GString *text, const struct wait *wa
 	} while (link && 2 * link->samples > wait->tally.samples);
 }
 
+/* For each stack, the group's samples on it that want a CPU. To be freed. */
+static u64 *count_busy_stacks(struct groups *groups, const struct group *group)
+{
+	u64 *counts = g_new0(u64, groups->sel->profile->stacks->len);
+
+	for_each_run(groups->sel, cursor) {
+		const struct run *run = &cursor.run;
+
+		if (run->state <= STATE_RUNNABLE &&
+		    groups_find(groups, run) == group)
+			counts[run->user_stack ?: run->kernel_stack] +=
+				run->count;
+	}
+	return counts;
+}
+
 /* Names the function that the group most often ran, or was about to. */
 static void say_hot_spot(const struct judge *j, GString *text,
 			 const struct group *group)
 {
 	__destroy(intern) struct intern *box = ballot_box_create();
 	g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-	struct groups *groups = j->waits->groups;
+	g_autofree u64 *counts = count_busy_stacks(j->waits->groups, group);
 	const struct frame *frame;
 	struct vote hottest = {};
 	u64 samples = 0;
 
-	for_each_run(groups->sel, cursor) {
-		const struct run *run = &cursor.run;
-		u32 stack = groups_own_stack(groups, run->user_stack) ?:
-				    run->user_stack		      ?:
-				    run->kernel_stack;
+	for (u32 id = 1; id < j->profile->stacks->len; id++) {
+		u32 stack = groups_own_stack(j->waits->groups, id) ?: id;
 		void *name = (void *)profile_leaf(j->profile, stack)->name;
 
-		if (run->state > STATE_RUNNABLE || !stack ||
-		    groups_find(groups, run) != group)
+		if (!counts[id])
 			continue;
 		if (!g_hash_table_contains(functions, name))
 			g_hash_table_insert(functions, name,
 					    GUINT_TO_POINTER(stack));
 		stack = GPOINTER_TO_UINT(g_hash_table_lookup(functions, name));
-		vote_cast(box, &hottest, stack, 0, run->count);
-		samples += run->count;
+		vote_cast(box, &hottest, stack, 0, counts[id]);
+		samples += counts[id];
 	}
 	frame = profile_leaf(j->profile, hottest.first);
 	if (share_of(hottest.count, samples) >= MIN_WAIT_SHARE)

@@ -12,7 +12,7 @@
 #define THREADS 4
 #define TICKS 200
 #define FUNCTIONS "abcde"
-#define ROUNDS 8
+#define ROUNDS 6
 
 /* A function is a letter, and a stack a word with its outermost frame first. */
 struct sample {

@@ -272,6 +272,34 @@ TEST(random_runs_come_back_as_they_were)
 	}
 }
 
+TEST(arguments_and_wakes_outlast_the_runs_that_are_forgotten)
+{
+	struct builder *b = builder_open(PATH);
+	u32 thread = builder_thread(b, 100, "app");
+	__destroy(profile) struct profile *p = NULL;
+	struct run run;
+
+	for (u32 tick = 0; tick < 50; tick++) {
+		struct wake wake = { .time_ns = tick % 2 ? tick : 0 };
+
+		builder_run(b, thread, STATE_SLEEPING, .count = 1,
+			    .flags = tick % 5 ? 0 : RUN_OPEN, .nr_args = tick % 3,
+			    .args = { tick, tick }, .wake = wake);
+		builder_put(b, RECORD_CLOSE, .close = { thread, 1, wake });
+	}
+	builder_close(b);
+	p = profile_load(PATH, NULL);
+	for (u32 tick = 0; tick < 50; tick++) {
+		profile_forget(p, tick - tick % 7);
+		ASSERT_TRUE(thread_run_at(p, thread, tick, &run));
+		ASSERT_EQ(tick % 3, run.nr_args);
+		for (u32 arg = 0; arg < run.nr_args; arg++)
+			EXPECT_EQ(tick, run.args[arg]);
+		EXPECT_EQ(tick % 2 ? tick : 0, run.wake ? run.wake->time_ns : 0);
+	}
+	EXPECT_EQ(1U, profile_thread(p, thread)->runs->len);
+}
+
 TEST(an_old_recording_is_kept_and_a_new_one_is_private)
 {
 	g_autoptr(GByteArray) old = NULL;
