@@ -73,18 +73,32 @@ static u64 hide_unneeded_sections(const struct elf_file *file)
 	return cost;
 }
 
-static Dwarf *open_dwarf(struct debuginfo *info, const struct elf_file *file)
+static bool inflate_needed_sections(struct elf_file *file)
 {
-	Dwarf *dwarf;
+	Elf_Scn *section = NULL;
+	GElf_Shdr shdr;
+
+	while ((section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, &shdr) && shdr.sh_type != SHT_NOBITS &&
+		    is_needed(elf_file_section_name(file, &shdr)) &&
+		    !elf_file_inflate(file, section))
+			return false;
+	}
+	return true;
+}
+
+static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
+{
+	Dwarf *dwarf = NULL;
 
 	if (hide_unneeded_sections(file) > MAX_ELF_LOAD) {
 		info->trouble = "needs more than 512 MiB";
 		return NULL;
 	}
-	dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (inflate_needed_sections(file))
+		dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	if (!dwarf)
-		info->trouble =
-			"is damaged, or compressed in a way that this libdw cannot read";
+		info->trouble = "is damaged";
 	return dwarf;
 }
 

@@ -19,6 +19,7 @@ struct elf_file {
 	GElf_Ehdr header;
 	bool mapped; /* Its sections cost no memory until they are touched. */
 	char *build_id; /* In hexadecimal, or NULL. */
+	GSList *inflated; /* The contents of sections that were compressed. */
 };
 
 /* Takes over @fd, which may be -1. Returns NULL if it is no ELF file. */
@@ -38,6 +39,12 @@ const char *elf_file_section_name(const struct elf_file *file,
 
 /* How much memory it takes to use the section. */
 u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section);
+
+/*
+ * Makes a compressed section plain, in memory. libelf would take over twice as
+ * long, which is most of a snapshot's time, and knows zstd only from 0.189.
+ */
+bool elf_file_inflate(struct elf_file *file, Elf_Scn *section);
 
 /* Returns NULL if @section is NULL, damaged or too large. */
 Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section);

@@ -2,8 +2,8 @@
 #include "symbols/finder.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "symbols/debuginfod.h"
 
@@ -84,7 +84,7 @@ bool has_dwarf(const struct elf_file *file)
 static bool has_crc(const struct elf_file *file, u32 expected)
 {
 	u8 block[1 << 16];
-	uLong crc = 0;
+	u32 crc = 0;
 	ssize_t got;
 
 	if ((u64)file->st.st_size > MAX_ELF_LOAD)
@@ -93,7 +93,7 @@ static bool has_crc(const struct elf_file *file, u32 expected)
 		got = pread(file->fd, block, sizeof(block), at);
 		if (got <= 0)
 			return false;
-		crc = crc32(crc, block, got);
+		crc = libdeflate_crc32(crc, block, got);
 	}
 	return crc == expected;
 }

@@ -44,7 +44,7 @@ test_dwarf_versions()
 {
 	local flag
 
-	for flag in -gdwarf-4 -flto -gz=zlib -gz=zlib-gnu; do
+	for flag in -gdwarf-4 -flto -gz=zlib -gz=zlib-gnu -Wl,--compress-debug-sections=zstd; do
 		gcc -O2 -g "$flag" -pthread -o "app$flag" "$chain_source"
 		start_asleep "./app$flag"
 		expect_lines
