@@ -71,6 +71,8 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 	struct run run = *whole;
 
 	selection_trim(c->groups->sel, &run);
+	run.kernel_stack = stack_alike(p, run.kernel_stack);
+	run.user_stack = stack_alike(p, run.user_stack);
 	key.kind = profile_resource(p, run.resource)->kind;
 	if (state_is_blocked(run.state)) {
 		key.syscall = run.syscall;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/names.h"
 
+#include "profile/pattern.h"
+
 const char *const state_names[NR_STATES] = {
 	[STATE_RUNNING] = "running",
 	[STATE_RUNNABLE] = "runnable",
@@ -74,6 +76,17 @@ static void add_word(GString *text, const char *word)
 	g_string_append(text, word);
 }
 
+/* The kernel function that a blocked run is in, past the scheduler. */
+static const char *blocked_in(const struct profile *p, const struct run *run)
+{
+	for_each_caller(p, at,
+			state_is_blocked(run->state) ? run->kernel_stack : 0) {
+		if (!frame_is_plumbing(p, profile_leaf(p, at)))
+			return profile_leaf(p, at)->name;
+	}
+	return "";
+}
+
 char *run_describe(const struct profile *p, const struct run *run)
 {
 	const struct resource *resource = profile_resource(p, run->resource);
@@ -84,7 +97,7 @@ char *run_describe(const struct profile *p, const struct run *run)
 
 	switch (resource->kind) {
 	case RESOURCE_OTHER:
-		add_word(text, syscall);
+		add_word(text, *syscall ? syscall : blocked_in(p, run));
 		break;
 	case RESOURCE_BLOCK_IO:
 		disk = *syscall;
@@ -97,8 +110,13 @@ char *run_describe(const struct profile *p, const struct run *run)
 		/* The system call says more than the kind does. */
 		add_word(text, *syscall ? syscall : kind);
 		break;
-	case RESOURCE_PIPE:
 	case RESOURCE_SOCKET:
+		add_word(text, syscall);
+		/* Its name begins with its protocol. */
+		if (!*resource->name)
+			add_word(text, kind);
+		break;
+	case RESOURCE_PIPE:
 	case RESOURCE_CHILD:
 		add_word(text, syscall);
 		if (!g_str_has_prefix(resource->name, kind))

@@ -3,35 +3,6 @@
 
 #define MAX_FRAMES 200000000
 
-struct reading {
-	struct reading_key {
-		const char *name;
-		const char *file;
-		u32 line;
-		u32 caller;
-	} key;
-	u32 stack;
-};
-
-/* For each stack, the first one that reads the same. */
-static u32 *first_alike(const struct profile *p)
-{
-	__destroy(intern) struct intern *readings =
-		intern_create_for(struct reading);
-	u32 *alike = g_new0(u32, p->stacks->len);
-
-	for (u32 id = 1; id < p->stacks->len; id++) {
-		const struct frame *frame = profile_leaf(p, id);
-		struct reading_key key = { frame->name, frame->file, frame->line,
-					   alike[profile_stack(p, id)->caller] };
-		struct reading *reading = intern_entry(readings, &key);
-
-		reading->stack = reading->stack ?: id;
-		alike[id] = reading->stack;
-	}
-	return alike;
-}
-
 static int compare_paths(const void *a, const void *b)
 {
 	const struct path *x = *(void *const *)a, *y = *(void *const *)b;
@@ -43,15 +14,15 @@ struct paths *paths_create(const struct selection *sel, GError **err)
 {
 	const struct profile *p = sel->profile;
 	__destroy(paths) struct paths *paths = g_new0(struct paths, 1);
-	g_autofree u32 *alike = first_alike(p);
 	u64 frames = 0;
 
 	paths->profile = p;
 	paths->table = intern_create_for(struct path);
 	for_each_run(sel, cursor) {
 		const struct run *run = &cursor.run;
-		struct path_key key = { alike[run->kernel_stack],
-					alike[run->user_stack], run->quality };
+		struct path_key key = { stack_alike(p, run->kernel_stack),
+					stack_alike(p, run->user_stack),
+					run->quality };
 		struct tally tally = tally_of(&cursor);
 		struct path *path;
 

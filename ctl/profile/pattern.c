@@ -24,6 +24,32 @@ static const char *const runtime_functions[] = {
 	"__pthread_", "___pthread_", "_start",	 NULL,
 };
 
+/* Frames that every wait, or every system call, has. */
+static const char *const kernel_plumbing[] = {
+	"__schedule",
+	"schedule",
+	"schedule_timeout*",
+	"schedule_preempt_disabled",
+	"schedule_hrtimeout*",
+	"context_switch",
+	"__schedule_loop",
+	"finish_task_switch*",
+	"entry_SYS*",
+	"entry_INT80*",
+	"do_syscall_*",
+	"x64_sys_call",
+	"ia32_sys_call",
+	"do_fast_syscall_32",
+	"__do_fast_syscall_32",
+	"el0*",
+	"do_el0_svc",
+	"invoke_syscall",
+	"__switch_to*",
+	"ret_from_fork*",
+	"asm_exc_*",
+	NULL,
+};
+
 bool pattern_matches(const char *pattern, const char *name)
 {
 	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
@@ -93,4 +119,15 @@ bool frame_is_runtime(const struct profile *p, const struct frame *frame)
 	       has_any_prefix(object->name, runtime_objects) ||
 	       has_any_prefix(frame->file, runtime_files) ||
 	       has_any_prefix(frame->name, runtime_functions);
+}
+
+bool frame_is_plumbing(const struct profile *p, const struct frame *frame)
+{
+	const char *const *pattern = kernel_plumbing;
+
+	if (!frame->kernel)
+		return frame_is_runtime(p, frame);
+	while (*pattern && !pattern_matches(*pattern, frame->name))
+		pattern++;
+	return *pattern;
 }

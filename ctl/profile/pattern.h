@@ -23,4 +23,7 @@ int function_name_length(const char *name);
 /* Whether the frame is of the language's runtime, and not of the program. */
 bool frame_is_runtime(const struct profile *profile, const struct frame *frame);
 
+/* The same for a user frame; for the kernel, the scheduler or a way in. */
+bool frame_is_plumbing(const struct profile *profile, const struct frame *frame);
+
 #endif

@@ -5,9 +5,20 @@
 #include <string.h>
 
 #include "profile/timeline.h"
+#include "util/intern.h"
 #include "util/text.h"
 
 #define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
+
+struct reading {
+	struct reading_key {
+		const char *name;
+		const char *file;
+		u32 line;
+		u32 caller;
+	} key;
+	u32 stack;
+};
 
 static const char *keep_text(struct profile *p, const char *raw)
 {
@@ -75,12 +86,19 @@ static void add_frame(struct profile *p, const struct frame_record *record)
 
 static void add_stack(struct profile *p, const struct stack_record *record)
 {
+	const struct stack *caller = profile_stack(p, record->caller);
+	const struct frame *frame = profile_frame(p, record->frame);
+	struct reading_key key = { frame->name, frame->file, frame->line,
+				   caller->alike };
+	struct reading *reading = intern_entry(p->readings, &key);
 	struct stack stack = {
 		.caller = record->caller,
 		.frame = record->frame,
-		.depth = profile_stack(p, record->caller)->depth + 1,
+		.depth = caller->depth + 1,
+		.alike = reading->stack ?: p->stacks->len,
 	};
 
+	reading->stack = stack.alike;
 	g_array_append_val(p->stacks, stack);
 }
 
@@ -321,6 +339,7 @@ struct profile *profile_create(void)
 
 	p->sink.put = profile_put;
 	p->texts = g_string_chunk_new(1 << 16);
+	p->readings = intern_create_for(struct reading);
 	p->tids = g_hash_table_new(NULL, NULL);
 	p->strings = g_ptr_array_new();
 	p->objects = array_of(sizeof(struct object));
@@ -368,6 +387,7 @@ void profile_destroy(struct profile *p)
 	g_array_unref(p->objects);
 	g_ptr_array_unref(p->strings);
 	g_hash_table_destroy(p->tids);
+	intern_destroy(p->readings);
 	g_string_chunk_free(p->texts);
 	g_free(p);
 }

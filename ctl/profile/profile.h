@@ -39,6 +39,7 @@ struct stack {
 	u32 caller; /* Always lower than the stack's own number. */
 	u32 frame;
 	u32 depth;
+	u32 alike; /* See stack_alike(). */
 };
 
 struct resource {
@@ -125,6 +126,7 @@ struct profile {
 	GArray *notes; /* struct note_record */
 
 	GStringChunk *texts;
+	struct intern *readings; /* To the first stack that reads so. */
 	GHashTable *tids; /* To the latest thread with that tid. */
 };
 
@@ -175,6 +177,12 @@ static inline const struct thread *profile_thread(const struct profile *p, u32 i
 static inline const struct frame *profile_leaf(const struct profile *p, u32 stack)
 {
 	return profile_frame(p, profile_stack(p, stack)->frame);
+}
+
+/* The first stack with the same functions and lines, whatever its addresses. */
+static inline u32 stack_alike(const struct profile *p, u32 stack)
+{
+	return profile_stack(p, stack)->alike;
 }
 
 /* Declares @at as @stack and then as each of its callers. */

@@ -42,6 +42,7 @@ struct site {
 /* Returns the batch of each run that waits, in the order of for_each_run(). */
 static GPtrArray *batch_runs(struct groups *groups, struct intern *batches)
 {
+	const struct profile *p = groups->sel->profile;
 	GPtrArray *order = g_ptr_array_new();
 
 	for_each_run(groups->sel, cursor) {
@@ -49,12 +50,12 @@ static GPtrArray *batch_runs(struct groups *groups, struct intern *batches)
 		struct batch_key key;
 		struct batch *batch;
 
-		if (!run_waits(groups->sel->profile, run))
+		if (!run_waits(p, run))
 			continue;
 		key = (struct batch_key){
 			.group = groups_find(groups, run),
-			.kernel_stack = run->kernel_stack,
-			.user_stack = run->user_stack,
+			.kernel_stack = stack_alike(p, run->kernel_stack),
+			.user_stack = stack_alike(p, run->user_stack),
 			.resource = run->resource,
 			.syscall = run->state == STATE_RUNNABLE ? 0 : run->syscall,
 			.state = run->state,

@@ -8,32 +8,6 @@
 #define SEPARATOR " < "
 #define ELIDED SEPARATOR "..."
 
-/* Frames that every wait, or every system call, has. */
-static const char *const kernel_plumbing[] = {
-	"__schedule",
-	"schedule",
-	"schedule_timeout*",
-	"schedule_preempt_disabled",
-	"schedule_hrtimeout*",
-	"context_switch",
-	"__schedule_loop",
-	"finish_task_switch*",
-	"entry_SYS*",
-	"entry_INT80*",
-	"do_syscall_*",
-	"x64_sys_call",
-	"ia32_sys_call",
-	"do_fast_syscall_32",
-	"__do_fast_syscall_32",
-	"el0*",
-	"do_el0_svc",
-	"invoke_syscall",
-	"__switch_to*",
-	"ret_from_fork*",
-	"asm_exc_*",
-	NULL,
-};
-
 static const char *const quality_remarks[NR_STACK_QUALITIES] = {
 	[STACK_CAPPED] = "[truncated by --stack-size]",
 	[STACK_TRUNCATED] = "[truncated]",
@@ -58,17 +32,6 @@ char *frame_brief(const struct frame *frame)
 			       frame->name, *location ? " " : "", location);
 }
 
-static bool is_plumbing(const struct profile *p, const struct frame *frame)
-{
-	const char *const *pattern = kernel_plumbing;
-
-	if (!frame->kernel)
-		return frame_is_runtime(p, frame);
-	while (*pattern && !pattern_matches(*pattern, frame->name))
-		pattern++;
-	return *pattern;
-}
-
 static GPtrArray *telling_frames(const struct profile *p, u32 stack)
 {
 	GPtrArray *frames = g_ptr_array_new();
@@ -77,7 +40,7 @@ static GPtrArray *telling_frames(const struct profile *p, u32 stack)
 	for_each_caller(p, at, stack) {
 		const struct frame *frame = profile_leaf(p, at);
 
-		if (is_plumbing(p, frame)) {
+		if (frame_is_plumbing(p, frame)) {
 			if (!frames->len && !frame->kernel &&
 			    (frame->named || !called))
 				called = frame;
@@ -160,8 +123,8 @@ static void print_frame(struct screen *screen, const struct profile *p,
 		    "%*s" DIM "%c" PLAIN " %s%s" PLAIN DIM "%s%*s " PLAIN
 		    "%-*s" DIM "%s%s",
 		    indent, "", frame->kernel ? 'k' : 'u',
-		    is_plumbing(p, frame) ? DIM : "", frame->name, inlined,
-		    MAX(pad, 0), "", *frame->source ? 18 : 0, where,
+		    frame_is_plumbing(p, frame) ? DIM : "", frame->name,
+		    inlined, MAX(pad, 0), "", *frame->source ? 18 : 0, where,
 		    *frame->source ? " " : "", frame->source);
 }
 

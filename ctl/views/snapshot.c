@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "views/snapshot.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "profile/deadlock.h"
 #include "profile/idle.h"
 #include "profile/names.h"
@@ -10,6 +13,8 @@
 
 #define INDENT 4
 #define MAX_RESOURCES 4
+/* Fewer consecutive ids are spelled out, so that a search finds each. */
+#define MIN_RANGE 100
 
 /* Threads with equal stacks. Waiters for different locks are kept apart. */
 struct bunch {
@@ -60,8 +65,8 @@ static void add_run(struct snapshot *s, const struct run *run)
 	const struct profile *p = s->profile;
 	struct bunch_key key = {
 		.state = run->state,
-		.kernel_stack = run->kernel_stack,
-		.user_stack = run->user_stack,
+		.kernel_stack = stack_alike(p, run->kernel_stack),
+		.user_stack = stack_alike(p, run->user_stack),
 		.quality = run->quality,
 		.outside = profile_thread(p, run->thread)->outside,
 	};
@@ -115,20 +120,53 @@ static void print_heading(struct snapshot *s)
 	screen_wrap(&s->screen, 0, "%s", text->str);
 }
 
+struct member {
+	const char *name;
+	u32 tid;
+};
+
+static int compare_members(const void *a, const void *b)
+{
+	const struct member *x = a, *y = b;
+
+	return strcmp(x->name, y->name) ?: descending(y->tid, x->tid);
+}
+
+/* How many members from the first have one name and consecutive ids. */
+static u32 range_length(const struct member *first, u32 most)
+{
+	u32 length = 1;
+
+	while (length < most && first[length].name == first->name &&
+	       first[length].tid == first->tid + length)
+		length++;
+	return length;
+}
+
 static void print_members(struct snapshot *s, const GArray *runs)
 {
+	g_autofree struct member *members = g_new(struct member, runs->len);
 	g_autoptr(GString) text = g_string_new(NULL);
-	const struct run *run = (const struct run *)runs->data;
 
-	/* Every id is spelled out, so that a search finds it. */
 	for (u32 i = 0; i < runs->len; i++) {
-		if (!i || run[i].name != run[i - 1].name)
+		const struct run *run = &g_array_index(runs, struct run, i);
+
+		members[i].name = profile_string(s->profile, run->name);
+		members[i].tid = profile_thread(s->profile, run->thread)->tid;
+	}
+	qsort(members, runs->len, sizeof(*members), compare_members);
+
+	for (u32 i = 0; i < runs->len; i++) {
+		u32 length = range_length(&members[i], runs->len - i);
+
+		if (!i || members[i].name != members[i - 1].name)
 			g_string_append_printf(text, "%s" BOLD "%s" PLAIN,
-					       i ? ", " : "",
-					       profile_string(s->profile,
-							      run[i].name));
-		g_string_append_printf(text, " %u",
-				       profile_thread(s->profile, run[i].thread)->tid);
+					       i ? ", " : "", members[i].name);
+		g_string_append_printf(text, " %u", members[i].tid);
+		if (length >= MIN_RANGE) {
+			i += length - 1;
+			g_string_append_printf(text, "-%u", members[i].tid);
+		}
 	}
 	screen_wrap(&s->screen, 2, "%s", text->str);
 }

@@ -219,21 +219,27 @@ TEST(every_loss_is_printed)
 	EXPECT_MATCH("libfoo", text);
 }
 
-TEST(snapshot)
+static const char *snapshot_at(u64 tick)
 {
-	struct builder *b = builder_open(RECORDING);
-	struct profile *profile;
+	__destroy(profile) struct profile *p = profile_load(RECORDING, NULL);
 	char *text;
 	size_t size;
 	FILE *file = open_memstream(&text, &size);
 
+	snapshot_print(file, p, tick);
+	fclose(file);
+	return text;
+}
+
+TEST(snapshot)
+{
+	struct builder *b = builder_open(RECORDING);
+	const char *text;
+
 	add_parked(b, "pool", 3);
 	add_convoy(b);
 	builder_close(b);
-	profile = profile_load(RECORDING, NULL);
-	snapshot_print(file, profile, 14);
-	fclose(file);
-
+	text = snapshot_at(14);
 	EXPECT_MATCH("12 threads: 11 sleeping, 1 uninterruptible\n\n"
 		     "8 threads sleeping in mutex db_lock, for 50 ms\n"
 		     "  worker 120 121 122 123 124 125 126 127\n"
@@ -243,6 +249,26 @@ TEST(snapshot)
 		     text);
 	EXPECT_MATCH("^3 threads sleeping in condition queue, for about 42 s\n  pool 1000 1001 1002$",
 		     text);
+}
+
+TEST(a_snapshot_groups_stacks_that_read_the_same)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct frame_record frame = { .function = builder_string(b, "idle") };
+
+	for (u32 tid = 3999; tid >= 1000; tid--) {
+		frame.offset = tid % 3;
+		builder_run(b, builder_thread(b, tid, "pool"), STATE_SLEEPING,
+			    .count = 1,
+			    .user_stack =
+				    dictionary_stack(b->dict, 0,
+						     dictionary_frame(b->dict,
+								      &frame)));
+	}
+	builder_close(b);
+	EXPECT_MATCH("^3,000 threads sleeping\n  pool 1000-3999$",
+		     snapshot_at(0));
+	EXPECT_EQ(1U, json_array_size(view_rows("waits")));
 }
 
 TEST_HARNESS_MAIN
