@@ -47,6 +47,10 @@ static const char *const kernel_plumbing[] = {
 	"__switch_to*",
 	"ret_from_fork*",
 	"asm_exc_*",
+	"try_to_wake_up",
+	"wake_up_*",
+	"__wake_up*",
+	"*_wake_function",
 	NULL,
 };
 

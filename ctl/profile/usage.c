@@ -84,6 +84,20 @@ static struct place *place_at(const struct usage *usage, u32 stack)
 	return intern_at(usage->places, usage->frame_places[frame]);
 }
 
+/* Boyer and Moore's vote: a callee with most of the samples ends up leading. */
+static void vote_for_callee(struct place *caller, struct place *callee,
+			    u64 samples)
+{
+	if (caller->callee == callee) {
+		caller->callee_lead += samples;
+	} else if (samples <= caller->callee_lead) {
+		caller->callee_lead -= samples;
+	} else {
+		caller->callee = callee;
+		caller->callee_lead = samples - caller->callee_lead;
+	}
+}
+
 static void enter(struct usage *usage, u32 stack)
 {
 	const struct tally *tally = &usage->stack_tallies[stack];
@@ -93,10 +107,8 @@ static void enter(struct usage *usage, u32 stack)
 
 	if (!place->nesting++)
 		tally_add(&place->total, tally);
-	if (caller != place && tally->samples > caller->callee_samples) {
-		caller->callee = place;
-		caller->callee_samples = tally->samples;
-	}
+	if (caller != place)
+		vote_for_callee(caller, place, tally->samples);
 }
 
 /*

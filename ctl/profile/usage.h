@@ -26,9 +26,9 @@ struct place {
 	const struct frame *frame;
 	struct tally total; /* Once for each sample, however deep it recurs. */
 	struct tally self; /* As the innermost place. */
-	/* The place called from here that has the most samples of one call. */
+	/* The place that it calls most, and by how many samples over all others. */
 	const struct place *callee;
-	u64 callee_samples;
+	u64 callee_lead;
 	u32 nesting;
 };
 

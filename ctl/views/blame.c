@@ -11,6 +11,19 @@
 /* A link with less of a wait than this is not what the wait is about. */
 #define MINOR_LINK 0.1
 
+/* A thread waits for a thing, but is in a system call or a fault. */
+static bool is_thing(enum resource_kind kind)
+{
+	return resource_is_lock(kind) || kind == RESOURCE_FUTEX ||
+	       kind == RESOURCE_CONDITION || kind == RESOURCE_SEMAPHORE ||
+	       kind == RESOURCE_FROZEN_FS;
+}
+
+const char *preposition(enum resource_kind kind)
+{
+	return is_thing(kind) ? "on" : "in";
+}
+
 char *group_text(const struct group *group)
 {
 	if (group->nr_threads == 1)
@@ -62,6 +75,7 @@ char *wait_text(const struct profile *p, const struct wait *wait)
 
 char *doing_text(const struct profile *p, const struct run *run)
 {
+	enum resource_kind kind = profile_resource(p, run->resource)->kind;
 	g_autofree char *what = run_describe(p, run);
 
 	if (run_is_throttled(p, run))
@@ -72,7 +86,7 @@ char *doing_text(const struct profile *p, const struct run *run)
 		return g_strdup_printf("stopped by the %s", what);
 	if (!*what || !state_is_blocked(run->state) || run->state == STATE_STOPPED)
 		return g_strdup(state_names[run->state]);
-	if (resource_is_lock(profile_resource(p, run->resource)->kind))
+	if (is_thing(kind))
 		return g_strdup_printf("waiting for %s", what);
 	return g_strdup_printf("in %s", what);
 }
@@ -161,7 +175,7 @@ static void print_link(struct screen *screen, const struct profile *p,
 		return;
 	if (link->activity &&
 	    (link->wake_stacks.first || link->wake_stacks.second))
-		screen_line(screen, "%*s  the wake came from", indent, "");
+		screen_line(screen, "%*s  and did the waking in", indent, "");
 	print_wake_stacks(screen, p, link, indent + 2, full);
 }
 
@@ -186,6 +200,15 @@ void print_root(struct screen *screen, const struct profile *p,
 	print_brief_stacks(screen, p, &run, indent + 2);
 }
 
+/* That a timer ends a sleep goes without saying. */
+static bool is_own_timer(const struct link *link)
+{
+	u32 kind = link->via ? link->via->key.kind :
+			       link->wait->key.cause->key.kind;
+
+	return kind == RESOURCE_TIMER && link->key.waker_kind == WAKER_TIMER;
+}
+
 static void print_chain(struct screen *screen, const struct profile *p,
 			const struct wait *wait, bool full)
 {
@@ -198,6 +221,8 @@ static void print_chain(struct screen *screen, const struct profile *p,
 		print_link(screen, p, wait->blame.waker, indent, false);
 
 	for (; link; indent += 2) {
+		if (!full && is_own_timer(link))
+			break;
 		print_link(screen, p, link, indent, full);
 		if (!link->activity || (!full && (wait->deadlock || wait->idle)))
 			break;
@@ -248,13 +273,20 @@ void print_wait(struct screen *screen, const struct profile *p,
 	g_autofree char *who = group_text(wait->group);
 	g_autofree char *what = wait_text(p, wait);
 	g_autofree char *lengths = lengths_text(p, wait);
+	g_autofree char *heading = NULL;
 	struct run run = wait_example(wait);
 	struct estimate share = tally_estimate(&wait->tally, &wait->group->tally);
 
-	screen_wrap(screen, 0, "%u " BOLD "%s" PLAIN "  %s %s %s%s" PLAIN ": %s",
-		    number, who, word_estimate(share).text,
-		    resource_is_lock(wait->key.cause->key.kind) ? "on" : "in",
-		    state_style(run.state), what, lengths);
+	heading = g_strdup_printf("%u " BOLD "%s" PLAIN "  %s %s %s%s" PLAIN ":",
+				  number, who, word_estimate(share).text,
+				  preposition(wait->key.cause->key.kind),
+				  state_style(run.state), what);
+	if (text_columns(heading) + text_columns(lengths) < screen->width) {
+		screen_line(screen, "%s %s", heading, lengths);
+	} else {
+		screen_wrap(screen, 0, "%s", heading);
+		screen_wrap(screen, INDENT, "%s", lengths);
+	}
 	if (full) {
 		screen_wrap(screen, INDENT,
 			    "%s in all, %s, in %u thread%s; %s of it with these stacks",

@@ -5,6 +5,9 @@
 #include "profile/waits.h"
 #include "views/screen.h"
 
+/* "on" a mutex, but "in" fsync. */
+const char *preposition(enum resource_kind kind);
+
 /* Words for who waits, for what and for whom. Each text is to be freed. */
 
 /* "worker x8", or "flusher" for one thread. */

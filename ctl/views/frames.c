@@ -108,33 +108,58 @@ void print_brief_stacks(struct screen *screen, const struct profile *p,
 		screen_line(screen, "%*s" DIM "k: %s", indent, "", kernel);
 }
 
+static const char *inlined_mark(const struct frame *frame)
+{
+	return frame->flags & FRAME_INLINED ? " (inlined)" : "";
+}
+
+static int name_columns(const struct frame *frame)
+{
+	return text_columns(frame->name) + (int)strlen(inlined_mark(frame));
+}
+
+/* Of the widest name that leaves room for a line beside it. */
+static int widest_name(const struct screen *screen, const struct profile *p,
+		       u32 stack)
+{
+	int widest = 0;
+
+	for_each_caller(p, at, stack) {
+		int columns = name_columns(profile_leaf(p, at));
+
+		if (columns <= screen->width * 2 / 5)
+			widest = MAX(widest, columns);
+	}
+	return widest;
+}
+
 static void print_frame(struct screen *screen, const struct profile *p,
-			const struct frame *frame, int indent)
+			const struct frame *frame, int indent, int columns)
 {
 	g_autofree char *location = frame_location(frame);
-	const char *inlined = frame->flags & FRAME_INLINED ? " (inlined)" : "";
-	int pad = MIN(36, screen->width / 3) - text_columns(frame->name) -
-		  (int)strlen(inlined);
+	int pad = columns - name_columns(frame);
 	const char *where = location;
 
 	if (!*where && frame->named && !frame->kernel)
 		where = profile_object(p, frame->object)->name;
 	screen_line(screen,
-		    "%*s" DIM "%c" PLAIN " %s%s" PLAIN DIM "%s%*s " PLAIN
+		    "%*s" DIM "%c" PLAIN " %s%s" PLAIN DIM "%s%*s  " PLAIN
 		    "%-*s" DIM "%s%s",
 		    indent, "", frame->kernel ? 'k' : 'u',
 		    frame_is_plumbing(p, frame) ? DIM : "", frame->name,
-		    inlined, MAX(pad, 0), "", *frame->source ? 18 : 0, where,
-		    *frame->source ? " " : "", frame->source);
+		    inlined_mark(frame), MAX(pad, 0), "", *frame->source ? 18 : 0,
+		    where, *frame->source ? " " : "", frame->source);
 }
 
 static void print_frames(struct screen *screen, const struct profile *p, u32 at,
 			 int indent)
 {
+	int columns = widest_name(screen, p, at);
+
 	while (at) {
 		u32 frame = profile_stack(p, at)->frame, repeats = 0;
 
-		print_frame(screen, p, profile_frame(p, frame), indent);
+		print_frame(screen, p, profile_frame(p, frame), indent, columns);
 		for (at = profile_stack(p, at)->caller;
 		     at && profile_stack(p, at)->frame == frame;
 		     at = profile_stack(p, at)->caller)

@@ -2,21 +2,27 @@
 #include "views/hot_lines.h"
 
 #include "profile/idle.h"
+#include "profile/pattern.h"
 #include "profile/usage.h"
 
 #define MAX_GROUPS 3
 #define MAX_LINES 6
 #define MIN_SHARE 0.02
 /* A line passes on this much of its samples if it only leads to another. */
-#define PASSED_ON 0.95
+#define PASSED_ON 0.9
 
 static bool only_leads_on(const struct place *place)
 {
 	return place->callee &&
-	       share_of(place->callee_samples, place->total.samples) >=
-		       PASSED_ON &&
+	       share_of(place->callee_lead, place->total.samples) >= PASSED_ON &&
 	       share_of(place->total.samples, place->callee->total.samples) >=
 		       PASSED_ON;
+}
+
+/* The runtime calls the program's first function in every thread. */
+static bool only_starts(const struct profile *p, const struct place *place)
+{
+	return frame_is_runtime(p, place->frame) && !place->self.samples;
 }
 
 static void add_lines(GArray *lines, const struct group *group,
@@ -33,7 +39,7 @@ static void add_lines(GArray *lines, const struct group *group,
 
 		if (share_of(line.tally.samples, group->tally.samples) < MIN_SHARE)
 			break;
-		if (!only_leads_on(place)) {
+		if (!only_leads_on(place) && !only_starts(usage->profile, place)) {
 			g_array_append_val(lines, line);
 			added++;
 		}

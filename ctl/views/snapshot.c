@@ -205,7 +205,10 @@ static void say_resources(const struct snapshot *s, GString *text,
 	if (!*first ||
 	    (run->state == STATE_RUNNABLE && !run_is_throttled(s->profile, run)))
 		return;
-	g_string_append_printf(text, " in %s", first);
+	g_string_append_printf(
+		text, " %s %s",
+		preposition(profile_resource(s->profile, run->resource)->kind),
+		first);
 	for (u32 i = 0; i < runs->len; i++) {
 		const char *name =
 			profile_resource(s->profile, run[i].resource)->name;

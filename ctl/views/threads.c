@@ -5,6 +5,8 @@
 
 struct row {
 	u32 thread;
+	u32 tgid;
+	u32 tid;
 	u32 name; /* The last that it had. */
 	bool idle;
 	struct tally tally;
@@ -15,7 +17,9 @@ static int compare_rows(const void *a, const void *b)
 {
 	const struct row *x = a, *y = b;
 
-	return x->idle - y->idle;
+	return (x->idle - y->idle)		    ?:
+		       descending(y->tgid, x->tgid) ?:
+						      descending(y->tid, x->tid);
 }
 
 static GArray *count_threads(const struct selection *sel)
@@ -23,7 +27,10 @@ static GArray *count_threads(const struct selection *sel)
 	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
 
 	for (u32 id = 1; id < sel->profile->threads->len; id++) {
-		struct row row = { .thread = id };
+		const struct thread *thread = profile_thread(sel->profile, id);
+		struct row row = { .thread = id,
+				   .tgid = thread->tgid,
+				   .tid = thread->tid };
 
 		for_each_thread_run(sel, id, cursor) {
 			struct tally tally = tally_of(&cursor);
@@ -65,7 +72,6 @@ static void add_row(struct report *r, const struct row *row)
 
 static void print_row(struct report *r, const struct row *row)
 {
-	const struct thread *thread = profile_thread(r->profile, row->thread);
 	g_autoptr(GString) shares = g_string_new(NULL);
 	u64 lost = row->tally.states[STATE_LOST];
 
@@ -77,8 +83,8 @@ static void print_row(struct report *r, const struct row *row)
 				       share > 0 ? state_style(state) : DIM,
 				       word_percent(share).text);
 	}
-	screen_line(&r->screen, "%7u %7u %9s %6s%s  %s" DIM "%s", thread->tid,
-		    thread->tgid, word_number(row->tally.samples - lost).text,
+	screen_line(&r->screen, "%7u %7u %9s %6s%s  %s" DIM "%s", row->tid,
+		    row->tgid, word_number(row->tally.samples - lost).text,
 		    word_number(lost).text, shares->str,
 		    profile_string(r->profile, row->name),
 		    row->idle ? "  (idle)" : "");

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "views/verdict.h"
 
-#include "profile/idle.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 #include "views/blame.h"
@@ -195,9 +194,7 @@ static void say_wait(const struct judge *j, GString *text, const struct wait *wa
 	const struct link *link = blame_link(&wait->blame);
 	g_autofree char *what = wait_text(j->profile, wait);
 
-	g_string_append_printf(text, "%s %s",
-			       resource_is_lock(cause->key.kind) ? "on" : "in",
-			       what);
+	g_string_append_printf(text, "%s %s", preposition(cause->key.kind), what);
 	if (!wait->blame.holder &&
 	    share_of(wait->tally.samples, cause->tally.samples) > 0.9)
 		say_site(j, text, wait->stacks.second);

@@ -241,13 +241,13 @@ TEST(snapshot)
 	builder_close(b);
 	text = snapshot_at(14);
 	EXPECT_MATCH("12 threads: 11 sleeping, 1 uninterruptible\n\n"
-		     "8 threads sleeping in mutex db_lock, for 50 ms\n"
+		     "8 threads sleeping on mutex db_lock, for 50 ms\n"
 		     "  worker 120 121 122 123 124 125 126 127\n"
 		     "  held by flusher/117, which is in fsync /var/db/wal\n",
 		     text);
 	EXPECT_MATCH("k ext4_sync_file\n +k do_syscall_64\n +u fsync +libc.so.6\n +u flush +app.c:131",
 		     text);
-	EXPECT_MATCH("^3 threads sleeping in condition queue, for about 42 s\n  pool 1000 1001 1002$",
+	EXPECT_MATCH("^3 threads sleeping on condition queue, for about 42 s\n  pool 1000 1001 1002$",
 		     text);
 }
 
