@@ -122,6 +122,17 @@ void screen_line(struct screen *screen, const char *fmt, ...)
 	put_line(screen, line->str, line->str + line->len);
 }
 
+/* Where to end a line that cannot go past @end: best between two fields. */
+static const char *line_break(const char *start, const char *end)
+{
+	const char *gap = g_strrstr_len(start, end - start + 2, "  ");
+	const char *space = memrchr(start, ' ', end - start + 1);
+
+	if (gap && gap - start > 2 * (end - gap))
+		return gap;
+	return space && space > start ? space : end;
+}
+
 void screen_wrap(struct screen *screen, int indent, const char *fmt, ...)
 {
 	g_autofree char *text = NULL;
@@ -137,10 +148,9 @@ void screen_wrap(struct screen *screen, int indent, const char *fmt, ...)
 		const char *end = fitting(at, screen->bounded ?
 						      screen->width - indent :
 						      INT_MAX);
-		const char *space = memrchr(at, ' ', end - at + 1);
 
-		if (*end && space && space > at)
-			end = space;
+		if (*end)
+			end = line_break(at, end);
 		fprintf(screen->file, "%*s", indent, "");
 		put_line(screen, at, end);
 		indent += at == text ? 2 : 0;

@@ -228,22 +228,30 @@ static void print_lines(struct summary *s)
 {
 	g_autoptr(GArray) lines = hot_lines(s->groups);
 	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-	int width = 0;
+	int label_width = 0, width = 0;
 
+	for (u32 i = 0; i < lines->len; i++) {
+		const char *label =
+			g_array_index(lines, struct hot_line, i).group->label;
+
+		label_width = MAX(label_width, text_columns(label));
+	}
 	for (u32 i = 0; i < lines->len; i++) {
 		const struct hot_line *line =
 			&g_array_index(lines, struct hot_line, i);
 		struct word share = word_estimate(
 			tally_estimate(&line->tally, &line->group->tally));
 		g_autofree char *cell = text_fit(share.text, 8);
+		g_autofree char *label =
+			text_fit(line->group->label, label_width);
 		g_autofree char *place = frame_brief(line->frame);
 
-		g_ptr_array_add(cells,
-				g_strdup_printf("%s of %s  " BOLD "%s" PLAIN "%s",
-						cell, line->group->label, place,
-						line->tally.samples == 1 ?
-							" (one sample)" :
-							""));
+		g_ptr_array_add(cells, g_strdup_printf("%s of %s  " BOLD
+						       "%s" PLAIN "%s",
+						       cell, label, place,
+						       line->tally.samples == 1 ?
+							       " (one sample)" :
+							       ""));
 		width = MAX(width, text_columns(cells->pdata[i]));
 	}
 	if (lines->len) {
