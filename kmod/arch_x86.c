@@ -19,6 +19,9 @@ bool ss_arch_walk(struct ss_capture *capture, struct task_struct *task,
 
 	for (unwind_start(&state, task, regs, NULL); !unwind_done(&state);
 	     unwind_next_frame(&state)) {
+		/* A handler that wakes a thread owes nothing to what it interrupted. */
+		if (!regs && in_hardirq() && unwind_get_entry_regs(&state, NULL))
+			return true;
 		address = unwind_get_return_address(&state);
 		if (!address)
 			return unwind_get_entry_regs(&state, NULL) ==

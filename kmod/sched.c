@@ -13,6 +13,9 @@
 #include "sched.h"
 #include "session.h"
 
+/* For this long, the scheduler's clock is trusted to keep step with ours. */
+#define SS_TASK_CLOCK_TRUST (256 * NSEC_PER_USEC)
+
 static __always_inline bool ss_tick_passed(const struct ss_session *session,
 					   const struct ss_thread *thread)
 {
@@ -48,6 +51,8 @@ void ss_sched_tick(void *data)
 
 	if (!thread)
 		return;
+	/* The interrupt may be late because the whole CPU was held up. */
+	cpu->task_clock = 0;
 	raw_spin_lock(&thread->lock);
 	if (ss_tick_passed(cpu->session, thread))
 		ss_sample_current(cpu->session, thread, true);
@@ -143,6 +148,21 @@ static noinline void ss_sched_died(struct ss_cpu *cpu, struct ss_thread *thread)
 	raw_spin_unlock(&thread->lock);
 }
 
+/*
+ * The scheduler has just read its clock, which is most of what reading ours
+ * would cost. That one leaves out interrupts, so it serves only for short spans.
+ */
+static __always_inline u64 ss_blocking_time(struct ss_cpu *cpu)
+{
+	u64 elapsed = current->se.exec_start - cpu->task_clock;
+
+	if (likely(elapsed < SS_TASK_CLOCK_TRUST))
+		return cpu->task_clock_time + elapsed;
+	cpu->task_clock += elapsed;
+	cpu->task_clock_time = ktime_get_mono_fast_ns();
+	return cpu->task_clock_time;
+}
+
 /* @state is what the thread blocks in, or TASK_RUNNING. */
 static __always_inline void ss_sched_out(struct ss_session *session,
 					 struct ss_cpu *cpu,
@@ -159,7 +179,7 @@ static __always_inline void ss_sched_out(struct ss_session *session,
 	if (state) {
 		WRITE_ONCE(thread->phase, SS_BLOCKED);
 		thread->task_state = state;
-		thread->since = ktime_get_mono_fast_ns();
+		thread->since = ss_blocking_time(cpu);
 	} else {
 		ss_sched_preempted(cpu, thread, next);
 	}
@@ -200,15 +220,17 @@ static noinline void ss_sched_undisplace(struct ss_cpu *cpu,
 }
 
 static noinline void ss_sched_switch_threads(struct ss_session *session,
-					     struct ss_thread *out,
-					     struct ss_thread *in,
+					     bool preempt,
+					     struct task_struct *prev,
 					     struct task_struct *next,
-					     bool blocking)
+					     unsigned int prev_state)
 {
+	struct ss_thread *out = ss_thread_find(&session->threads, prev);
+	struct ss_thread *in = ss_thread_find(&session->threads, next);
 	struct ss_cpu *cpu = this_cpu_ptr(session->cpus);
 	/* A signal or a wake-up may have come since prev_state was read. */
-	unsigned int state = blocking ? READ_ONCE(current->__state) :
-					TASK_RUNNING;
+	unsigned int state = !preempt && prev_state ? READ_ONCE(prev->__state) :
+						      TASK_RUNNING;
 
 	if (unlikely(cpu->displaced))
 		ss_sched_undisplace(cpu, next);
@@ -224,12 +246,11 @@ void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
 		     struct task_struct *next, unsigned int prev_state)
 {
 	struct ss_session *session = data;
-	struct ss_thread *out = ss_thread_find(&session->threads, prev);
-	struct ss_thread *in = ss_thread_find(&session->threads, next);
 
-	if (out || in || this_cpu_read(session->cpus->displaced))
-		ss_sched_switch_threads(session, out, in, next,
-					!preempt && prev_state);
+	if (ss_table_may_have(&session->threads, prev) ||
+	    ss_table_may_have(&session->threads, next) ||
+	    this_cpu_read(session->cpus->displaced))
+		ss_sched_switch_threads(session, preempt, prev, next, prev_state);
 }
 
 static noinline void ss_sample_waker(struct ss_session *session, u64 woken)

@@ -18,6 +18,10 @@ struct ss_cpu {
 	struct ss_thread *displaced; /* By the sampler, which is still running. */
 	struct ss_cost cost;
 
+	/* The scheduler's clock for tasks at some recent time, and that time. */
+	u64 task_clock;
+	u64 task_clock_time;
+
 	/* The group that last ran out of quota here, and when. */
 	const void *throttled_group;
 	u64 throttled_tick;

@@ -121,6 +121,13 @@ static inline void ss_thread_changed(struct ss_table *table,
 		ss_thread_list(table, thread, &table->changed);
 }
 
+/* All that the tasks of other processes have to pay, as a rule. */
+static __always_inline bool ss_table_may_have(struct ss_table *table,
+					      const struct task_struct *task)
+{
+	return !hlist_nulls_empty(&table->buckets[hash_ptr(task, SS_TABLE_BITS)]);
+}
+
 /* The result stays that of @task for as long as @task cannot die. */
 static __always_inline struct ss_thread *
 ss_thread_find(struct ss_table *table, const struct task_struct *task)
@@ -128,6 +135,9 @@ ss_thread_find(struct ss_table *table, const struct task_struct *task)
 	unsigned long bucket = hash_ptr(task, SS_TABLE_BITS);
 	struct hlist_nulls_node *pos;
 	struct ss_thread *thread;
+
+	if (!ss_table_may_have(table, task))
+		return NULL;
 
 	/* A record that is reused under our feet leads to another bucket. */
 	do {
