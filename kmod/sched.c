@@ -13,6 +13,9 @@
 #include "sched.h"
 #include "session.h"
 
+/* Making and ending a record costs about as much as this many fast paths. */
+#define SS_TRANSITIONS_PER_LIFE 6
+
 /* For this long, the scheduler's clock is trusted to keep step with ours. */
 #define SS_TASK_CLOCK_TRUST (256 * NSEC_PER_USEC)
 
@@ -324,14 +327,12 @@ void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t fla
 	struct ss_session *session = data;
 	struct ss_thread *thread = ss_thread_find(&session->threads, current);
 	unsigned long irqs;
-	u64 start;
 
 	if (!thread || thread->outside ||
 	    !(flags & CLONE_THREAD || session->children))
 		return;
 
 	local_irq_save(irqs);
-	start = ktime_get_mono_fast_ns();
 	thread = ss_thread_add(&session->threads, task, false);
 	if (!IS_ERR(thread)) {
 		ss_ident_read(&thread->ident, session, task);
@@ -342,7 +343,7 @@ void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t fla
 	}
 	if (ss_table_low(&session->threads))
 		ss_session_kick(session);
-	ss_cost_charge(session, start);
+	__this_cpu_add(session->cpus->cost.transitions, SS_TRANSITIONS_PER_LIFE);
 	local_irq_restore(irqs);
 }
 
