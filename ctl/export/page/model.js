@@ -49,10 +49,8 @@ class Model {
 		this.paths = new Map();
 		this.groups = this.groupNames();
 		// Threads that ran come first, so that an idle pool buries none.
-		this.threads = [
-			...data.threads.filter(thread => this.ran(thread)),
-			...data.threads.filter(thread => !this.ran(thread)),
-		];
+		this.threads = [...data.threads].sort(
+			(a, b) => Number(this.ran(b)) - Number(this.ran(a)) || a.tid - b.tid);
 	}
 
 	/** Maps each thread name to its group: pool-1 and pool-2 to pool-*. */

@@ -2,8 +2,18 @@
 // A row for each thread, on which a time range and a thread can be selected.
 
 const NAME_WIDTH = 170;
-const AXIS_STEP = 120;
+const AXIS_STEP = 90;
 const TIP_FRAMES = 5;
+
+/**
+ * To 1, 2 or 5 times a power of ten.
+ * @param {number} ticks
+ */
+function roundUp(ticks) {
+	const unit = 10 ** Math.max(Math.floor(Math.log10(ticks)), 0);
+
+	return unit * ([1, 2, 5].find(factor => factor * unit >= ticks) ?? 10);
+}
 
 class Timeline {
 	/**
@@ -163,9 +173,9 @@ class Timeline {
 	drawAxis() {
 		const { width } = this.pane;
 		const pen = blankCanvas(this.axis, width, ROW_HEIGHT);
-		const step = Math.ceil(AXIS_STEP / this.scale);
+		const step = roundUp(AXIS_STEP / this.scale);
 
-		for (let at = this.view.from; at < this.view.to; at += step) {
+		for (let at = Math.ceil(this.view.from / step) * step; at < this.view.to; at += step) {
 			const x = Math.round(this.toX(at));
 
 			drawLabel(pen, this.time(this.model.seconds(at)), x, 0, width - x);
