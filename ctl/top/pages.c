@@ -27,18 +27,10 @@ static u64 now(const struct selection *sel)
 static void print_targets(struct screen *screen, const struct selection *sel)
 {
 	const struct profile *p = sel->profile;
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autofree char *targets = targets_text(p);
 	u64 ticks = sel->end_tick - sel->first_tick;
 
-	for (u32 i = 0; i < p->targets->len; i++) {
-		const struct target_record *target =
-			&g_array_index(p->targets, struct target_record, i);
-
-		g_string_append_printf(text, BOLD "%s (tgid %u)" PLAIN "  ",
-				       profile_string(p, target->name),
-				       target->tgid);
-	}
-	screen_line(screen, "%sthe last %.1f s at %s Hz", text->str,
+	screen_line(screen, BOLD "%s" PLAIN "  the last %.1f s at %s Hz", targets,
 		    samples_seconds(p, ticks), word_number(p->session.hz).text);
 }
 

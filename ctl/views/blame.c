@@ -5,6 +5,7 @@
 #include "profile/names.h"
 #include "views/frames.h"
 
+#define MAX_TARGETS 2
 #define INDENT 4
 #define MAX_SHOWN_CYCLE 6
 
@@ -22,6 +23,24 @@ static bool is_thing(enum resource_kind kind)
 const char *preposition(enum resource_kind kind)
 {
 	return is_thing(kind) ? "on" : "in";
+}
+
+char *targets_text(const struct profile *p)
+{
+	GString *text = g_string_new(NULL);
+
+	for (u32 i = 0; i < MIN(p->targets->len, MAX_TARGETS); i++) {
+		const struct target_record *target =
+			&g_array_index(p->targets, struct target_record, i);
+
+		g_string_append_printf(text, "%s%s (tgid %u)", i ? ", " : "",
+				       profile_string(p, target->name),
+				       target->tgid);
+	}
+	if (p->targets->len > MAX_TARGETS)
+		g_string_append_printf(text, " and %u more",
+				       p->targets->len - MAX_TARGETS);
+	return g_string_free(text, FALSE);
 }
 
 char *group_text(const struct group *group)

@@ -10,6 +10,8 @@ const char *preposition(enum resource_kind kind);
 
 /* Words for who waits, for what and for whom. Each text is to be freed. */
 
+/* "server (tgid 4121)". */
+char *targets_text(const struct profile *profile);
 /* "worker x8", or "flusher" for one thread. */
 char *group_text(const struct group *group);
 /* "flusher/117". */

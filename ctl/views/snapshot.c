@@ -94,18 +94,11 @@ static int compare_bunches(const void *a, const void *b)
 
 static void print_heading(struct snapshot *s)
 {
-	const struct profile *p = s->profile;
+	g_autofree char *targets = targets_text(s->profile);
 	g_autoptr(GString) text = g_string_new(NULL);
 	const char *separator = ": ";
 
-	for (u32 i = 0; i < p->targets->len; i++) {
-		const struct target_record *target =
-			&g_array_index(p->targets, struct target_record, i);
-
-		g_string_append_printf(text, BOLD "%s (tgid %u)" PLAIN "  ",
-				       profile_string(p, target->name),
-				       target->tgid);
-	}
+	g_string_printf(text, BOLD "%s" PLAIN "  ", targets);
 	g_string_append_printf(text, "%s thread%s",
 			       word_number(s->nr_threads).text,
 			       plural(s->nr_threads));

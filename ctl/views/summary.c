@@ -12,7 +12,6 @@
 #include "views/verdict.h"
 
 /* What keeps it to one screen. */
-#define MAX_TARGETS 2
 #define MAX_GROUPS 8
 #define MIN_IDLE_GROUPS 3
 #define MAX_WAITS 5
@@ -27,24 +26,6 @@ struct summary {
 	struct waits *waits;
 	struct verdict *verdict;
 };
-
-static char *targets_text(const struct profile *p)
-{
-	GString *text = g_string_new(NULL);
-
-	for (u32 i = 0; i < MIN(p->targets->len, MAX_TARGETS); i++) {
-		const struct target_record *target =
-			&g_array_index(p->targets, struct target_record, i);
-
-		g_string_append_printf(text, "%s%s (tgid %u)", i ? ", " : "",
-				       profile_string(p, target->name),
-				       target->tgid);
-	}
-	if (p->targets->len > MAX_TARGETS)
-		g_string_append_printf(text, " and %u more",
-				       p->targets->len - MAX_TARGETS);
-	return g_string_free(text, FALSE);
-}
 
 static void print_heading(struct summary *s)
 {
