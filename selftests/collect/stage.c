@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "collect/stage.h"
+
+/* An address is the quark of a whole stack. */
+static u32 stack_of(struct resolver *resolver, u64 quark, enum object_kind kind,
+		    const char *path)
+{
+	struct dictionary *dict = (struct dictionary *)resolver;
+	g_auto(GStrv) names = g_strsplit(g_quark_to_string(quark), " ", 0);
+	struct object_record object = { .kind = kind,
+					.path = dictionary_string(dict, path) };
+	u32 stack = 0;
+
+	for (u32 i = g_strv_length(names); i--;) {
+		struct frame_record frame = {
+			.object = dictionary_object(dict, &object),
+			.function = dictionary_string(dict, names[i]),
+		};
+
+		stack = dictionary_stack(dict, stack,
+					 dictionary_frame(dict, &frame));
+	}
+	return stack;
+}
+
+u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
+			  size_t count G_GNUC_UNUSED, bool exact G_GNUC_UNUSED)
+{
+	return stack_of(resolver, addrs[0], OBJECT_KERNEL, "vmlinux");
+}
+
+u32 resolver_user_stack(struct resolver *resolver,
+			const struct user_capture *capture,
+			enum stack_quality *quality)
+{
+	*quality = STACK_WHOLE;
+	return stack_of(resolver, capture->regs[0], OBJECT_USER,
+			"/lib/libc.so.6");
+}
+
+char *resolver_user_variable(struct resolver *resolver G_GNUC_UNUSED,
+			     u32 tgid G_GNUC_UNUSED, u64 time_ns G_GNUC_UNUSED,
+			     u64 addr G_GNUC_UNUSED)
+{
+	return NULL;
+}
+
+char *resolver_kernel_variable(struct resolver *resolver G_GNUC_UNUSED,
+			       u64 addr G_GNUC_UNUSED)
+{
+	return NULL;
+}
+
+void stage_init(struct stage *stage)
+{
+	stage->profile = profile_create();
+	stage->dict = dictionary_create(&stage->profile->sink);
+	stage->collector = collector_create(stage->dict, &stage->profile->sink,
+					    (struct resolver *)stage->dict, 0);
+	stage->outsiders = g_hash_table_new(NULL, NULL);
+}
+
+void stage_deinit(struct stage *stage)
+{
+	g_hash_table_destroy(stage->outsiders);
+	collector_destroy(stage->collector);
+	dictionary_destroy(stage->dict);
+	profile_destroy(stage->profile);
+}
+
+struct event stage_event(u64 thread, u64 tick)
+{
+	return (struct event){
+		.cmd = STACKSAMPLER_CMD_SAMPLES,
+		.thread = thread,
+		.tid = STAGE_TGID + thread,
+		.ns_tid = STAGE_TGID + thread,
+		.tgid = STAGE_TGID,
+		.name = "thread",
+		.tick = tick,
+	};
+}
+
+void stage_capture(struct event *event, const char *kernel, const char *user)
+{
+	event->captured = true;
+	event->frames[0] = g_quark_from_string(kernel);
+	event->nr_frames = 1;
+	event->regs[0] = g_quark_from_string(user);
+	event->nr_regs = 1;
+}
+
+const char *stage_stack(const struct stage *stage, u32 stack)
+{
+	static char text[1024];
+
+	*text = '\0';
+	for (; stack; stack = profile_stack(stage->profile, stack)->caller) {
+		g_strlcat(text, *text ? " " : "", sizeof(text));
+		g_strlcat(text, profile_leaf(stage->profile, stack)->name,
+			  sizeof(text));
+	}
+	return text;
+}
