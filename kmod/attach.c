@@ -19,33 +19,43 @@
 /* A pass finds a new thread only if its parent was new to the pass before. */
 #define SS_MAX_PASSES 16
 
+static bool ss_attach_record(struct ss_session *session, struct ss_thread *thread,
+			     struct task_struct *task, bool outside)
+{
+	if (!ss_thread_add(&session->threads, thread, task, outside))
+		return false;
+	ss_ident_read(&thread->ident, session, task);
+	/*
+	 * Pairs with the barrier in __schedule(): either the last switch finds
+	 * the record, or we find the task dead.
+	 */
+	smp_mb();
+	if (READ_ONCE(task->__state) != TASK_DEAD)
+		return true;
+	ss_sched_bury(session, thread);
+	return false;
+}
+
 /* Returns 1 if @task is new to the session, 0 if not, or -ENOBUFS. */
 static int ss_attach_task(struct ss_session *session, struct task_struct *task,
 			  bool outside)
 {
 	struct ss_thread *thread;
-	int added = 0;
+	int ret = -ENOBUFS;
 
-	if (READ_ONCE(task->__state) == TASK_DEAD)
+	if (READ_ONCE(task->__state) == TASK_DEAD ||
+	    ss_thread_find(&session->threads, task))
 		return 0;
 
 	local_irq_disable();
-	thread = ss_thread_add(&session->threads, task, outside);
-	if (!IS_ERR(thread)) {
-		ss_ident_read(&thread->ident, session, task);
-		/*
-		 * Pairs with the barrier in __schedule(): either the last switch
-		 * finds the record, or we find the task dead.
-		 */
-		smp_mb();
-		if (READ_ONCE(task->__state) == TASK_DEAD)
-			ss_sched_bury(session, thread);
-		else
-			added = 1;
+	thread = ss_table_take(&session->threads);
+	if (thread) {
+		raw_spin_lock(&thread->lock);
+		ret = ss_attach_record(session, thread, task, outside);
 		raw_spin_unlock(&thread->lock);
 	}
 	local_irq_enable();
-	return thread == ERR_PTR(-ENOBUFS) ? -ENOBUFS : added;
+	return ret;
 }
 
 /* Both clocks err early: one lags by interrupt time, one by the last time slice. */

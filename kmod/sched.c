@@ -322,6 +322,18 @@ void ss_sched_wakeup(void *data, struct task_struct *task)
 		ss_sched_woken(session, thread);
 }
 
+static void ss_sched_born(struct ss_session *session, struct ss_thread *thread,
+			  struct task_struct *task)
+{
+	raw_spin_lock(&thread->lock);
+	/* An attach may have found the task first. */
+	if (ss_thread_add(&session->threads, thread, task, false)) {
+		ss_ident_read(&thread->ident, session, task);
+		ss_sched_queue(session, thread);
+	}
+	raw_spin_unlock(&thread->lock);
+}
+
 void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t flags)
 {
 	struct ss_session *session = data;
@@ -333,14 +345,11 @@ void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t fla
 		return;
 
 	local_irq_save(irqs);
-	thread = ss_thread_add(&session->threads, task, false);
-	if (!IS_ERR(thread)) {
-		ss_ident_read(&thread->ident, session, task);
-		ss_sched_queue(session, thread);
-		raw_spin_unlock(&thread->lock);
-	} else if (thread != ERR_PTR(-EEXIST)) {
+	thread = ss_table_take(&session->threads);
+	if (thread)
+		ss_sched_born(session, thread, task);
+	else
 		atomic64_inc(&session->missed_threads);
-	}
 	if (ss_table_low(&session->threads))
 		ss_session_kick(session);
 	__this_cpu_add(session->cpus->cost.transitions, SS_TRANSITIONS_PER_LIFE);

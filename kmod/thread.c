@@ -41,10 +41,11 @@ static void ss_table_give(struct ss_table *table, struct ss_thread *thread)
 	WRITE_ONCE(table->nr_free, table->nr_free + 1);
 }
 
-static struct ss_thread *ss_table_take(struct ss_table *table)
+struct ss_thread *ss_table_take(struct ss_table *table)
 {
 	struct ss_thread *thread;
 
+	lockdep_assert_irqs_disabled();
 	raw_spin_lock(&table->lock);
 	thread = table->free;
 	if (thread) {
@@ -168,30 +169,19 @@ static bool ss_table_insert(struct ss_table *table, struct ss_thread *thread,
 	return absent;
 }
 
-struct ss_thread *ss_thread_add(struct ss_table *table,
-				struct task_struct *task, bool outside)
+bool ss_thread_add(struct ss_table *table, struct ss_thread *thread,
+		   struct task_struct *task, bool outside)
 {
-	struct ss_thread *thread;
-
-	lockdep_assert_irqs_disabled();
-	if (ss_thread_find(table, task))
-		return ERR_PTR(-EEXIST);
-	thread = ss_table_take(table);
-	if (!thread)
-		return ERR_PTR(-ENOBUFS);
-
-	raw_spin_lock(&thread->lock);
+	lockdep_assert_held(&thread->lock);
 	memset_startat(thread, 0, sampled);
 	thread->phase = SS_UNKNOWN;
 	thread->cursor = U64_MAX; /* Keeps it off the fast paths. */
 	thread->flags = 0;
 	thread->outside = outside;
 	if (ss_table_insert(table, thread, task))
-		return thread;
-
+		return true;
 	ss_thread_free(table, thread);
-	raw_spin_unlock(&thread->lock);
-	return ERR_PTR(-EEXIST);
+	return false;
 }
 
 void ss_thread_unhash(struct ss_table *table, struct ss_thread *thread)

@@ -100,14 +100,15 @@ void ss_table_for_each(struct ss_table *table,
 void ss_table_begin_sweep(struct ss_table *table);
 struct ss_thread *ss_table_next_swept(struct ss_table *table);
 
-/*
- * With interrupts off, returns a new record for @task, locked and SS_UNKNOWN;
- * or -EEXIST, or -ENOBUFS when none is free.
- */
-struct ss_thread *ss_thread_add(struct ss_table *table,
-				struct task_struct *task, bool outside);
+/* With interrupts off, returns a record for ss_thread_add(), or NULL. */
+struct ss_thread *ss_table_take(struct ss_table *table);
 
-/* These need the thread's lock. */
+/*
+ * These need the thread's lock. The first makes it the SS_UNKNOWN record of
+ * @task; if @task has one already, it frees the thread and returns false.
+ */
+bool ss_thread_add(struct ss_table *table, struct ss_thread *thread,
+		   struct task_struct *task, bool outside);
 void ss_thread_unhash(struct ss_table *table, struct ss_thread *thread);
 void ss_thread_free(struct ss_table *table, struct ss_thread *thread);
 void ss_thread_list(struct ss_table *table, struct ss_thread *thread,
