@@ -47,10 +47,11 @@ expect_error()
 # eventually COMMAND...: waits until it succeeds.
 eventually()
 {
-	local deadline=$((SECONDS + 120))
+	local deadline=$((SECONDS + 120)) tries=0
 
 	until "$@"; do
-		[ $SECONDS -lt $deadline ] || fail "never happened: $*"
+		# Under icount, one wait for the host's files can skip minutes.
+		((SECONDS < deadline || ++tries < 20)) || fail "never happened: $*"
 		sleep 0.1
 	done
 }
