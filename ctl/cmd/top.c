@@ -92,18 +92,16 @@ static bool set_paused(const struct sampler *sampler, bool paused, GError **err)
 
 static bool watch(struct sampler *sampler, struct top *top, GError **err)
 {
-	bool ended = false, paused = false;
+	bool paused = false;
 
-	while (!interrupted && top_update(top, ended, ended ? KEY_WAIT_MS : 0)) {
-		if (ended)
-			continue;
+	while (!sampler_ended(sampler) && !interrupted &&
+	       top_update(top, false, 0)) {
 		/* It is refused only if the session has just ended. */
 		if (paused != top_paused(top) &&
 		    set_paused(sampler, !paused, NULL))
 			paused = !paused;
 		if (!sampler_step(sampler, err))
 			return false;
-		ended = sampler_ended(sampler);
 	}
 	return true;
 }
@@ -114,13 +112,18 @@ static bool show(const struct top_options *opts, GError **err)
 	__destroy(top) struct top *top = top_create(profile, opts->window_ns);
 	__destroy(sampler) struct sampler *sampler =
 		sampler_create(&opts->sampler, &profile->sink, err);
-	bool done;
+	bool done, ended;
 
 	signal(SIGINT, interrupt);
 	signal(SIGTERM, interrupt);
 	if (!sampler || !terminal_open(err))
 		return false;
 	done = watch(sampler, top, err);
+	ended = sampler_ended(sampler);
+	g_clear_pointer(&sampler, sampler_destroy);
+	/* The last picture stays, but holds on to no session. */
+	while (ended && !interrupted && top_update(top, true, KEY_WAIT_MS))
+		;
 	terminal_close();
 	return done;
 }

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 HOST_TESTS += export/flight export/doctor_checks export/cli.sh export/viewers.sh export/top_keys.sh
+ICOUNT_TESTS += export/top.sh export/doctor.sh
+X86_ONLY += export/top.sh
 export/flight.extra := export/world.c
 
 TOOLS += export/record_world

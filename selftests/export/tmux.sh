@@ -14,7 +14,7 @@ pane()
 open_pane()
 {
 	pane new-session -d -x "$1" -y "$2" \
-		"trap : INT; $3; echo status \$?; exec sleep 600"
+		"trap : INT; $3; echo status \$?; exec sleep infinity"
 	defer pane kill-server
 }
 
