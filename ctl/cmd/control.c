@@ -4,6 +4,9 @@
 #include "netlink/session.h"
 #include "util/parse.h"
 
+#define STOP_PATIENCE_S 10
+#define STOP_POLL_US 20000
+
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	g_autoptr(GError) err = NULL;
@@ -39,6 +42,32 @@ static bool find_only_session(struct transport *transport, u64 *id, GError **err
 			  found);
 }
 
+static bool session_exists(struct transport *transport, u32 id)
+{
+	g_autoptr(GArray) sessions = session_list(transport, NULL);
+
+	for (u32 i = 0; sessions && i < sessions->len; i++) {
+		if (g_array_index(sessions, struct session_status, i).id == id)
+			return true;
+	}
+	return false;
+}
+
+/* An owner lets go of its session when the recording is complete. */
+static void await_recording(struct transport *transport, u32 id)
+{
+	g_autoptr(GTimer) timer = g_timer_new();
+
+	while (session_exists(transport, id)) {
+		if (g_timer_elapsed(timer, NULL) > STOP_PATIENCE_S) {
+			warning("session %u has stopped, but its recording is not complete yet: 'sampctl status' names its owner",
+				id);
+			return;
+		}
+		g_usleep(STOP_POLL_US);
+	}
+}
+
 static int control(int argc, char **argv, u8 cmd, const char *doc)
 {
 	const struct argp argp = { .parser = parse_option,
@@ -50,16 +79,18 @@ static int control(int argc, char **argv, u8 cmd, const char *doc)
 
 	argp_parse(&argp, argc, argv, 0, NULL, &id);
 	transport = transport_create(&err);
-	if (transport && (id || find_only_session(transport, &id, &err)) &&
-	    session_control(transport, cmd, id, &err))
-		return EXIT_DONE;
-	return error_report(err);
+	if (!transport || (!id && !find_only_session(transport, &id, &err)) ||
+	    !session_control(transport, cmd, id, &err))
+		return error_report(err);
+	if (cmd == STACKSAMPLER_CMD_STOP)
+		await_recording(transport, id);
+	return EXIT_DONE;
 }
 
 static int run_stop(int argc, char **argv)
 {
 	return control(argc, argv, STACKSAMPLER_CMD_STOP,
-		       "End a session, or the only one. Its sampctl finishes the recording.\v"
+		       "End a session, or the only one, and wait until its recording is complete.\v"
 		       "Examples:\n"
 		       "  sampctl stop\n"
 		       "  sampctl stop 3");

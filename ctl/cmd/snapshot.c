@@ -4,6 +4,7 @@
 #include "cmd/command.h"
 #include "collect/sampler.h"
 #include "util/parse.h"
+#include "views/view.h"
 
 /* A snapshot is a tick. One comes at once; several are spread out. */
 #define SINGLE_HZ 1000
@@ -102,7 +103,7 @@ static int run_snapshot(int argc, char **argv)
 			putchar('\n');
 		snapshot_print(stdout, profile, tick);
 	}
-	return EXIT_DONE;
+	return report_close(&err) ? EXIT_DONE : error_report(err);
 }
 
 const struct command snapshot_command = {

@@ -13,6 +13,7 @@
 #include "util/parse.h"
 #include "views/progress.h"
 #include "views/summary.h"
+#include "views/view.h"
 
 #define OPTION_DETACH 0x100
 
@@ -130,9 +131,14 @@ static void handle_signals(const struct recorder *r, void (*handler)(int))
 {
 	struct sigaction action = { .sa_handler = handler,
 				    .sa_flags = SA_RESTART | SA_NOCLDSTOP };
+	struct sigaction hangup;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(ending_signals) - !r->child.pid; i++)
-		sigaction(ending_signals[i], &action, NULL);
+	sigaction(SIGHUP, NULL, &hangup);
+	for (size_t i = 0; i < G_N_ELEMENTS(ending_signals) - !r->child.pid; i++) {
+		/* Under nohup the session outlives its terminal. */
+		if (ending_signals[i] != SIGHUP || hangup.sa_handler != SIG_IGN)
+			sigaction(ending_signals[i], &action, NULL);
+	}
 }
 
 static bool follow_session(struct recorder *r, struct sampler *sampler,
@@ -203,7 +209,8 @@ static bool summarize(struct recorder *r, GError **err)
 	signal(SIGPIPE, SIG_DFL);
 	sel = selection_create(profile, NULL);
 	summary_print(to_stdout(&r->opts) ? stderr : stdout, sel);
-	fflush(stdout);
+	if (!report_close(err))
+		return false;
 	if (r->flight)
 		flight_advise(r->flight);
 	return true;

@@ -95,4 +95,12 @@ test_unwritable_output()
 	no_session
 }
 
+test_full_standard_output()
+{
+	sleepers 1
+	expect_error 1 'No space left' sh -c "sampctl snapshot -p $target >/dev/full"
+	expect_error 1 'No space left' sh -c "sampctl start -p $target -d 0.1 >/dev/full"
+	expect_equal whole "$(summary_field ending)"
+}
+
 run_tests

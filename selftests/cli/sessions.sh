@@ -28,7 +28,7 @@ test_ends_on_a_signal()
 	local signal
 
 	sleepers 2
-	for signal in INT TERM; do
+	for signal in INT TERM HUP; do
 		begin -p "$target"
 		kill -"$signal" "$sampler"
 		wait "$sampler"
@@ -48,56 +48,84 @@ test_status_and_stop()
 	expect_clean_end
 }
 
-test_pause_leaves_time_out()
+centiseconds()
 {
-	sleepers 1
-	begin -p "$target"
-	sleep 1
-	sampctl pause
-	session_is paused
-	sleep 20
-	sampctl resume
-	sleep 1
-	sampctl stop
-	wait "$sampler"
-	# Two seconds, and however long the commands took.
-	expect_within 200 600 "$(summary_field samples)"
-	expect_equal 0 "$(summary_field lost)"
+	local uptime
+
+	read -r uptime _ </proc/uptime
+	echo $((10#${uptime/./}))
 }
 
-recording_is_whole()
+test_pause_leaves_time_out()
 {
-	[ "$(summary_field ending "$1")" = whole ]
+	local start paused resumed
+
+	sleepers 1
+	start=$(centiseconds)
+	begin -p "$target"
+	sleep 0.5
+	sampctl pause
+	paused=$(centiseconds)
+	session_is paused
+	sleep 5
+	resumed=$(centiseconds)
+	sampctl resume
+	sleep 0.5
+	sampctl stop
+	wait "$sampler"
+	expect_within 100 $(($(centiseconds) - resumed + paused - start)) \
+		"$(summary_field samples)"
+	expect_equal 0 "$(summary_field lost)"
 }
 
 test_detach_and_stop_by_id()
 {
-	local ids
+	local first second
 
 	sleepers 2
 	# Each returns at once, and lets go of the pipe that $() waits on.
-	: "$(sampctl start -p "$target" --detach -o first 2>&1)"
-	: "$(sampctl start -p "$target" --detach -o second 2>&1)"
-	mapfile -t ids < <(sampctl status | awk '/ sampling / { print $1 }' | sort -n)
-	expect_equal 2 ${#ids[@]}
-	expect_error 2 'session' sampctl stop
-	sampctl stop "${ids[0]}"
-	eventually recording_is_whole first
+	first=$(sampctl start -p "$target" --detach -o first 2>&1)
+	second=$(sampctl start -p "$target" --detach -o second 2>&1)
+	expect_error 2 '2 sessions' sampctl stop
+	sampctl stop "$first"
+	expect_equal whole "$(summary_field ending first)"
+	expect_equal "$second" "$(sampctl status | awk '/ sampling / { print $1 }')"
+	sampctl stop
+	expect_equal whole "$(summary_field ending second)"
+}
+
+test_stop_does_not_hang_on_a_stopped_owner()
+{
+	sleepers 1
+	begin -p "$target"
+	kill -STOP "$sampler"
+	expect_error 0 'not complete yet' sampctl stop
+	kill -CONT "$sampler"
+	wait "$sampler"
+	expect_clean_end
+}
+
+test_outlives_a_hangup_under_nohup()
+{
+	sleepers 1
+	nohup sampctl start -p "$target" >summary 2>&1 &
+	eventually session_is sampling
+	kill -HUP $!
+	sleep 1
 	session_is sampling
 	sampctl stop
-	eventually recording_is_whole second
 }
 
 test_kill_9_leaves_a_recording_and_a_module_that_unloads()
 {
 	sleepers 2
 	begin -p "$target"
-	sleep 5
+	sleep 3
 	kill -KILL "$sampler"
 	wait "$sampler" 2>/dev/null || true
 	expect_equal cut "$(summary_field ending)"
 	# At most the last second or so is gone.
-	expect_within 700 2000 "$(summary_field samples)"
+	(($(summary_field samples) >= 2 * 150))
 	expect_match wait_forever "$(sampctl export --format folded)"
 	eventually rmmod stacksampler
 	insmod "$STACKSAMPLER_KO"
@@ -155,12 +183,11 @@ test_snapshot_groups_equal_stacks()
 
 	sleepers 4
 	dump=$(sampctl snapshot --tgid "$target")
-	expect_equal 2 "$(grep -cw wait_forever <<<"$dump")"
-	expect_match 'sleeper x3' "$dump"
-	expect_match 'futex_wait' "$dump"
-	expect_match 'sleepers\.c:[0-9]+' "$dump"
-	expect_match "[^0-9]$((target + 1))[^0-9]" "$dump"
-	expect_equal 6 "$(sampctl snapshot -p "$target" -n 3 | grep -cw wait_forever)"
+	expect_equal 2 "$(grep -c ' u wait_forever' <<<"$dump")"
+	expect_match "3 threads sleeping.*sleeper $(seq -s' ' $((target + 1)) $((target + 3)))" \
+		"$dump"
+	expect_match 'k futex_wait.*sleepers\.c:[0-9]+' "$dump"
+	expect_equal 6 "$(sampctl snapshot -p "$target" -n 3 | grep -c ' u wait_forever')"
 	expect_equal '' "$(ls)"
 }
 

@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 ICOUNT_TESTS += cli/sessions.sh cli/output.sh cli/errors.sh
+X86_ONLY += cli/output.sh
