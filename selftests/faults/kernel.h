@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The guest kernel's switches and gauges. */
+#ifndef SELFTESTS_FAULTS_KERNEL_H
+#define SELFTESTS_FAULTS_KERNEL_H
+
+#include <sched.h>
+
+#include "util/types.h"
+
+bool write_setting(const char *path, const char *value);
+bool set_cpu_online(u32 cpu, bool online);
+
+bool load_module(void);
+
+/* Waits for the closing of a session's socket to take effect. */
+bool unload_module(void);
+
+/* A field of /proc/meminfo, such as "Slab:", in KiB. */
+long memory_kib(const char *field);
+
+#endif

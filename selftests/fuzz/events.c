@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The netlink decoder, on any bytes in place of the messages of a drain. */
+#include <netlink/genl/genl.h>
+
+#include "netlink/event.h"
+
+/* What those who use an event take for granted. */
+static void check(const struct event *event)
+{
+	g_assert(event->nr_runs <= G_N_ELEMENTS(event->runs));
+	g_assert(event->nr_frames <= G_N_ELEMENTS(event->frames));
+	g_assert(event->nr_regs <= G_N_ELEMENTS(event->regs));
+	g_assert(event->nr_arg_bytes <= sizeof(event->arg_bytes));
+	g_assert(event->stack_received <= event->stack_size);
+	g_assert(event->stack_size <= STACKSAMPLER_MAX_STACK_SIZE);
+	g_assert(memchr(event->name, 0, sizeof(event->name)));
+	g_assert(memchr(event->file.name, 0, sizeof(event->file.name)));
+	for (u32 i = 0; i < event->nr_runs; i++)
+		g_assert(event->runs[i].state <= STACKSAMPLER_STATE_LOST);
+}
+
+/*
+ * The input is a series of a command, a length and that many bytes of
+ * attributes. Each message gets a block of its own, so that ASan sees its end.
+ */
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(g_free);
+	bool decoded = true;
+
+	while (decoded && size >= 2 && events->len < 16) {
+		size_t length = MIN(size - 2, 4 * (size_t)data[1]);
+		size_t total = NLMSG_LENGTH(GENL_HDRLEN + length);
+		g_autofree struct nlmsghdr *msg = g_malloc0(total);
+		struct genlmsghdr *header = NLMSG_DATA(msg);
+		g_autoptr(GError) err = NULL;
+
+		msg->nlmsg_len = total;
+		header->cmd = data[0];
+		memcpy(header + 1, data + 2, length);
+		decoded = event_decode(msg, events, &err);
+		g_assert(decoded == !err);
+		data += 2 + length;
+		size -= 2 + length;
+	}
+	for (u32 i = 0; decoded && i < events->len; i++)
+		check(events->pdata[i]);
+	return 0;
+}
