@@ -31,11 +31,11 @@ module_in_use()
 	sampctl status | grep -qw "$target"
 }
 
-# holds VIEW CONDITION: jq finds it true of that view of the recording.
+# holds VIEW CONDITION: gojq finds it true of that view of the recording.
 holds()
 {
 	sampctl report --view "$1" --format json >view.json
-	jq -e "$2" view.json >/dev/null ||
+	gojq -e "$2" view.json >/dev/null ||
 		fail "not true: $2, of: $(head -c 2000 view.json)"
 }
 

@@ -7,7 +7,7 @@
 
 has_samples()
 {
-	sampctl report --format json 2>/dev/null | jq -e '.samples > 0' >/dev/null
+	sampctl report --format json 2>/dev/null | gojq -e '.samples > 0' >/dev/null
 }
 
 switches()

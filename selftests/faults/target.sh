@@ -39,7 +39,7 @@ expect_stuck()
 test_userfaultfd_fault()
 {
 	launch faults/stuck userfaultfd
-	expect_stuck stuck handle_userfault
+	expect_stuck faulting handle_userfault
 }
 
 test_fuse_fault()
@@ -48,7 +48,7 @@ test_fuse_fault()
 	mkdir fuse
 	launch faults/stuck fuse "$PWD/fuse"
 	defer umount -l "$PWD/fuse"
-	expect_stuck stuck 'filemap_fault|fuse_'
+	expect_stuck faulting 'filemap_fault|fuse_'
 }
 
 test_mmap_lock_held()

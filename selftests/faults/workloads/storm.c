@@ -47,8 +47,11 @@ static void churn_threads(void *ns)
 {
 	pthread_t threads[8];
 
-	for (size_t i = 0; i < COUNT_OF(threads); i++)
-		threads[i] = spawn("brief", live_briefly, ns);
+	for (size_t i = 0; i < COUNT_OF(threads); i++) {
+		/* The kernel refuses while another thread is in exec. */
+		while (pthread_create(&threads[i], NULL, live_briefly, ns))
+			sched_yield();
+	}
 	pthread_kill(threads[0], SIGUSR1);
 	for (size_t i = 0; i < COUNT_OF(threads); i++)
 		pthread_join(threads[i], NULL);

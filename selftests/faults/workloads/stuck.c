@@ -2,7 +2,7 @@
 /*
  * stuck userfaultfd | fuse DIRECTORY | mmap_lock FILE
  *
- * The thread "stuck" hangs in a page fault that nobody will serve. FILE is on a
+ * The thread "faulting" hangs in a page fault that nobody will serve. FILE is on a
  * file system that the test freezes before it sends SIGUSR1.
  */
 #include <fcntl.h>
@@ -103,7 +103,7 @@ static void hang_on_fuse(const char *directory)
 	must(!mount("stuck", directory, "fuse", 0, options));
 	spawn_process("server", serve_until_opened, (void *)device);
 	close(device);
-	spawn("stuck", call,
+	spawn("faulting", call,
 	      map(PROT_READ | PROT_EXEC, MAP_PRIVATE,
 		  openat(open(directory, O_PATH), "code.so", O_RDONLY)));
 }
@@ -134,7 +134,7 @@ static void jam_mmap_lock(const char *path)
 	must(!madvise(area, SIZE, MADV_POPULATE_READ));
 	await_go();
 	spawn("queued", queue_for_lock, area);
-	spawn("stuck", populate, area);
+	spawn("faulting", populate, area);
 	park();
 }
 
@@ -145,7 +145,7 @@ int main(int argc, char **argv)
 	else if (argc == 3 && !strcmp(argv[1], "fuse"))
 		hang_on_fuse(argv[2]);
 	else
-		spawn("stuck", stand_on_missing_pages,
+		spawn("faulting", stand_on_missing_pages,
 		      map(PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
 			  -1));
 	ready();
