@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sessions that ask for more than a CPU can give. This guest's clock counts
+ * instructions, so the target can tell exactly what was taken from it.
+ */
+#include <time.h>
+
+#include "faults/audit.h"
+#include "lib/harness.h"
+
+#define STACK_DEPTH (512 * 1024)
+#define SPIN_NS (60 * UINT64_C(1000000))
+/* Reading the clock takes less than this, unless an interrupt comes between. */
+#define UNDISTURBED_NS 2000
+
+FIXTURE(overload)
+{
+	struct audit *audits[STACKSAMPLER_MAX_SESSIONS];
+};
+
+FIXTURE_VARIANT(overload)
+{
+	u32 sessions;
+	u32 percent_left;
+};
+
+/* clang-format off */
+FIXTURE_VARIANT_ADD(overload, one_session) { 1, .percent_left = 70 };
+FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS, 50 };
+/* clang-format on */
+
+FIXTURE_SETUP(overload)
+{
+	struct session_request request = {
+		.tgids = { getpid() },
+		.nr_tgids = 1,
+		.hz = STACKSAMPLER_MAX_HZ,
+		.stack_size = STACKSAMPLER_MAX_STACK_SIZE,
+		.buffer_size = 128 << 20,
+	};
+
+	for (u32 i = 0; i < variant->sessions; i++) {
+		self->audits[i] = audit_start(&request);
+		audit_control(self->audits[i], STACKSAMPLER_CMD_PAUSE);
+	}
+}
+
+FIXTURE_TEARDOWN(overload)
+{
+	for (u32 i = 0; i < variant->sessions; i++)
+		audit_destroy(self->audits[i]);
+}
+
+static u64 now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+/* Returns the share of the time, in percent, in which it was left to run. */
+static __attribute__((noinline)) u32 spin_on_a_deep_stack(void)
+{
+	char ballast[STACK_DEPTH];
+	u64 start, last, kept = 0;
+
+	explicit_bzero(ballast, sizeof(ballast));
+	start = now_ns();
+	for (last = start; last - start < SPIN_NS;) {
+		u64 step = now_ns() - last;
+
+		if (step < UNDISTURBED_NS)
+			kept += step;
+		last += step;
+	}
+	return 100 * kept / (last - start);
+}
+
+TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
+{
+	u32 left;
+
+	for (u32 i = 0; i < variant->sessions; i++)
+		audit_control(self->audits[i], STACKSAMPLER_CMD_RESUME);
+	/* The first spell uses up what was saved for a burst. */
+	spin_on_a_deep_stack();
+	left = spin_on_a_deep_stack();
+	for (u32 i = 0; i < variant->sessions; i++)
+		audit_control(self->audits[i], STACKSAMPLER_CMD_STOP);
+	TH_LOG("the target kept %u%% of its CPU", left);
+	EXPECT_LE(variant->percent_left, left);
+
+	for (u32 i = 0; i < variant->sessions; i++) {
+		struct audit *audit = self->audits[i];
+
+		audit_finish(audit);
+		EXPECT_EQ(1, audit_all_threads(audit, getpid()));
+		EXPECT_EQ(0, audit->status.dropped);
+		EXPECT_LT(0, audit->status.shed_ticks);
+		EXPECT_LT(0, audit_total(audit, STACKSAMPLER_STATE_RUNNING));
+		EXPECT_LT(0, audit_total(audit, STACKSAMPLER_STATE_LOST));
+	}
+}
+
+TEST_HARNESS_MAIN
