@@ -65,7 +65,7 @@ static bool use_every_command(struct transport *transport,
 			      const FIXTURE_DATA(allocation) * self, GError **err)
 {
 	g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(g_free);
-	struct word word = { self->request.tgids[0], 4096 };
+	struct word_address word = { self->request.tgids[0], 4096 };
 	u32 outsider = self->outsider;
 	struct session_status status;
 

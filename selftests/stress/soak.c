@@ -63,7 +63,7 @@ static void disturb_session(const struct soak *soak, struct audit *audit,
 {
 	u32 ms = g_rand_int_range(rand, 0, 500);
 	u32 tid = pick(rand, soak->unruly);
-	struct word word = { tid, g_rand_int(rand) * UINT64_C(4) };
+	struct word_address word = { tid, g_rand_int(rand) * UINT64_C(4) };
 
 	switch (g_rand_int_range(rand, 0, 4)) {
 	case 0:
