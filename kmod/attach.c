@@ -67,7 +67,7 @@ static u64 ss_last_ran(struct task_struct *task)
 #ifdef CONFIG_SCHED_INFO
 	ran = max_t(u64, ran, task->sched_info.last_arrival);
 #endif
-	age = sched_clock_cpu(task_cpu(task)) - ran;
+	age = cpu_clock(task_cpu(task)) - ran;
 	return now - clamp_t(s64, age, 0, now - 1);
 }
 
