@@ -8,9 +8,6 @@
 #include "sched.h"
 #include "session.h"
 
-/* However far over budget, a tick is taken this often. */
-#define SS_LONGEST_SHED (100 * NSEC_PER_MSEC)
-
 static u64 ss_period_start(const struct ss_clock *clock, u64 period)
 {
 	return clock->start + clock->paused + period / clock->hz * NSEC_PER_SEC +
@@ -71,20 +68,9 @@ u64 ss_clock_skipped(const struct ss_clock *clock, u64 tick, u64 since)
 	return READ_ONCE(skip->count);
 }
 
-static void ss_clock_halt(struct ss_session *session)
+/* Interrupts the other CPUs that run a thread. */
+static void ss_clock_interrupt(struct ss_session *session)
 {
-	struct ss_clock *clock = &session->clock;
-
-	clock->stopped = min(ktime_get_ns(), clock->deadline);
-	/* Pairs with ss_clock_stopped(). */
-	smp_store_release(&clock->state, STACKSAMPLER_SESSION_STOPPED);
-	ss_session_alert(session);
-}
-
-/* Interrupts the CPUs that run a thread; returns when all are within budget. */
-static u64 ss_clock_interrupt(struct ss_session *session)
-{
-	u64 paid_until = 0;
 	int i;
 
 	/*
@@ -95,11 +81,35 @@ static u64 ss_clock_interrupt(struct ss_session *session)
 	for_each_online_cpu(i) {
 		struct ss_cpu *cpu = per_cpu_ptr(session->cpus, i);
 
-		paid_until = max(paid_until, READ_ONCE(cpu->cost.paid_until));
 		if (i != smp_processor_id() && READ_ONCE(cpu->running))
 			smp_call_function_single_async(i, &cpu->tick_call);
 	}
-	return paid_until;
+}
+
+/* Ticks that were skipped are counted by the next, so there must be a next. */
+static void ss_clock_catch_up(struct ss_session *session, u64 now)
+{
+	struct ss_clock *clock = &session->clock;
+	u64 period = ss_period_at(clock, now);
+
+	if (clock->state == STACKSAMPLER_SESSION_PAUSED || period <= clock->ticks)
+		return;
+	clock->planned = min(clock->planned, period - 1);
+	ss_clock_advance(clock, now);
+	ss_clock_interrupt(session);
+	ss_sched_tick(this_cpu_ptr(session->cpus));
+}
+
+static void ss_clock_halt(struct ss_session *session)
+{
+	struct ss_clock *clock = &session->clock;
+
+	lockdep_assert_irqs_disabled();
+	clock->stopped = min(ktime_get_ns(), clock->deadline);
+	ss_clock_catch_up(session, clock->stopped);
+	/* Pairs with ss_clock_stopped(). */
+	smp_store_release(&clock->state, STACKSAMPLER_SESSION_STOPPED);
+	ss_session_alert(session);
 }
 
 static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
@@ -107,7 +117,7 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 	struct ss_session *session =
 		container_of(timer, struct ss_session, clock.timer);
 	struct ss_clock *clock = &session->clock;
-	u64 now = ktime_get_mono_fast_ns(), earliest;
+	u64 now = ktime_get_mono_fast_ns();
 
 	if (hrtimer_get_expires(timer) >= clock->deadline ||
 	    !READ_ONCE(session->threads.nr_targets)) {
@@ -116,9 +126,9 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 	}
 
 	ss_clock_advance(clock, now);
-	earliest = min(ss_clock_interrupt(session), now + SS_LONGEST_SHED);
+	ss_clock_interrupt(session);
 	ss_locks_tick(session, clock->ticks - 1);
-	hrtimer_set_expires(timer, ss_clock_plan(clock, earliest));
+	hrtimer_set_expires(timer, ss_clock_plan(clock, ss_cost_paid_until()));
 	ss_cost_charge(session, now);
 
 	ss_sched_tick(this_cpu_ptr(session->cpus));
@@ -164,8 +174,11 @@ void ss_clock_start(struct ss_session *session)
 
 void ss_clock_stop(struct ss_session *session)
 {
-	if (ss_clock_cancel(&session->clock))
-		ss_clock_halt(session);
+	if (!ss_clock_cancel(&session->clock))
+		return;
+	local_irq_disable();
+	ss_clock_halt(session);
+	local_irq_enable();
 }
 
 bool ss_clock_pause(struct ss_session *session)

@@ -58,7 +58,7 @@ void ss_sched_tick(void *data)
 	cpu->task_clock = 0;
 	raw_spin_lock(&thread->lock);
 	if (ss_tick_passed(cpu->session, thread))
-		ss_sample_current(cpu->session, thread, true);
+		ss_sample_current(cpu->session, thread, in_hardirq());
 	raw_spin_unlock(&thread->lock);
 }
 
