@@ -21,12 +21,11 @@ FIXTURE(overload)
 FIXTURE_VARIANT(overload)
 {
 	u32 sessions;
-	u32 percent_left;
 };
 
 /* clang-format off */
-FIXTURE_VARIANT_ADD(overload, one_session) { 1, .percent_left = 70 };
-FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS, 50 };
+FIXTURE_VARIANT_ADD(overload, one_session) { 1 };
+FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS };
 /* clang-format on */
 
 FIXTURE_SETUP(overload)
@@ -89,7 +88,8 @@ TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
 	for (u32 i = 0; i < variant->sessions; i++)
 		audit_control(self->audits[i], STACKSAMPLER_CMD_STOP);
 	TH_LOG("the target kept %u%% of its CPU", left);
-	EXPECT_LE(variant->percent_left, left);
+	/* The budget is a quarter, beside entering and leaving the interrupts. */
+	EXPECT_LE(65, left);
 
 	for (u32 i = 0; i < variant->sessions; i++) {
 		struct audit *audit = self->audits[i];

@@ -115,15 +115,30 @@ TEST(the_three_capabilities_are_enough)
 }
 
 /* Else a set-uid program could be made to write a request to its output. */
-TEST(a_socket_opened_without_privilege_stays_so)
+TEST(privilege_is_not_lent_by_writing_to_a_socket)
 {
 	struct transport *transport __destroy(transport) = NULL;
+	struct nlmsghdr reply[64];
+	struct nl_msg *request;
+	struct nlmsghdr *header;
+	int fd;
 
 	ASSERT_TRUE(keep_capabilities(0));
 	transport = transport_create(NULL);
 	ASSERT_NE(NULL, transport);
 	ASSERT_TRUE(keep_capabilities(~0ULL));
-	EXPECT_TRUE(all_refused(transport, 1));
+
+	request = transport_request(transport, STACKSAMPLER_CMD_START,
+				    NLM_F_REQUEST);
+	nla_put_u32(request, STACKSAMPLER_A_TGID, getpid());
+	header = nlmsg_hdr(request);
+	fd = transport_fd(transport);
+	ASSERT_EQ(header->nlmsg_len, write(fd, header, header->nlmsg_len));
+	nlmsg_free(request);
+
+	ASSERT_LT(0, read(fd, reply, sizeof(reply)));
+	ASSERT_EQ(NLMSG_ERROR, reply->nlmsg_type);
+	EXPECT_EQ(-EPERM, *(int *)NLMSG_DATA(reply));
 }
 
 TEST(another_socket_cannot_read_or_steer_a_session)

@@ -15,6 +15,7 @@ FIXTURE(request)
 	struct nl_sock *sock;
 	int family;
 	pid_t target;
+	u32 outsiders[STACKSAMPLER_MAX_FOLLOWED + 1];
 };
 
 static struct nl_sock *connect_anew(struct nl_sock *old)
@@ -28,12 +29,23 @@ static struct nl_sock *connect_anew(struct nl_sock *old)
 	return sock;
 }
 
+static void spawn_outsiders(u32 *tids, int count)
+{
+	pid_t pid = spawn_workload("sampling/workloads/sleepers %d", count);
+	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
+	g_autoptr(GDir) tasks = g_dir_open(path, 0, NULL);
+
+	while (count--)
+		*tids++ = atoi(g_dir_read_name(tasks));
+}
+
 FIXTURE_SETUP(request)
 {
 	self->sock = connect_anew(NULL);
 	self->family = genl_ctrl_resolve(self->sock, STACKSAMPLER_FAMILY_NAME);
 	ASSERT_LT(0, self->family);
 	self->target = spawn_workload("sampling/workloads/sleepers 3");
+	spawn_outsiders(self->outsiders, ARRAY_SIZE(self->outsiders));
 }
 
 FIXTURE_TEARDOWN(request)
@@ -139,13 +151,14 @@ static struct nl_msg *compose(const FIXTURE_DATA(request) * self, u8 cmd,
 {
 	struct nl_msg *msg = begin(self->family, cmd);
 
-	while (count--) {
+	for (int i = 0; i < count; i++) {
 		if (cmd == STACKSAMPLER_CMD_START)
 			nla_put_u32(msg, STACKSAMPLER_A_TGID, self->target);
 		else if (cmd == STACKSAMPLER_CMD_FOLLOW)
-			nla_put_u32(msg, STACKSAMPLER_A_FOLLOW, 1 + count);
+			nla_put_u32(msg, STACKSAMPLER_A_FOLLOW,
+				    self->outsiders[i]);
 		else if (cmd == STACKSAMPLER_CMD_WATCH)
-			put_word(msg, self->target, 4096 + 4 * count);
+			put_word(msg, self->target, 4096 + 4 * i);
 	}
 	return msg;
 }
