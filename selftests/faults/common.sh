@@ -18,6 +18,7 @@ launch()
 
 # sample OPTION...: starts sampctl on $target, as $sampler, and waits until the
 # module has its session.
+# shellcheck disable=SC2034 # For the tests.
 sample()
 {
 	# A background job would ignore SIGINT.

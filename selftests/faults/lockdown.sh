@@ -9,7 +9,7 @@ test_confidentiality_ends_sessions_and_refuses_new_ones()
 {
 	mount -t securityfs securityfs /sys/kernel/security
 	launch sampling/sleepers 2
-	sample 2>errors
+	sample -F 100 2>errors
 	echo confidentiality >/sys/kernel/security/lockdown
 
 	wait "$sampler" && fail "sampctl claims success"

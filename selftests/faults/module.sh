@@ -8,7 +8,7 @@
 test_rmmod_is_refused_during_a_session()
 {
 	launch sampling/sleepers 2
-	sample
+	sample -F 100
 	expect_error 1 'in use' rmmod stacksampler
 	sampctl stop
 	wait "$sampler"

@@ -7,6 +7,7 @@
 
 #include "faults/audit.h"
 #include "lib/harness.h"
+#include "lib/sampled.h"
 
 #define STACK_DEPTH (512 * 1024)
 #define SPIN_NS (60 * UINT64_C(1000000))
@@ -101,6 +102,16 @@ TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
 		EXPECT_LT(0, audit_total(audit, STACKSAMPLER_STATE_RUNNING));
 		EXPECT_LT(0, audit_total(audit, STACKSAMPLER_STATE_LOST));
 	}
+}
+
+TEST(the_summary_tells_of_shedding)
+{
+	pid_t sampctl = sample_begin("-p %d -F %d --stack-size %d", getpid(),
+				     STACKSAMPLER_MAX_HZ,
+				     STACKSAMPLER_MAX_STACK_SIZE);
+
+	spin_on_a_deep_stack();
+	EXPECT_MATCH("shed [1-9][0-9,]* ticks", sample_end(sampctl, SIGINT));
 }
 
 TEST_HARNESS_MAIN

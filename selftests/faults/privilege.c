@@ -20,7 +20,7 @@ static bool keep_capabilities(u64 mask)
 	if (syscall(SYS_capget, &header, sets))
 		return false;
 	sets[0].effective = sets[0].permitted & mask;
-	sets[1].effective = sets[1].permitted & mask >> 32;
+	sets[1].effective = sets[1].permitted & (mask >> 32);
 	return !syscall(SYS_capset, &header, sets);
 }
 

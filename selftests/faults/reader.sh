@@ -40,7 +40,7 @@ test_stopped_reader_counts_its_losses()
 test_killed_reader_leaves_a_recording_and_frees_the_module()
 {
 	launch sampling/cycle 2 asleep 2000 busy 100
-	sample
+	sample -F 100
 	eventually has_samples
 	kill -KILL "$sampler"
 	wait "$sampler" || true

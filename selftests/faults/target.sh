@@ -24,16 +24,16 @@ sampler_ended()
 expect_stuck()
 {
 	eventually in_kernel "$1" "$2"
-	sample
+	sample -F 100
 	sleep 0.5
 	kill -INT "$sampler"
 	eventually sampler_ended
 	wait "$sampler"
 
 	books_balance
-	sampctl export --format folded --thread "$1" >folded
-	grep -q . folded || fail "no sample of $1"
-	! grep -vE "($2)[^;]*_\[k\]" folded || fail "these lack $2"
+	sampctl export --format folded --thread "$1" >stacks
+	grep -q . stacks || fail "no sample of $1"
+	! grep -vE "($2)[^;]*_\[k\]" stacks || fail "these lack $2"
 }
 
 test_userfaultfd_fault()
@@ -67,28 +67,20 @@ test_mmap_lock_held()
 	holds summary '.notes | any(test("mmap_lock"))'
 }
 
-expect_junk_marked()
+test_junk_stacks()
 {
-	launch faults/junk "$1"
-	sampctl start --tgid "$target" -d 1 >summary
+	local asleep
+
+	launch faults/junk asleep
+	asleep=$target
+	launch faults/junk busy
+	sampctl start --tgid "$asleep" --tgid "$target" -d 1 >summary
 
 	books_balance
-	holds threads '[.rows[] | select(.name != "junk")] |
-		length == 8 and all(.whole == 0 and .samples > 0)'
-	holds threads '.rows | map(select(.name | test("noise|cycle"))) |
-		all(.truncated == .samples)'
-	holds threads '.rows | map(select(.name | test("noise|cycle|junk") | not)) |
-		all(.unreadable == .samples)'
-}
-
-test_junk_stacks_asleep()
-{
-	expect_junk_marked asleep
-}
-
-test_junk_stacks_busy()
-{
-	expect_junk_marked busy
+	holds threads '.rows | map(select(.name != "junk")) |
+		length == 16 and all(.samples > 0) and
+		all(.samples == if .name | test("noise|cycle")
+			then .truncated else .unreadable end)'
 }
 
 run_tests

@@ -19,16 +19,17 @@ static pthread_barrier_t started;
 /* Repeats a system call, with no unwinding rule and no use of the stack. */
 _Noreturn void strand(void *pointer, long number);
 #ifdef __x86_64__
-asm(".text\n"
-    "strand: mov %rdi, %rsp; mov %rdi, %rbp; mov %rsi, %rbx\n"
-    "xor %edi, %edi; xor %esi, %esi; xor %edx, %edx; xor %r10d, %r10d\n"
-    "1: mov %rbx, %rax; syscall; jmp 1b\n");
+#define STRAND                                                               \
+	"mov %rdi, %rsp; mov %rdi, %rbp; mov %rsi, %rbx\n"                   \
+	"xor %edi, %edi; xor %esi, %esi; xor %edx, %edx; xor %r10d, %r10d\n" \
+	"1: mov %rbx, %rax; syscall; jmp 1b\n"
 #else
-asm(".text\n"
-    "strand: mov sp, x0; mov x29, x0; mov x8, x1\n"
-    "mov x1, xzr; mov x2, xzr; mov x3, xzr\n"
-    "1: mov x0, xzr; svc #0; b 1b\n");
+#define STRAND                                    \
+	"mov sp, x0; mov x29, x0; mov x8, x1\n"   \
+	"mov x1, xzr; mov x2, xzr; mov x3, xzr\n" \
+	"1: mov x0, xzr; svc #0; b 1b\n"
 #endif
+asm(".text\nstrand: " STRAND);
 
 static void *lose_stack(void *pointer)
 {
