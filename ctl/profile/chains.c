@@ -85,6 +85,7 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 
 	activity = intern_entry(c->activities, &key);
 	activity->samples += samples;
+	link->seen += samples;
 	vote_cast(c->ballots, &activity->stacks, run.kernel_stack,
 		  run.user_stack, samples);
 	vote_cast(c->ballots, &activity->resource, run.resource,
@@ -181,6 +182,7 @@ static void credit_root(const struct trail *trail)
 	link->root_samples += trail->weight;
 	if (!activity)
 		return;
+	link->root_seen += trail->weight;
 	activity->root_samples += trail->weight;
 	if (!link->root_activity ||
 	    activity->root_samples > link->root_activity->root_samples)

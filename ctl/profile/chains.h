@@ -41,6 +41,8 @@ struct link {
 	struct vote wake_stacks; /* Kernel and user. */
 	u64 samples;
 	u64 root_samples; /* Those for which the chain ends here. */
+	u64 seen; /* Of each, those at which the thread was sampled. */
+	u64 root_seen;
 	bool deadlock;
 	struct activity *activity; /* The commonest; NULL if never sampled. */
 	struct activity *root_activity;

@@ -26,16 +26,25 @@ static bool is_receiving(const char *syscall)
 	       g_str_has_prefix(syscall, "recv");
 }
 
+/* A poll of one descriptor is how a client reads with a timeout. */
+static bool awaits_reply(const char *syscall, const struct run *run)
+{
+	return g_str_has_suffix(syscall, "poll") && run->nr_args > 1 &&
+	       run->args[1] == 1 && run->wake && run->wake->kind != WAKER_TIMER;
+}
+
 bool run_awaits_work(const struct profile *p, const struct run *run)
 {
 	const char *syscall = profile_string(p, run->syscall);
 
-	if (run->state != STATE_SLEEPING)
+	if (run->state != STATE_SLEEPING ||
+	    profile_stack(p, run->user_stack)->takes_lock)
 		return false;
 
 	switch (profile_resource(p, run->resource)->kind) {
-	case RESOURCE_OTHER:
 	case RESOURCE_POLL:
+		return !awaits_reply(syscall, run);
+	case RESOURCE_OTHER:
 	case RESOURCE_TIMER:
 	case RESOURCE_SIGNAL:
 	case RESOURCE_CHILD:

@@ -24,6 +24,21 @@ static const char *const runtime_functions[] = {
 	"__pthread_", "___pthread_", "_start",	 NULL,
 };
 
+/* Parts of the names of slow paths in locks that are not the C library's. */
+static const char *const lock_functions[] = {
+	"::lock_contended", /* Rust */
+	"::read_contended",
+	"::write_contended",
+	"::lock_slow", /* parking_lot */
+	"Mutex::LockSlow", /* Abseil */
+	"ObjectMonitor::enter", /* Java */
+	"take_gil", /* Python */
+	"PyEval_RestoreThread",
+	"LWLockAcquire", /* PostgreSQL */
+	"ProcSleep",
+	NULL,
+};
+
 /* Frames that every wait, or every system call, has. */
 static const char *const kernel_plumbing[] = {
 	"__schedule",
@@ -134,4 +149,20 @@ bool frame_is_plumbing(const struct profile *p, const struct frame *frame)
 	while (*pattern && !pattern_matches(*pattern, frame->name))
 		pattern++;
 	return *pattern;
+}
+
+bool frame_is_helper(const struct frame *frame)
+{
+	return !frame->kernel && (frame->flags & FRAME_INLINED) &&
+	       (g_str_has_suffix(frame->file, ".h") ||
+		g_str_has_suffix(frame->file, ".hpp"));
+}
+
+bool frame_takes_lock(const struct frame *frame)
+{
+	const char *const *part = lock_functions;
+
+	while (*part && !strstr(frame->name, *part))
+		part++;
+	return *part;
 }

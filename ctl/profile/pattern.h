@@ -26,4 +26,10 @@ bool frame_is_runtime(const struct profile *profile, const struct frame *frame);
 /* The same for a user frame; for the kernel, the scheduler or a way in. */
 bool frame_is_plumbing(const struct profile *profile, const struct frame *frame);
 
+/* A helper that is inlined from a header says less than its caller does. */
+bool frame_is_helper(const struct frame *frame);
+
+/* Whether the function takes a lock that is built on a futex or a condition. */
+bool frame_takes_lock(const struct frame *frame);
+
 #endif

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "profile/pattern.h"
 #include "profile/timeline.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -81,6 +82,7 @@ static void add_frame(struct profile *p, const struct frame_record *record)
 		.kernel = kind == OBJECT_KERNEL || kind == OBJECT_MODULE,
 	};
 
+	frame.takes_lock = frame_takes_lock(&frame);
 	g_array_append_val(p->frames, frame);
 }
 
@@ -96,6 +98,7 @@ static void add_stack(struct profile *p, const struct stack_record *record)
 		.frame = record->frame,
 		.depth = caller->depth + 1,
 		.alike = reading->stack ?: p->stacks->len,
+		.takes_lock = frame->takes_lock || caller->takes_lock,
 	};
 
 	reading->stack = stack.alike;

@@ -33,6 +33,7 @@ struct frame {
 	u32 flags; /* enum frame_flags */
 	bool named; /* @name is that of a function. */
 	bool kernel;
+	bool takes_lock; /* See frame_takes_lock(). */
 };
 
 struct stack {
@@ -40,6 +41,7 @@ struct stack {
 	u32 frame;
 	u32 depth;
 	u32 alike; /* See stack_alike(). */
+	bool takes_lock; /* Any of its frames does. */
 };
 
 struct resource {

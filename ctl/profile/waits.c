@@ -199,6 +199,7 @@ static void find_deadlocks(struct waits *waits)
 	g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) stuck = g_hash_table_new(NULL, NULL);
 	GPtrArray *cycles = deadlocks_at(sel->profile, sel->end_tick - 1);
+	g_autofree bool *in_cycle = NULL;
 
 	if (!cycles->len && waits->chains->deadlock) {
 		g_ptr_array_unref(cycles);
@@ -220,11 +221,13 @@ static void find_deadlocks(struct waits *waits)
 		if (!cycle_is_selected(waits, cycle, wanted))
 			g_ptr_array_remove_index_fast(cycles, i);
 	}
+	in_cycle = deadlocked_threads(sel->profile, cycles);
 	for (u32 id = 1; id <= intern_count(waits->table); id++) {
 		struct wait *wait = intern_at(waits->table, id);
 
 		wait->deadlock = g_hash_table_contains(stuck, resource_of(wait)) &&
 				 wait_is_lasting(sel->profile, &wait->longest);
+		wait->in_cycle = wait->deadlock && in_cycle[wait->longest.thread];
 	}
 }
 
@@ -271,6 +274,8 @@ static int compare_waits(const void *a, const void *b)
 {
 	const struct wait *x = *(void *const *)a, *y = *(void *const *)b;
 
+	if (x->in_cycle != y->in_cycle)
+		return y->in_cycle - x->in_cycle;
 	if (x->deadlock != y->deadlock)
 		return y->deadlock - x->deadlock;
 	if (x->idle != y->idle)

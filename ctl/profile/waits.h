@@ -48,7 +48,8 @@ struct wait {
 	u64 awaiting; /* Samples that wait for work. */
 	u64 dormant; /* Samples of threads that did nothing else. */
 	bool idle; /* No sign of a problem. */
-	bool deadlock;
+	bool deadlock; /* For a lock in a cycle... */
+	bool in_cycle; /* ...and not merely caught behind it. */
 	double weight; /* Samples, discounted for how little they suggest. */
 };
 

@@ -17,7 +17,7 @@ static bool is_thing(enum resource_kind kind)
 {
 	return resource_is_lock(kind) || kind == RESOURCE_FUTEX ||
 	       kind == RESOURCE_CONDITION || kind == RESOURCE_SEMAPHORE ||
-	       kind == RESOURCE_FROZEN_FS;
+	       kind == RESOURCE_FROZEN_FS || kind == RESOURCE_CPU_QUOTA;
 }
 
 const char *preposition(enum resource_kind kind)
@@ -98,7 +98,7 @@ char *doing_text(const struct profile *p, const struct run *run)
 	g_autofree char *what = run_describe(p, run);
 
 	if (run_is_throttled(p, run))
-		return g_strdup_printf("throttled by %s", what);
+		return g_strdup_printf("throttled by a cgroup's %s", what);
 	if (run->state == STATE_RUNNABLE)
 		return g_strdup("queueing for a CPU");
 	if (run->state == STATE_STOPPED && run->resource)
@@ -159,6 +159,19 @@ static bool is_root(const struct link *link)
 	       (link->key.held || link->key.waker_kind == WAKER_THREAD);
 }
 
+/* "97% in fsync", or just "in fsync" if that is all. To be freed. */
+static char *activity_text(const struct profile *p,
+			   const struct activity *activity, u64 part, u64 whole)
+{
+	struct run run = activity_example(activity);
+	g_autofree char *doing = doing_text(p, &run);
+
+	if (part == whole)
+		return g_steal_pointer(&doing);
+	return g_strdup_printf("%s %s",
+			       word_percent(share_of(part, whole)).text, doing);
+}
+
 static void print_link(struct screen *screen, const struct profile *p,
 		       const struct link *link, int indent, bool full)
 {
@@ -174,12 +187,10 @@ static void print_link(struct screen *screen, const struct profile *p,
 			word_percent(share_of(link->samples, of)).text);
 	if (link->activity) {
 		run = activity_example(link->activity);
-		doing = doing_text(p, &run);
-		g_string_append_printf(line, ", which %s %s %s",
+		doing = activity_text(p, link->activity,
+				      link->activity->samples, link->seen);
+		g_string_append_printf(line, ", which %s %s",
 				       link->party.nr_pairs == 1 ? "was" : "were",
-				       word_percent(share_of(link->activity->samples,
-							     link->samples))
-					       .text,
 				       doing);
 	}
 	if (wait->deadlock)
@@ -210,12 +221,9 @@ void print_root(struct screen *screen, const struct profile *p,
 		return;
 	}
 	run = activity_example(activity);
-	doing = doing_text(p, &run);
-	screen_wrap(screen, indent, "the root was %s %s",
-		    word_percent(share_of(activity->root_samples,
-					  link->root_samples))
-			    .text,
-		    doing);
+	doing = activity_text(p, activity, activity->root_samples,
+			      link->root_seen);
+	screen_wrap(screen, indent, "the root was %s", doing);
 	print_brief_stacks(screen, p, &run, indent + 2);
 }
 

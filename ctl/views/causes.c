@@ -48,7 +48,7 @@ static json_t *holder_cells(const struct profile *p, const struct link *link)
 	if (!link || !link->activity)
 		return activity_cells(p, NULL, 0, 0);
 	return activity_cells(p, link->activity, link->activity->samples,
-			      link->samples);
+			      link->seen);
 }
 
 static json_t *link_share(const struct link *link)
@@ -187,7 +187,7 @@ static json_t *chain_row(const struct profile *p, const struct root *root)
 			 resource_cells(p, &run), path,
 			 activity_cells(p, activity,
 					activity ? activity->root_samples : 0,
-					link->root_samples),
+					link->root_seen),
 			 stack_json(p, link->wake_stacks.first),
 			 stack_json(p, link->wake_stacks.second));
 }

@@ -40,6 +40,8 @@ static GPtrArray *telling_frames(const struct profile *p, u32 stack)
 	for_each_caller(p, at, stack) {
 		const struct frame *frame = profile_leaf(p, at);
 
+		if (frame_is_helper(frame))
+			continue;
 		if (frame_is_plumbing(p, frame)) {
 			if (!frames->len && !frame->kernel &&
 			    (frame->named || !called))

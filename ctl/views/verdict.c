@@ -163,8 +163,11 @@ static void say_share(GString *text, const struct group *group, u64 samples)
 static void say_site(const struct judge *j, GString *text, u32 user_stack)
 {
 	u32 own = groups_own_stack(j->waits->groups, user_stack);
-	g_autofree char *site = frame_brief(profile_leaf(j->profile, own));
+	g_autofree char *site = NULL;
 
+	while (own && frame_is_helper(profile_leaf(j->profile, own)))
+		own = profile_stack(j->profile, own)->caller;
+	site = frame_brief(profile_leaf(j->profile, own));
 	if (own)
 		g_string_append_printf(text, " at %s", site);
 }
@@ -177,14 +180,18 @@ static void say_link(const struct judge *j, GString *text, const struct link *li
 
 	g_string_append_printf(text, ", %s by %s",
 			       link->key.held ? "held" : "woken", who);
-	if (!link->activity)
+	if (!link->activity || link->wait->idle)
 		return;
 	run = activity_example(link->activity);
 	doing = doing_text(j->profile, &run);
-	g_string_append_printf(text, " %s%s",
-			       g_str_has_prefix(doing, "in ") ? "" : "while ",
-			       doing);
-	if (link->key.held && !link->activity->blame.holder)
+	if (!link->key.held)
+		g_string_append_printf(text, ", which meanwhile %s",
+				       link->party.nr_pairs == 1 ? "was" :
+								   "were");
+	else if (!g_str_has_prefix(doing, "in "))
+		g_string_append(text, " while");
+	g_string_append_printf(text, " %s", doing);
+	if (!link->activity->blame.holder)
 		say_site(j, text, run.user_stack);
 }
 

@@ -16,8 +16,16 @@
 #define _exit(status) (__lsan_do_leak_check(), _exit(status))
 #endif
 
+/*
+ * A clock that counts instructions leaps to the next timer whenever the guest
+ * waits for the host's files. The runner's own timeout ends a hang there.
+ */
+#define alarm(seconds) \
+	alarm(g_strcmp0(g_getenv("STACKSAMPLER_ICOUNT"), "true") ? (seconds) : 0)
+
 #include <kselftest_harness.h>
 
+#undef alarm
 #undef _exit
 
 /* Only to end a hang: no test is about speed, and emulation is slow. */

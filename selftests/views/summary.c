@@ -74,7 +74,7 @@ TEST(an_idle_pool_of_the_same_name_dilutes_nothing)
 	EXPECT_MATCH("^worker x3000 +never ran: pthread_cond_wait < pool_take app.c:31",
 		     text);
 	EXPECT_MATCH("800 sampled waits, typically 80 ms", text);
-	EXPECT_MATCH("held by flusher/117 .*100% in fsync /var/db/wal  <- root\n"
+	EXPECT_MATCH("held by flusher/117 \\(100%\\), which was in fsync /var/db/wal  <- root\n"
 		     " +u: fsync < flush app.c:131\n +k: ext4_sync_file$",
 		     text);
 	EXPECT_MATCH("^80% .*of worker +put app.c:88 +libc/pthread_mutex_lock\\(\\);",
@@ -156,6 +156,45 @@ TEST(verdicts)
 		     verdict_of(STATE_UNINTERRUPTIBLE, RESOURCE_BLOCK_IO));
 	builder_close(builder_open(RECORDING));
 	EXPECT_STREQ("empty", text_at(summary_json(), "verdict"));
+}
+
+/* A thread that does nothing but wait so, in bouts of 100 ms. */
+static const char *verdict_of_wait(enum resource_kind kind, const char *stack,
+				   u64 nr_fds, enum waker_kind waker)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = {
+		.thread = builder_thread(b, 100, "app"),
+		.state = STATE_SLEEPING,
+		.count = 10,
+		.resource = builder_resource(b, kind, ""),
+		.user_stack = builder_stack(b, stack),
+		.syscall = builder_string(b, kind == RESOURCE_POLL ? "poll" :
+								     "futex"),
+		.nr_args = 2,
+		.args[1] = nr_fds,
+		.wake.kind = waker,
+	};
+
+	for (int tick = 0; tick < TICKS; tick += 10)
+		builder_add(b, run);
+	builder_close(b);
+	return text_at(summary_json(), "verdict");
+}
+
+TEST(a_lock_or_a_reply_is_told_from_a_wait_for_work)
+{
+	EXPECT_STREQ("idle", verdict_of_wait(RESOURCE_FUTEX, "main park", 0,
+					     WAKER_THREAD));
+	EXPECT_STREQ("waiting", verdict_of_wait(RESOURCE_SEMAPHORE,
+						"main LWLockAcquire sem_wait",
+						0, WAKER_THREAD));
+	EXPECT_STREQ("waiting",
+		     verdict_of_wait(RESOURCE_POLL, "main", 1, WAKER_THREAD));
+	EXPECT_STREQ("idle",
+		     verdict_of_wait(RESOURCE_POLL, "main", 1, WAKER_TIMER));
+	EXPECT_STREQ("idle",
+		     verdict_of_wait(RESOURCE_POLL, "main", 5, WAKER_THREAD));
 }
 
 TEST(one_stall_is_told_from_many_short_waits)

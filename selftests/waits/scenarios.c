@@ -29,19 +29,23 @@ TEST(convoy)
 	EXPECT_WITHIN(0.9, 1, number_at(wait, "holder_share"));
 
 	chain = json_array_get(chains, 0);
-	EXPECT_MATCH("flusher", text_at(chain, "path"));
+	EXPECT_STREQ("flusher", text_at(chain, "root"));
+	EXPECT_MATCH(";read_journal;", stack_at(chain, "user_stack"));
 	EXPECT_WITHIN(0.9, 1,
 		      number_at(chain, "samples") / number_at(wait, "samples"));
 }
 
 TEST(deadlock_from_before_the_start)
 {
+	gint64 before = g_get_monotonic_time();
 	pid_t pid = spawn_workload("waits/workloads/deadlock");
 	const char *verdict, *snapshot;
 	json_t *teller, *auditor;
+	double elapsed;
 
 	sleep(5);
 	verdict = verdict_in(sample("-p %d -d 1", pid));
+	elapsed = (double)(g_get_monotonic_time() - before) / G_USEC_PER_SEC;
 	EXPECT_MATCH("^Deadlock:(?=.*teller)(?=.*auditor)(?=.*accounts_lock)(?=.*ledger_lock)",
 		     verdict);
 	teller = top_row("waits --thread teller");
@@ -51,7 +55,7 @@ TEST(deadlock_from_before_the_start)
 	EXPECT_STREQ("ledger_lock", text_at(teller, "resource"));
 	EXPECT_STREQ("accounts_lock", text_at(auditor, "resource"));
 	EXPECT_EQ(1, number_at(top_row("chains"), "deadlock"));
-	EXPECT_WITHIN(5, 60, number_at(teller, "age_seconds"));
+	EXPECT_WITHIN(6, elapsed, number_at(teller, "age_seconds"));
 
 	snapshot = output_of("sampctl snapshot -p %d", pid);
 	EXPECT_MATCH("(?i)deadlock", snapshot);
@@ -119,7 +123,7 @@ TEST(idle_pool_is_no_problem)
 	const char *summary = sample("-p %d -d 5", pid);
 
 	EXPECT_MATCH("^Idle:", verdict_in(summary));
-	EXPECT_MATCH("pool x16", summary);
+	EXPECT_MATCH("^pool .*x16 .* idle$", summary);
 	EXPECT_MATCH("\\A(?![\\s\\S]*(stuck|[Dd]eadlock|<- root))", summary);
 }
 
