@@ -196,23 +196,27 @@ bool gotable_place(const struct gotable *table, u64 addr, GArray *places)
 	return true;
 }
 
+static bool is_named(const struct gotable *table, u64 function, const char *const *names)
+{
+	g_autofree char *name = function_name(table, function);
+
+	return name && g_strv_contains(names, name);
+}
+
 /*
- * These move from a goroutine's stack to the thread's own. The first gives the
- * goroutine up; the others' callers are on a stack that was not copied.
+ * These move from a goroutine's stack to the thread's own. Some give the
+ * goroutine up for good; the others return to a stack that was not copied.
  */
 static struct rule *stack_switch_rule(const struct gotable *table, u64 function)
 {
-	static const char *const switches[] = {
-		"runtime.systemstack",
-		"runtime.morestack",
-		"runtime.asmcgocall",
-		NULL,
-	};
-	g_autofree char *name = function_name(table, function);
+	static const char *const leaving[] = { "runtime.mcall",
+					       "runtime.morestack", NULL };
+	static const char *const returning[] = { "runtime.systemstack",
+						 "runtime.asmcgocall", NULL };
 
-	if (!g_strcmp0(name, "runtime.mcall"))
+	if (is_named(table, function, leaving))
 		return rule_final(RULE_OUTERMOST);
-	if (name && g_strv_contains(switches, name))
+	if (is_named(table, function, returning))
 		return rule_final(RULE_DEAD_END);
 	return NULL;
 }
@@ -220,6 +224,7 @@ static struct rule *stack_switch_rule(const struct gotable *table, u64 function)
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
 			  u64 addr)
 {
+	static const char *const handlers[] = { "runtime.sigtramp", NULL };
 	u64 function = find_function(table, addr);
 	struct rule *rule;
 	s32 frame_size;
@@ -232,14 +237,18 @@ struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
 					      FUNCTION_FLAGS_1_18 :
 					      FUNCTION_FLAGS_1_20),
 			  1);
-	if (flags & GO_TOP_FRAME)
+	/* Go's own tracebacks end at a signal, but the thread's stack goes on. */
+	if (flags & GO_TOP_FRAME && !is_named(table, function, handlers))
 		return rule_final(RULE_OUTERMOST);
 	rule = stack_switch_rule(table, function);
 	if (rule)
 		return rule;
 	/* Such as the callers of the vDSO, which keep a frame pointer. */
-	if (flags & GO_WRITES_SP)
-		return rule_frame_pointer(arch);
+	if (flags & GO_WRITES_SP) {
+		rule = rule_frame_pointer(arch);
+		rule->flags |= RULE_SWITCHES;
+		return rule;
+	}
 
 	frame_size = value_at(table, function, FUNCTION_SP, addr);
 	if (frame_size < 0)

@@ -10,6 +10,7 @@ struct jit {
 	char *path;
 	u32 object;
 	struct perf_map *map;
+	enum perf_map_state state;
 	u64 read_ns;
 };
 
@@ -23,6 +24,7 @@ struct jit *jit_create(struct namer *namer, struct origin *origin, u32 tgid)
 				    origin ? origin->inner_tgid : tgid);
 	jit->object = namer_object(namer, OBJECT_JIT, jit->path, NULL);
 	jit->map = perf_map_create();
+	jit->state = PERF_MAP_MISSING;
 	return jit;
 }
 
@@ -34,12 +36,11 @@ void jit_destroy(struct jit *jit)
 	g_free(jit);
 }
 
-static void update(struct jit *jit)
+static void note_unnamed(const struct jit *jit)
 {
 	struct dictionary *dict = jit->namer->dict;
 
-	jit->read_ns = now_ns();
-	switch (perf_map_update(jit->map, jit->origin, jit->path)) {
+	switch (jit->state) {
 	case PERF_MAP_MISSING:
 		dictionary_note(dict, jit->object,
 				"no names for generated code: %s is missing, or not a plain file of the process's user (node --perf-basic-prof and jcmd PID Compiler.perfmap write it)",
@@ -52,6 +53,9 @@ static void update(struct jit *jit)
 				MAX_PERF_MAP_ENTRIES);
 		break;
 	case PERF_MAP_READ:
+		dictionary_note(dict, jit->object,
+				"some generated code has no line \"START SIZE NAME\" in %s: if it gets one later, run 'sampctl symbolize --symfs /'",
+				jit->path);
 		break;
 	}
 }
@@ -60,12 +64,16 @@ u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns)
 {
 	const struct range *code;
 
-	if (jit->origin && time_ns >= jit->read_ns)
-		update(jit);
+	if (jit->origin && time_ns >= jit->read_ns) {
+		jit->read_ns = now_ns();
+		jit->state = perf_map_update(jit->map, jit->origin, jit->path);
+	}
 	code = perf_map_find(jit->map, addr - !!(flags & FRAME_RETURN));
-	if (!code)
+	if (!code) {
+		note_unnamed(jit);
 		return namer_plain_frame(jit->namer, jit->object, addr, flags,
 					 NULL);
+	}
 	/* There are no lines to tell apart, so one frame does for the function. */
 	return namer_plain_frame(jit->namer, jit->object, code->start, 0,
 				 code->name);

@@ -2,6 +2,7 @@
 #include "symbols/perfmap.h"
 
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define MAX_LINE 4096
@@ -127,17 +128,21 @@ static void restart_if_rewritten(struct perf_map *map, int fd)
 	map->full = false;
 }
 
-static void read_new_lines(struct perf_map *map, int fd, off_t size)
+static void read_new_lines(struct perf_map *map, int fd, const struct stat *st)
 {
 	g_autofree char *block = g_malloc(BLOCK_SIZE);
 
-	while (map->offset < size) {
+	while (map->offset < st->st_size) {
 		ssize_t got = pread(fd, block, BLOCK_SIZE, map->offset);
 		size_t taken = got > 0 ? perf_map_parse(map, block, got) : 0;
 
-		if (!taken)
-			break;
 		map->offset += taken;
+		if (taken)
+			continue;
+		/* A last line that stays without its newline is whole after all. */
+		if (got > 0 && !map->in_long_line && st->st_mtime < time(NULL) - 1)
+			parse_line(map, block, got);
+		break;
 	}
 	read_tail(fd, map->offset, map->tail);
 }
@@ -161,7 +166,7 @@ enum perf_map_state perf_map_update(struct perf_map *map,
 		state = PERF_MAP_TOO_LARGE;
 	} else {
 		restart_if_rewritten(map, fd);
-		read_new_lines(map, fd, st.st_size);
+		read_new_lines(map, fd, &st);
 	}
 	close(fd);
 	return map->full ? PERF_MAP_TOO_LARGE : state;

@@ -44,6 +44,9 @@ static struct rule *from_tables(struct object *object, u64 addr)
 
 	if (object->go)
 		rule = gotable_rule(object->go, arch, addr);
+	if (rule && rule->flags & RULE_DEAD_END)
+		dictionary_note(object->namer->dict, 0,
+				"Go stacks are truncated at runtime.systemstack and runtime.asmcgocall: their callers are on a goroutine's stack, which the thread had left");
 	return rule						   ?:
 		       rule_from_cfi(arch, object->eh_frame, addr) ?:
 		       rule_from_cfi(arch, dwarf_getcfi(object->info->dwarf),

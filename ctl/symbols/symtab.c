@@ -110,11 +110,15 @@ static int compare_starts(const void *left, const void *right)
 	       (a->range.start < b->range.start);
 }
 
+static size_t marks(const char *name)
+{
+	return g_str_has_prefix(name, "__GI_") ? SIZE_MAX : strspn(name, "_");
+}
+
 /* read, not __read or __GI___libc_read; pread, not pread64. */
 static bool is_better_alias(const struct symbol *a, const struct symbol *b)
 {
-	size_t a_marks = strspn(a->range.name, "_");
-	size_t b_marks = strspn(b->range.name, "_");
+	size_t a_marks = marks(a->range.name), b_marks = marks(b->range.name);
 
 	if (a->unsized != b->unsized)
 		return b->unsized;

@@ -29,6 +29,7 @@ enum rule_flags {
 	RULE_SIGNAL = 1 << 2, /* The caller was interrupted, and made no call. */
 	RULE_INFERRED = 1 << 3, /* No table says so: check what it yields. */
 	RULE_LOSES_SP = 1 << 4, /* The caller's SP is at or above the CFA. */
+	RULE_SWITCHES = 1 << 5, /* The caller may be on another stack. */
 };
 
 /*

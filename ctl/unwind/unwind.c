@@ -77,7 +77,7 @@ static enum stack_quality why_stopped(const struct machine *m,
 {
 	u64 sp = m->regs[m->arch->sp];
 
-	if (!m->overran || sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
+	if (!m->overran || rule->flags & RULE_SWITCHES || sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
 		return STACK_TRUNCATED;
 	if (rule->flags & RULE_INFERRED &&
 	    m->regs[rule->cfa.base] - sp > MAX_FRAME_SIZE)

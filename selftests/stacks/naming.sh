@@ -197,6 +197,22 @@ test_perf_map()
 	expect_match 'generated;new name_\[j\];rest;' "$(sampctl export data.named)"
 }
 
+test_perf_map_line_endings()
+{
+	local map
+
+	start_asleep "$workloads/tricky" generated
+	map=/tmp/perf-$pid.map
+	defer rm -f "$map"
+	printf '10000000 6 first\r\n10000000 6 last' >"$map"
+	touch -d '1 hour' "$map"
+	expect_match ';generated;first;rest;' "$(inspect)"
+	touch -d '1 hour ago' "$map"
+	expect_match ';generated;last;rest;' "$(inspect)"
+	echo '10000000,6,first' >"$map"
+	expect_match 'note: some generated code has no line' "$(inspect)"
+}
+
 test_symbolize_gives_what_debug_info_would_have()
 {
 	split "$chain"

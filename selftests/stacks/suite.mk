@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 HOST_TESTS += stacks/unwinding.sh stacks/naming.sh stacks/hostile.sh stacks/kernel
+ICOUNT_TESTS += stacks/live.sh
+SLOW_TESTS += stacks/table.sh stacks/kernel_lines.sh
+X86_ONLY += stacks/live.sh stacks/table.sh stacks/kernel_lines.sh
 FUZZERS += stacks/fuzz_unwind stacks/fuzz_perfmap stacks/fuzz_elf
 
 STACKS := $(OUT)/stacks/programs

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* shifting CASE [ARGUMENT...]: a process whose mappings change; see cases[]. */
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <linux/fuse.h>
 #include <linux/io_uring.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
 
 #include "workload.h"
@@ -86,6 +90,41 @@ static FRAME void *swapped(void *unused)
 	park();
 }
 
+static FRAME void *blink(void *unused)
+{
+	(void)unused;
+	sleep_for(5 * MSEC);
+	exit(EXIT_SUCCESS);
+}
+
+static FRAME void *serve_fuse(void *fd)
+{
+	static char request[FUSE_MIN_READ_BUFFER];
+
+	while (read((long)fd, request, sizeof(request)) > 0)
+		;
+	return NULL;
+}
+
+/* Waits inside the fuse module, for requests that nobody makes. */
+static FRAME void *fuse(void *data)
+{
+	long fd = open("/dev/fuse", O_RDWR);
+	char options[64], **directory = data;
+
+	snprintf(options, sizeof(options),
+		 "fd=%ld,rootmode=40000,user_id=0,group_id=0", fd);
+	must(!unshare(CLONE_NEWNS));
+	must(!mount("none", *directory, "fuse", 0, options));
+	spawn("server", serve_fuse, (void *)fd);
+	if (directory[1]) {
+		ready();
+		park();
+	}
+	sleep_for(STAY);
+	_exit(EXIT_SUCCESS);
+}
+
 static const struct {
 	const char *name;
 	void *(*run)(void *args);
@@ -96,6 +135,8 @@ static const struct {
 	{ "leader-exits", leader_exits },
 	{ "ring", ring },
 	{ "swapped", swapped },
+	{ "blink", blink },
+	{ "fuse", fuse }, /* DIRECTORY [forever] */
 };
 
 int main(int argc, char **argv)
