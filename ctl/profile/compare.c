@@ -104,7 +104,7 @@ static char *wait_name(const struct groups *groups, const struct run *run)
 	const struct profile *p = groups->sel->profile;
 	const struct resource *resource = profile_resource(p, run->resource);
 	const struct frame *site =
-		profile_leaf(p, groups_own_stack(groups, run->user_stack));
+		profile_leaf(p, groups_call_site(groups, run->user_stack));
 	const char *what = profile_string(p, run->syscall);
 	const char *name = resource->name;
 

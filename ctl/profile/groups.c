@@ -87,6 +87,18 @@ struct group *groups_find(struct groups *groups, const struct run *run)
 	return groups->found.group;
 }
 
+u32 groups_call_site(const struct groups *groups, u32 stack)
+{
+	const struct profile *p = groups->sel->profile;
+	u32 own = groups_own_stack(groups, stack);
+
+	for_each_caller(p, at, own) {
+		if (!frame_is_helper(profile_leaf(p, at)))
+			return at;
+	}
+	return own;
+}
+
 static void add_run(struct groups *groups, const struct run_cursor *cursor)
 {
 	const struct profile *p = groups->sel->profile;

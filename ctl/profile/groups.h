@@ -65,6 +65,9 @@ static inline u32 groups_own_stack(const struct groups *groups, u32 stack)
 	return groups->own_stacks[stack];
 }
 
+/* The same, less any helpers too: where the program asked for a wait. */
+u32 groups_call_site(const struct groups *groups, u32 stack);
+
 /* Whether each thread spent the whole selection in one wait. */
 static inline bool group_never_ran(const struct group *group)
 {

@@ -122,6 +122,13 @@ char *run_describe(const struct profile *p, const struct run *run)
 		if (!g_str_has_prefix(resource->name, kind))
 			add_word(text, kind);
 		break;
+	case RESOURCE_JOIN:
+		add_word(text,
+			 g_ascii_isdigit(*resource->name) &&
+					 !g_str_has_prefix(resource->name, "0x") ?
+				 "join of thread" :
+				 kind);
+		break;
 	default:
 		add_word(text, kind);
 	}

@@ -71,7 +71,8 @@ char *link_text(const struct profile *p, const struct link *link)
 		return thread_text(p, link->party.first, link->party.second);
 	if (!*name)
 		return g_strdup_printf("%u threads", link->party.nr_pairs);
-	return g_strdup_printf("%u \"%s%s\" threads", link->party.nr_pairs,
+	return g_strdup_printf("%s \"%s%s\" threads",
+			       word_number(link->party.nr_pairs).text,
 			       link->key.role.stem,
 			       g_str_equal(name, link->key.role.stem) ? "" : "*");
 }
@@ -147,9 +148,20 @@ static void print_wake_stacks(struct screen *screen, const struct profile *p,
 
 	if (!full && link->key.waker_kind == WAKER_TIMER)
 		return;
+	/* Where a waker outside the target has its files is not known. */
+	if (!profile_leaf(p, run.user_stack)->object)
+		run.user_stack = 0;
 	if (!full && run.user_stack)
 		run.kernel_stack = 0;
 	print_brief_stacks(screen, p, &run, indent);
+}
+
+/* Whether the first link is all that a summary need say of the chain. */
+static bool needs_no_chain(const struct wait *wait)
+{
+	/* Whoever completes a request to a disk is only the messenger. */
+	return wait->deadlock || wait->idle ||
+	       wait->key.cause->key.kind == RESOURCE_BLOCK_IO;
 }
 
 /* Whether the waiting goes no further back than @link. */
@@ -195,11 +207,11 @@ static void print_link(struct screen *screen, const struct profile *p,
 	}
 	if (wait->deadlock)
 		g_string_append(line, RED "  <- deadlock");
-	else if (is_root(link) && !wait->idle)
+	else if (is_root(link) && !needs_no_chain(wait))
 		g_string_append(line, YELLOW "  <- root");
 	screen_wrap(screen, indent, "%s", line->str);
 
-	if (link->activity && (full || !(wait->deadlock || wait->idle)))
+	if (link->activity && (full || !needs_no_chain(wait)))
 		print_brief_stacks(screen, p, &run, indent + 2);
 	if (link->key.held || (!full && (link->via || link->activity)))
 		return;
@@ -251,7 +263,7 @@ static void print_chain(struct screen *screen, const struct profile *p,
 		if (!full && is_own_timer(link))
 			break;
 		print_link(screen, p, link, indent, full);
-		if (!link->activity || (!full && (wait->deadlock || wait->idle)))
+		if (!link->activity || (!full && needs_no_chain(wait)))
 			break;
 		link = blame_link(&link->activity->blame);
 		if (link && !full &&

@@ -70,7 +70,40 @@ static void add_flight(GPtrArray *list, const struct profile *p)
 	g_ptr_array_add(list, g_string_free(text, FALSE));
 }
 
-GPtrArray *caveats_of(const struct groups *groups)
+static int compare_notes(const void *a, const void *b, void *data)
+{
+	const struct note_record *x = a, *y = b;
+	const u32 *unnamed = data;
+
+	return descending(!x->object, !y->object) ?:
+		       descending(unnamed[x->object], unnamed[y->object]);
+}
+
+/* Those about symbols come last, the file with most unnamed frames first. */
+static void add_notes(GPtrArray *list, const struct profile *p, u32 max_files)
+{
+	g_autofree u32 *unnamed = g_new0(u32, p->objects->len);
+	g_autoptr(GArray) notes = g_array_copy(p->notes);
+	u32 files = 0;
+
+	for (u32 id = 1; id < p->frames->len; id++)
+		unnamed[profile_frame(p, id)->object] +=
+			!profile_frame(p, id)->named;
+	g_array_sort_with_data(notes, compare_notes, unnamed);
+	for (u32 i = 0; i < notes->len; i++) {
+		const struct note_record *note =
+			&g_array_index(notes, struct note_record, i);
+
+		if (!note->object || files++ < max_files)
+			add_caveat(list, "%s", profile_string(p, note->text));
+	}
+	if (files > max_files)
+		add_caveat(list,
+			   "... and %u more on symbols: report --format json",
+			   files - max_files);
+}
+
+GPtrArray *caveats_of(const struct groups *groups, u32 max_files)
 {
 	const struct profile *p = groups->sel->profile;
 	GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
@@ -86,11 +119,7 @@ GPtrArray *caveats_of(const struct groups *groups)
 		add_caveat(list, "Paused for %s, which is left out.",
 			   word_duration(p->clock.paused_ns).text);
 	add_flight(list, p);
-	for (u32 i = 0; i < p->notes->len; i++)
-		add_caveat(list, "%s",
-			   profile_string(p, g_array_index(p->notes,
-							   struct note_record, i)
-						     .text));
+	add_notes(list, p, max_files);
 	return list;
 }
 

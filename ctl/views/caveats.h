@@ -6,9 +6,10 @@
 
 /*
  * What a reader must know before believing a summary, as sentences: how the
- * recording ended, what was lost or left out, and then its notes.
+ * recording ended, what was lost or left out, and then its notes, of which
+ * at most @max_files are about the symbols of a file.
  */
-GPtrArray *caveats_of(const struct groups *groups);
+GPtrArray *caveats_of(const struct groups *groups, u32 max_files);
 
 /* The shares of user stacks that were whole, truncated and unreadable. */
 char *stack_quality_text(const struct groups *groups);

@@ -10,6 +10,7 @@
 #define MIN_SHARE 0.02
 /* A line passes on this much of its samples if it only leads to another. */
 #define PASSED_ON 0.9
+#define ALWAYS 0.99
 
 static bool only_leads_on(const struct place *place)
 {
@@ -19,10 +20,12 @@ static bool only_leads_on(const struct place *place)
 		       PASSED_ON;
 }
 
-/* The runtime calls the program's first function in every thread. */
-static bool only_starts(const struct profile *p, const struct place *place)
+/* It is where the runtime starts a thread, or a loop that is never left. */
+static bool only_encloses(const struct usage *usage, const struct place *place)
 {
-	return frame_is_runtime(p, place->frame) && !place->self.samples;
+	return !place->self.samples &&
+	       (frame_is_runtime(usage->profile, place->frame) ||
+		share_of(place->total.samples, usage->all.samples) >= ALWAYS);
 }
 
 static void add_lines(GArray *lines, const struct group *group,
@@ -39,7 +42,7 @@ static void add_lines(GArray *lines, const struct group *group,
 
 		if (share_of(line.tally.samples, group->tally.samples) < MIN_SHARE)
 			break;
-		if (!only_leads_on(place) && !only_starts(usage->profile, place)) {
+		if (!only_leads_on(place) && !only_encloses(usage, place)) {
 			g_array_append_val(lines, line);
 			added++;
 		}
@@ -58,9 +61,11 @@ static void add_run(struct usage *usage, const struct groups *groups,
 		    struct run_cursor cursor)
 {
 	struct run *run = &cursor.run;
+	u32 own = state_is_blocked(run->state) ?
+			  groups_call_site(groups, run->user_stack) :
+			  groups_own_stack(groups, run->user_stack);
 
-	run->user_stack = groups_own_stack(groups, run->user_stack) ?:
-				  run->user_stack;
+	run->user_stack = own ?: run->user_stack;
 	if (run->user_stack)
 		run->kernel_stack = 0;
 	usage_add(usage, &cursor);

@@ -17,6 +17,7 @@
 #define MAX_WAITS 5
 #define WAIT_LINES 12 /* No further wait is begun after this many. */
 #define MAX_CAVEATS 8
+#define MAX_SYMBOL_NOTES 3
 #define MIN_WAIT_SHARE 0.01
 
 struct summary {
@@ -249,7 +250,7 @@ static void print_lines(struct summary *s)
 
 static void print_caveats(struct summary *s)
 {
-	g_autoptr(GPtrArray) caveats = caveats_of(s->groups);
+	g_autoptr(GPtrArray) caveats = caveats_of(s->groups, MAX_SYMBOL_NOTES);
 	g_autofree char *quality = stack_quality_text(s->groups);
 
 	screen_gap(&s->screen);

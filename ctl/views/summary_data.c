@@ -172,7 +172,7 @@ static void write_json(struct report *r, const struct waits *waits,
 {
 	json_t *summary = json_pack("{siss}", "version", REPORT_VERSION, "view",
 				    "summary");
-	g_autoptr(GPtrArray) caveats = caveats_of(waits->groups);
+	g_autoptr(GPtrArray) caveats = caveats_of(waits->groups, UINT32_MAX);
 	json_auto_t *totals = json_array();
 	struct table table = { .format = FORMAT_JSON, .list = totals };
 

@@ -53,6 +53,7 @@ struct judge {
 	struct verdict *verdict;
 	struct intern *findings;
 	u64 ticks;
+	const struct group *on_cpu; /* The last whose hot spot was named. */
 	bool only_timers; /* No thread waits for work in any other way. */
 };
 
@@ -162,12 +163,9 @@ static void say_share(GString *text, const struct group *group, u64 samples)
 
 static void say_site(const struct judge *j, GString *text, u32 user_stack)
 {
-	u32 own = groups_own_stack(j->waits->groups, user_stack);
-	g_autofree char *site = NULL;
+	u32 own = groups_call_site(j->waits->groups, user_stack);
+	g_autofree char *site = frame_brief(profile_leaf(j->profile, own));
 
-	while (own && frame_is_helper(profile_leaf(j->profile, own)))
-		own = profile_stack(j->profile, own)->caller;
-	site = frame_brief(profile_leaf(j->profile, own));
 	if (own)
 		g_string_append_printf(text, " at %s", site);
 }
@@ -205,7 +203,8 @@ static void say_wait(const struct judge *j, GString *text, const struct wait *wa
 	if (!wait->blame.holder &&
 	    share_of(wait->tally.samples, cause->tally.samples) > 0.9)
 		say_site(j, text, wait->stacks.second);
-	if (!link || !(link->key.held || link->key.waker_kind == WAKER_THREAD))
+	if (!link || cause->key.kind == RESOURCE_BLOCK_IO ||
+	    !(link->key.held || link->key.waker_kind == WAKER_THREAD))
 		return;
 	do {
 		say_link(j, text, link);
@@ -229,6 +228,17 @@ static u64 *count_busy_stacks(struct groups *groups, const struct group *group)
 	return counts;
 }
 
+/* In a stripped binary, the nearest caller with a name is what a user knows. */
+static u32 nearest_named(const struct profile *p, u32 stack)
+{
+	for_each_caller(p, at, stack) {
+		if (profile_leaf(p, at)->named)
+			return frame_is_runtime(p, profile_leaf(p, at)) ? stack :
+									  at;
+	}
+	return stack;
+}
+
 /* Names the function that the group most often ran, or was about to. */
 static void say_hot_spot(const struct judge *j, GString *text,
 			 const struct group *group)
@@ -241,7 +251,8 @@ static void say_hot_spot(const struct judge *j, GString *text,
 	u64 samples = 0;
 
 	for (u32 id = 1; id < j->profile->stacks->len; id++) {
-		u32 stack = groups_own_stack(j->waits->groups, id) ?: id;
+		u32 own = groups_own_stack(j->waits->groups, id) ?: id;
+		u32 stack = counts[id] ? nearest_named(j->profile, own) : 0;
 		void *name = (void *)profile_leaf(j->profile, stack)->name;
 
 		if (!counts[id])
@@ -249,15 +260,17 @@ static void say_hot_spot(const struct judge *j, GString *text,
 		if (!g_hash_table_contains(functions, name))
 			g_hash_table_insert(functions, name,
 					    GUINT_TO_POINTER(stack));
-		stack = GPOINTER_TO_UINT(g_hash_table_lookup(functions, name));
-		vote_cast(box, &hottest, stack, 0, counts[id]);
+		vote_cast(box, &hottest,
+			  GPOINTER_TO_UINT(g_hash_table_lookup(functions, name)),
+			  stack != own, counts[id]);
 		samples += counts[id];
 	}
 	frame = profile_leaf(j->profile, hottest.first);
 	if (share_of(hottest.count, samples) >= MIN_WAIT_SHARE)
 		g_string_append_printf(
-			text, ", %s of that in %.*s",
+			text, ", %s of that %s %.*s",
 			word_percent(share_of(hottest.count, samples)).text,
+			hottest.second ? "under" : "in",
 			function_name_length(frame->name), frame->name);
 }
 
@@ -282,7 +295,9 @@ static void say_finding(struct judge *j, GString *text,
 		g_string_append(text, finding->key.kind == VERDICT_QUEUEING ?
 					      "ready to run, without a CPU" :
 					      "running");
-		say_hot_spot(j, text, group);
+		if (group != j->on_cpu)
+			say_hot_spot(j, text, group);
+		j->on_cpu = group;
 	}
 	if (wait)
 		g_ptr_array_add(j->verdict->waits, (void *)wait);

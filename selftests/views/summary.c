@@ -258,6 +258,38 @@ TEST(every_loss_is_printed)
 	EXPECT_MATCH("libfoo", text);
 }
 
+TEST(a_stripped_program_is_told_by_the_names_that_it_has)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+	const char *text;
+
+	/* Each library has more unnamed frames than the one before. */
+	for (u32 i = 1; i <= 6; i++) {
+		struct object_record object = {
+			.path = builder_string(b, g_strdup_printf("lib%u.so", i))
+		};
+		struct frame_record frame = {
+			.object = dictionary_object(b->dict, &object)
+		};
+		u32 stack = builder_stack(b, "main loop compress");
+
+		for (; frame.offset < i; frame.offset++)
+			stack = dictionary_stack(b->dict, stack,
+						 dictionary_frame(b->dict,
+								  &frame));
+		builder_run(b, thread, STATE_RUNNING, .count = 10,
+			    .user_stack = stack);
+		dictionary_note(b->dict, frame.object, "lib%u.so is stripped", i);
+	}
+	builder_close(b);
+	text = summary();
+	EXPECT_MATCH("running, 100% of that under compress\\.$", text);
+	EXPECT_MATCH("unreadable.\nlib6.*\nlib5.*\nlib4.*\n... and 3 more on symbols",
+		     text);
+	EXPECT_EQ(6U, json_array_size(json_object_get(summary_json(), "notes")));
+}
+
 static const char *snapshot_at(u64 tick)
 {
 	__destroy(profile) struct profile *p = profile_load(RECORDING, NULL);
