@@ -12,8 +12,11 @@ static enum stacksampler_state ss_blocked_state(struct ss_thread *thread)
 		return STACKSAMPLER_STATE_STOPPED;
 
 #ifdef CONFIG_CGROUPS
-	/* The freezer of cgroup v2 puts tasks into an ordinary sleep. */
-	frozen |= thread->task->frozen;
+	/*
+	 * The freezer of cgroup v2 puts tasks into an ordinary sleep. It also
+	 * counts the uninterruptible wait of vfork() as frozen, which it is not.
+	 */
+	frozen |= thread->task->frozen && state & TASK_INTERRUPTIBLE;
 #endif
 	if (frozen) {
 		thread->flags |= STACKSAMPLER_F_FROZEN;

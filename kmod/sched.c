@@ -207,18 +207,33 @@ static __always_inline void ss_sched_in(struct ss_session *session,
 	cpu->cost.transitions++;
 }
 
-/* Once the sampler gives up the CPU, whom it displaced queues like any other. */
-static noinline void ss_sched_undisplace(struct ss_cpu *cpu,
-					 struct task_struct *next)
+/*
+ * Once the sampler gives up the CPU, whom it displaced queues like any other.
+ * If the sampler then gets the CPU from a task that has finished with it, as
+ * after a kernel worker's errand, it has displaced that thread again.
+ */
+static noinline void ss_sched_review_displaced(struct ss_cpu *cpu,
+					       struct task_struct *next,
+					       bool blocking)
 {
+	struct ss_session *session = cpu->session;
 	struct ss_thread *thread = cpu->displaced;
+	bool sampler = ss_is_sampler(session, next);
 
-	if (ss_is_sampler(cpu->session, next))
-		return;
-	cpu->displaced = NULL;
 	raw_spin_lock(&thread->lock);
-	if (thread->phase == SS_DISPLACED)
-		ss_sched_queue(cpu->session, thread);
+	if (thread->phase == SS_DISPLACED) {
+		if (!sampler)
+			ss_sched_queue(session, thread);
+	} else if (thread->phase != SS_QUEUED ||
+		   task_cpu(thread->task) != smp_processor_id() ||
+		   thread->nr_runs > STACKSAMPLER_MAX_RUNS - 3) {
+		/* It has moved on, or has no room for three more runs. */
+		cpu->displaced = NULL;
+	} else if (sampler && blocking) {
+		ss_account_turn(session, thread, SS_DISPLACED);
+	}
+	if (thread->task == next)
+		cpu->displaced = NULL;
 	raw_spin_unlock(&thread->lock);
 }
 
@@ -236,7 +251,7 @@ static noinline void ss_sched_switch_threads(struct ss_session *session,
 						      TASK_RUNNING;
 
 	if (unlikely(cpu->displaced))
-		ss_sched_undisplace(cpu, next);
+		ss_sched_review_displaced(cpu, next, state);
 	if (out && unlikely(state == TASK_DEAD))
 		ss_sched_died(cpu, out);
 	else if (out)

@@ -171,7 +171,7 @@ row_snapshot()
 	# The first run fills the page cache.
 	timed sampctl snapshot --tgid "$target"
 	timed sampctl snapshot --tgid "$target"
-	grep -Eq 'sleeper x2,?999' out || die "sampctl missed threads: $(<out)"
+	grep -q '^2,999 threads' out || die "sampctl missed threads: $(<out)"
 	ours=$elapsed
 	figure 'sampctl snapshot' "$ours * 1000" "million $unit"
 	figure 'of which on the CPU' "$cpu_time * 1000" "million $unit"

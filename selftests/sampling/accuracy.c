@@ -61,9 +61,10 @@ TEST(waits_of_50_us_have_their_share)
 	pid_t pid = spawn_workload(CYCLE " 1 busy 200 asleep 50");
 	json_t *functions, *busy, *asleep;
 
-	sample("-p %d -F 1000 -d 4", pid);
+	sample("-p %d -F 1000 -d 6", pid);
 	finish(pid, SIGKILL);
-	functions = view_rows("functions");
+	/* Until then it also queues, on the one CPU, while sampctl reads symbols. */
+	functions = view_rows("functions --from 2");
 	busy = row_with(functions, "function", "phase_a");
 	asleep = row_with(functions, "function", "phase_b");
 	EXPECT_NEAR(0.2, number_at(asleep, "share"), THREE_POINTS);

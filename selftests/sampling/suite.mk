@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-ICOUNT_TESTS += sampling/accuracy sampling/states sampling/threads
-GUEST_TESTS += sampling/running sampling/redis
+ICOUNT_TESTS += $(addprefix sampling/,accuracy states threads redis)
+GUEST_TESTS += sampling/running
