@@ -114,18 +114,20 @@ static bool ss_is_sampler(struct ss_session *session, struct task_struct *task)
 	return task == session->worker->task || task_tgid(task) == session->owner;
 }
 
+/* @stranger is the task that takes the CPU, unless that is a sampled one. */
 static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 					       struct ss_thread *thread,
-					       struct task_struct *next)
+					       struct task_struct *stranger)
 {
 	WRITE_ONCE(thread->phase, SS_QUEUED);
 	if (unlikely(ss_task_throttled(thread->task))) {
 		thread->flags = STACKSAMPLER_F_THROTTLED;
 		cpu->throttled_group = ss_task_group(thread->task);
 		cpu->throttled_tick = thread->cursor;
-	} else if (unlikely(ss_is_sampler(cpu->session, next))) {
-		WRITE_ONCE(thread->phase, SS_DISPLACED);
+	} else if (stranger) {
 		cpu->displaced = thread;
+		if (unlikely(ss_is_sampler(cpu->session, stranger)))
+			WRITE_ONCE(thread->phase, SS_DISPLACED);
 	}
 }
 
@@ -171,7 +173,7 @@ static __always_inline void ss_sched_out(struct ss_session *session,
 					 struct ss_cpu *cpu,
 					 struct ss_thread *thread,
 					 unsigned int state,
-					 struct task_struct *next)
+					 struct task_struct *stranger)
 {
 	raw_spin_lock(&thread->lock);
 	/* It ran at the tick, and got here before the interrupt did. */
@@ -184,7 +186,7 @@ static __always_inline void ss_sched_out(struct ss_session *session,
 		thread->task_state = state;
 		thread->since = ss_blocking_time(cpu);
 	} else {
-		ss_sched_preempted(cpu, thread, next);
+		ss_sched_preempted(cpu, thread, stranger);
 	}
 	ss_thread_changed(&session->threads, thread);
 	WRITE_ONCE(cpu->running, NULL);
@@ -208,9 +210,9 @@ static __always_inline void ss_sched_in(struct ss_session *session,
 }
 
 /*
- * Once the sampler gives up the CPU, whom it displaced queues like any other.
- * If the sampler then gets the CPU from a task that has finished with it, as
- * after a kernel worker's errand, it has displaced that thread again.
+ * A preempted thread is displaced while the sampler has a CPU that would else be
+ * its own: one that was taken from it, or from a task that had finished with it,
+ * as after a kernel worker's errand. Otherwise it queues like any other.
  */
 static noinline void ss_sched_review_displaced(struct ss_cpu *cpu,
 					       struct task_struct *next,
@@ -255,7 +257,7 @@ static noinline void ss_sched_switch_threads(struct ss_session *session,
 	if (out && unlikely(state == TASK_DEAD))
 		ss_sched_died(cpu, out);
 	else if (out)
-		ss_sched_out(session, cpu, out, state, next);
+		ss_sched_out(session, cpu, out, state, in ? NULL : next);
 	if (in)
 		ss_sched_in(session, cpu, in);
 }

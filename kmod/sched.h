@@ -15,7 +15,7 @@
  */
 struct ss_cpu {
 	struct ss_thread *running;
-	struct ss_thread *displaced; /* By the sampler, and not run since. */
+	struct ss_thread *displaced; /* Preempted by a task not sampled. */
 	struct ss_cost cost;
 
 	/* The scheduler's clock for tasks at some recent time, and that time. */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/pursuit.h"
+#include "symbols/clock.h"
 #include "symbols/job.h"
 
 #define DRAIN_INTERVAL_MS 100
@@ -76,6 +77,7 @@ static int drain(struct drainer *drainer)
 	else
 		delay = batch->status.more ? 0 : DRAIN_INTERVAL_MS;
 
+	batch->cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 	steer(drainer, batch);
 	drainer->queued_bytes += batch->size;
 	g_async_queue_push(drainer->batches, batch);

@@ -11,6 +11,7 @@ struct batch {
 	GPtrArray *events;
 	struct session_status status;
 	size_t size;
+	u64 cpu_ns; /* What this process had used by then. */
 	GError *error; /* If set, no more batches come. */
 };
 

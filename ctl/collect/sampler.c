@@ -24,6 +24,7 @@ struct sampler {
 	GHashTable *outsiders; /* The thread ids of holders. */
 	u64 start_realtime_ns;
 	u64 start_cpu_ns;
+	u64 cpu_ns; /* As of @status. */
 	u64 previous_drain_ns;
 	bool begun;
 };
@@ -138,8 +139,7 @@ static void put_clock(struct sampler *sampler)
 		.paused_ns = status->paused_ns,
 		.resumed_tick = status->resumed_tick,
 		.module_cost_ns = status->cost_ns,
-		.tool_cost_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) -
-				sampler->start_cpu_ns,
+		.tool_cost_ns = sampler->cpu_ns - sampler->start_cpu_ns,
 		.late_ticks = status->late_ticks,
 		.shed_ticks = status->shed_ticks,
 		.dropped_captures = status->dropped,
@@ -193,6 +193,7 @@ bool sampler_step(struct sampler *sampler, GError **err)
 		return false;
 	}
 	sampler->status = batch->status;
+	sampler->cpu_ns = batch->cpu_ns;
 	if (!batch->status.more || batch->status.reported > reported)
 		complete_drain(sampler);
 	return true;

@@ -129,8 +129,10 @@ static void add_cpu(struct judge *j, const struct group *group,
 
 static bool is_notable(const struct judge *j, const struct finding *finding)
 {
-	double share =
-		share_of(finding->samples, finding->key.group->tally.samples);
+	const struct tally *tally = &finding->key.group->tally;
+	/* Lost samples must not make a busy thread look idle. */
+	double share = share_of(finding->samples,
+				tally->samples - tally->states[STATE_LOST]);
 	double load = share_of(finding->samples, j->ticks);
 
 	if (load < MIN_LOAD)

@@ -10,6 +10,7 @@
 #include "lib/sampled.h"
 
 #define STACK_DEPTH (512 * 1024)
+/* Short enough for two sessions' buffers to hold all that the budget allows. */
 #define SPIN_NS (60 * UINT64_C(1000000))
 /* Reading the clock takes less than this, unless an interrupt comes between. */
 #define UNDISTURBED_NS 2000
@@ -25,8 +26,9 @@ FIXTURE_VARIANT(overload)
 };
 
 /* clang-format off */
-FIXTURE_VARIANT_ADD(overload, one_session) { 1 };
-FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS };
+FIXTURE_VARIANT_ADD(overload, two_sessions) { 2 };
+/* One is left for sampctl. */
+FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS - 1 };
 /* clang-format on */
 
 FIXTURE_SETUP(overload)
@@ -77,17 +79,24 @@ static __attribute__((noinline)) u32 spin_on_a_deep_stack(void)
 	return 100 * kept / (last - start);
 }
 
-TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
+static u32 spin_under(struct audit **audits, u32 count)
 {
 	u32 left;
 
-	for (u32 i = 0; i < variant->sessions; i++)
-		audit_control(self->audits[i], STACKSAMPLER_CMD_RESUME);
+	for (u32 i = 0; i < count; i++)
+		audit_control(audits[i], STACKSAMPLER_CMD_RESUME);
 	/* The first spell uses up what was saved for a burst. */
 	spin_on_a_deep_stack();
 	left = spin_on_a_deep_stack();
-	for (u32 i = 0; i < variant->sessions; i++)
-		audit_control(self->audits[i], STACKSAMPLER_CMD_STOP);
+	for (u32 i = 0; i < count; i++)
+		audit_control(audits[i], STACKSAMPLER_CMD_STOP);
+	return left;
+}
+
+TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
+{
+	u32 left = spin_under(self->audits, variant->sessions);
+
 	TH_LOG("the target kept %u%% of its CPU", left);
 	/* The budget is a quarter, beside entering and leaving the interrupts. */
 	EXPECT_LE(65, left);
@@ -104,13 +113,14 @@ TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
 	}
 }
 
-TEST(the_summary_tells_of_shedding)
+TEST_F(overload, the_summary_tells_of_shedding)
 {
-	pid_t sampctl = sample_begin("-p %d -F %d --stack-size %d", getpid(),
-				     STACKSAMPLER_MAX_HZ,
-				     STACKSAMPLER_MAX_STACK_SIZE);
+	pid_t sampctl = sample_begin("-p %d -F %d --stack-size 8K", getpid(),
+				     STACKSAMPLER_MAX_HZ);
 
-	spin_on_a_deep_stack();
+	/* Until it has read the symbols, sampctl would take the CPU. */
+	sleep(1);
+	spin_under(self->audits, variant->sessions);
 	EXPECT_MATCH("shed [1-9][0-9,]* ticks", sample_end(sampctl, SIGINT));
 }
 

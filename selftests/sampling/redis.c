@@ -18,13 +18,14 @@ FIXTURE_SETUP(redis)
 
 	self->disk = scratch_path("disk");
 	limit = g_strconcat(mount_ext4(self->disk), " wiops=100", NULL);
+	/* A file's writes are charged to the group that first dirties it. */
+	confine(getpid(), "io.max", limit);
 	self->server = spawn("redis-server --dir %s %s %s >/dev/null",
 			     self->disk, "--bind 127.0.0.1 --port " PORT,
 			     "--save '' --appendonly yes --appendfsync always");
 	output_of("until redis-cli -p " PORT " set key value | grep -q OK; do\n"
 		  "kill -0 %d || exit; sleep 0.2; done",
 		  self->server);
-	confine(self->server, "io.max", limit);
 }
 
 FIXTURE_TEARDOWN(redis)

@@ -81,7 +81,7 @@ test_every_instruction_of_libc_plt_and_vdso()
 	for linker in bfd lld mold; do
 		expect_every_step "$in_churn" 4000 "$programs/chain.$linker" busy
 		grep -q 'churn;.*;compare' steps
-		grep -qE 'clock_gettime;.*(vdso|clock_gettime)' steps
+		grep -qE 'clock_getres;.*(vdso|clock_getres)' steps
 		grep -q 'churn;qsort@plt$' steps
 	done
 }

@@ -53,9 +53,10 @@ static FRAME void churn(size_t size)
 {
 	const char *words[] = { "pear", "fig", "lime" };
 	char *text = __builtin_alloca(size);
-	struct timespec now;
+	struct timespec resolution;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	/* In the vDSO. Reading the time there would retry when single-stepped. */
+	clock_getres(CLOCK_MONOTONIC, &resolution);
 	qsort(words, 3, sizeof(*words), compare);
 	snprintf(text, size, "%s %d", words[0], 7);
 	pthread_mutex_lock(&shared.lock);
