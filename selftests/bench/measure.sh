@@ -73,6 +73,14 @@ timed()
 	cpu_time=$(calc "$user + $system")
 }
 
+# An idle guest that counts instructions jumps to its next timer, which can be a
+# second away, each time that it waits for one of the host's files.
+keep_clock_running()
+{
+	[ "$unit" = instructions ] || return 0
+	chrt --idle 0 sh -c 'while :; do :; done' &
+}
+
 calc()
 {
 	awk "BEGIN { printf \"%.10g\", ($1) }"

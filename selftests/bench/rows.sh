@@ -168,6 +168,7 @@ row_snapshot()
 
 	echo "A dump of 3,000 threads, start to finish"
 	launch sampling sleepers 3000
+	keep_clock_running
 	# The first run fills the page cache.
 	timed sampctl snapshot --tgid "$target"
 	timed sampctl snapshot --tgid "$target"

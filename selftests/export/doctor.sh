@@ -17,7 +17,7 @@ diagnosis()
 
 test_a_working_machine()
 {
-	diagnosis 0 "Linux $(uname -r) on .*answering, with 0 sessions.*Ready"
+	diagnosis 0 "Linux $(uname -r | tr + .) on .*answering, with 0 sessions.*Ready"
 	expect_match "both $(<"$SOURCE_DIR/../VERSION")" "$(<said)"
 }
 
@@ -40,7 +40,7 @@ test_a_module_that_is_not_loaded()
 {
 	local release cure
 
-	release=$(uname -r)
+	release=$(uname -r | tr + .)
 	eventually rmmod stacksampler
 	defer sh -c "test -d /sys/module/stacksampler || insmod '$STACKSAMPLER_KO'"
 	diagnosis 1 "not installed for this kernel.*make install"

@@ -63,7 +63,7 @@ test_from_packages()
 	prepare_for_dkms
 	dpkg --no-triggers -i "$WORK"/dkms_*.deb "$WORK"/clone/build/deb/*.deb >log 2>&1 ||
 		fail "$(tail log /var/lib/dkms/stacksampler/*/build/make.log)"
-	expect_match "stacksampler/.*$(uname -r).*: installed" "$(dkms status)"
+	expect_match "stacksampler/.*$(uname -r | tr + .).*: installed" "$(dkms status)"
 	sample /usr/bin/sampctl
 	dpkg --no-triggers --purge stacksampler stacksampler-dkms >log 2>&1 ||
 		fail "$(tail log)"

@@ -58,20 +58,24 @@ TEST(shares_mixed_in_step_with_the_period)
 
 TEST(waits_of_50_us_have_their_share)
 {
-	pid_t pid = spawn_workload(CYCLE " 1 busy 200 asleep 50");
+	pid_t pid = spawn_workload(CYCLE " 1 busy 200 asleep 50 2>%s", FINDINGS);
 	json_t *functions, *busy, *asleep;
+	double truth;
 
 	sample("-p %d -F 1000 -d 6", pid);
-	finish(pid, SIGKILL);
+	finish(pid, SIGUSR1);
+	/* A fifth, and the time that waking takes. */
+	truth = number_at(json_array_get(findings(), 1), "share");
+	EXPECT_WITHIN(0.2, 0.3, truth);
+	EXPECT_NEAR(truth, share_of(view_rows("functions"), "phase_b"),
+		    THREE_POINTS);
+
 	/* Until then it also queues, on the one CPU, while sampctl reads symbols. */
 	functions = view_rows("functions --from 2");
 	busy = row_with(functions, "function", "phase_a");
 	asleep = row_with(functions, "function", "phase_b");
-	EXPECT_NEAR(0.2, number_at(asleep, "share"), THREE_POINTS);
-	/* The rest of that share is the work of falling asleep and waking. */
-	EXPECT_WITHIN(0.8, 1,
-		      number_at(asleep, "sleeping") /
-			      number_at(asleep, "samples"));
+	/* Less the work of falling asleep. */
+	EXPECT_NEAR(0.19, number_at(asleep, "sleeping") / 4000, THREE_POINTS);
 	EXPECT_EQ(0, number_at(busy, "sleeping"));
 }
 

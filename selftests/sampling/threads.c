@@ -60,7 +60,8 @@ TEST(born_and_ended_during_the_run)
 				    GINT_TO_POINTER(number_at(row, "tid")), row);
 	lives = findings();
 	ASSERT_EQ(20, json_array_size(lives));
-	ASSERT_EQ(20, json_array_size(rows));
+	/* A parent has that name too, for the moment of the birth. */
+	ASSERT_LE(20, json_array_size(rows));
 	json_array_foreach(lives, i, life) {
 		row = g_hash_table_lookup(threads,
 					  GINT_TO_POINTER(number_at(life, "tid")));

@@ -4,6 +4,7 @@
  *
  * Each thread goes round up to four phases, each in a function of its own.
  * Deadlines are absolute, so the cycle never drifts against the sampler's.
+ * SIGUSR1 ends it, with a JSON object for each phase: the share that it had.
  */
 #include <sys/param.h>
 
@@ -27,6 +28,7 @@ static struct phase {
 	void (*spend)(bool busy, long long deadline);
 	bool busy;
 	long long length;
+	_Atomic long long spent;
 } phases[] = {
 	{ .spend = phase_a },
 	{ .spend = phase_b },
@@ -41,14 +43,32 @@ static FRAME void *go_round(void *unused)
 {
 	for (;;) {
 		/* Cycles that passed while it was off the CPU are left out. */
-		long long deadline = now_ns() / cycle_length * cycle_length;
+		long long now = now_ns();
+		long long deadline = now / cycle_length * cycle_length;
 
 		for (int i = 0; i < nr_phases; i++) {
+			long long start = now;
+
 			deadline += phases[i].length;
 			phases[i].spend(phases[i].busy, deadline);
+			now = now_ns();
+			phases[i].spent += now - start;
 		}
 	}
 	return unused;
+}
+
+static void tell_shares(int signal)
+{
+	long long total = 0;
+
+	(void)signal;
+	for (int i = 0; i < nr_phases; i++)
+		total += phases[i].spent;
+	for (int i = 0; i < nr_phases; i++)
+		dprintf(STDERR_FILENO, "{\"share\":%f}\n",
+			(double)phases[i].spent / (double)total);
+	_exit(EXIT_SUCCESS);
 }
 
 int main(int argc, char **argv)
@@ -64,6 +84,7 @@ int main(int argc, char **argv)
 	if (!cycle_length)
 		errx(2, "the cycle is empty");
 
+	signal(SIGUSR1, tell_shares);
 	prctl(PR_SET_TIMERSLACK, 1);
 	while (--threads > 0)
 		spawn("cycle", go_round, NULL);
