@@ -7,6 +7,7 @@
 
 const char *argp_program_version = "sampctl " STACKSAMPLER_VERSION;
 
+/* clang-format off */
 static const struct command *const commands[] = {
 	&start_command,
 	&snapshot_command,
@@ -22,6 +23,7 @@ static const struct command *const commands[] = {
 	&doctor_command,
 	NULL,
 };
+/* clang-format on */
 
 static int usage(FILE *out, int status)
 {

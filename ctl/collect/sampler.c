@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "collect/sampler.h"
 
+#include <sys/prctl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -52,13 +53,12 @@ static bool prepare(struct sampler *sampler,
 			return false;
 		g_ptr_array_add(sampler->target_names, name);
 	}
-	sampler->resolver =
-		resolver_create(&options->symbols, sampler->dict, err);
+	sampler->resolver = resolver_create(&options->symbols, sampler->dict,
+					    request->children, err);
 	if (!sampler->resolver)
 		return false;
 	for (u32 i = 0; i < request->nr_tgids; i++)
-		resolver_expect(sampler->resolver, request->tgids[i],
-				request->children);
+		resolver_expect(sampler->resolver, request->tgids[i]);
 	return true;
 }
 
@@ -67,6 +67,8 @@ struct sampler *sampler_create(const struct sampler_options *options,
 {
 	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
 
+	/* Else khugepaged works through our heap, on the target's time. */
+	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 	sampler->sink = sink;
 	sampler->dict = dictionary_create(sink);
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);

@@ -62,17 +62,17 @@ static void emit(struct trace *trace, const struct party *track, json_t *event)
 static json_t *slice_event(const char *category, const char *name, u64 from_us,
 			   u64 to_us)
 {
-	return json_pack("{ss ss ss sI sI}", "ph", "X", "cat", category, "name",
-			 name, "ts", (json_int_t)from_us, "dur",
-			 (json_int_t)(to_us - from_us));
+	return json_pack("{s:s, s:s, s:s, s:I, s:I}", "ph", "X", "cat",
+			 category, "name", name, "ts", (json_int_t)from_us,
+			 "dur", (json_int_t)(to_us - from_us));
 }
 
 static void emit_name(struct trace *trace, const struct party *track,
 		      const char *what)
 {
 	emit(trace, track,
-	     json_pack("{ss ss ss si s{ss}}", "ph", "M", "cat", "__metadata",
-		       "name", what, "ts", 0, "args", "name",
+	     json_pack("{s:s, s:s, s:s, s:i, s:{s:s}}", "ph", "M", "cat",
+		       "__metadata", "name", what, "ts", 0, "args", "name",
 		       thread_label(trace->profile, track->name)));
 }
 
@@ -96,8 +96,8 @@ static void emit_flow_end(struct trace *trace, const struct party *track,
 			  const char *phase, u64 us)
 {
 	emit(trace, track,
-	     json_pack("{ss ss ss ss sI sI}", "ph", phase, "bp", "e", "cat",
-		       "wake", "name", "wake", "id",
+	     json_pack("{s:s, s:s, s:s, s:s, s:I, s:I}", "ph", phase, "bp", "e",
+		       "cat", "wake", "name", "wake", "id",
 		       (json_int_t)trace->nr_flows, "ts", (json_int_t)us));
 }
 

@@ -60,7 +60,7 @@ static bool decode_run(struct event *event, const struct nlattr *nest)
 
 static bool decode_attribute(struct event *event, const struct nlattr *attr)
 {
-	switch (nla_type(attr)) {
+	switch (attr_type(attr)) {
 	case STACKSAMPLER_A_EVENT_RUN:
 		return decode_run(event, attr);
 	case STACKSAMPLER_A_EVENT_FILE:
@@ -89,7 +89,8 @@ static bool decode_event(const struct nlmsghdr *msg, u8 cmd, GPtrArray *events)
 	const struct nlattr *attr;
 	int left;
 
-	nlmsg_for_each_attr(attr, msg, GENL_HDRLEN, left) {
+	for_each_attr(attr, nlmsg_attrdata(msg, GENL_HDRLEN),
+		      nlmsg_attrlen(msg, GENL_HDRLEN), left) {
 		if (!decode_attribute(&header, attr))
 			return false;
 	}

@@ -20,6 +20,28 @@ struct field {
 #define NUMBER(type, member) FIELD(type, member, true)
 #define BYTES(type, member) FIELD(type, member, false)
 
+/* libnl's accessors are calls, which would be most of the cost of an event. */
+static inline u16 attr_type(const struct nlattr *attr)
+{
+	return attr->nla_type & NLA_TYPE_MASK;
+}
+
+static inline bool attr_fits(const struct nlattr *attr, int left)
+{
+	return left >= NLA_HDRLEN && attr->nla_len >= NLA_HDRLEN &&
+	       attr->nla_len <= left;
+}
+
+static inline const struct nlattr *attr_next(const struct nlattr *attr, int *left)
+{
+	*left -= NLA_ALIGN(attr->nla_len);
+	return (const void *)attr + NLA_ALIGN(attr->nla_len);
+}
+
+#define for_each_attr(attr, first, size, left)                     \
+	for (attr = (first), left = (size); attr_fits(attr, left); \
+	     attr = attr_next(attr, &left))
+
 /* Returns false if @attr does not fit. One that has no field is passed over. */
 bool field_store(const struct field *table, size_t count,
 		 const struct nlattr *attr, void *object);

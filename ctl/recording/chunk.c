@@ -6,6 +6,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
+/* The work is done while sampling, maybe on the target's CPU. */
+#define COMPRESSION_LEVEL 1
+
 static u32 checksum(const void *data, size_t size)
 {
 	return htole32(crc32_z(0, data, size));
@@ -34,7 +37,7 @@ void chunk_pack(GByteArray *out, const GByteArray *raw, u32 nr_records)
 	size_t size;
 
 	size = ZSTD_compress(stored, room, raw->data, raw->len,
-			     ZSTD_CLEVEL_DEFAULT);
+			     COMPRESSION_LEVEL);
 	/* Given that much room it fails only for want of memory, as GLib does. */
 	if (ZSTD_isError(size))
 		g_error("cannot compress: %s", ZSTD_getErrorName(size));

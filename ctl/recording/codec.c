@@ -56,8 +56,8 @@ void record_encode(GByteArray *out, const struct record *record)
 {
 	const struct schema *schema = &schemas[record->type];
 	/* No record has more than two texts. */
-	u8 body[2 * RECORDING_MAX_TEXT + SCHEMA_MAX_FIELDS * VARINT_MAX];
-	u8 head[2 * VARINT_MAX];
+	u8 bytes[2 * RECORDING_MAX_TEXT + (2 + SCHEMA_MAX_FIELDS) * VARINT_MAX];
+	u8 head[2 * VARINT_MAX], *body = bytes + sizeof(head);
 	size_t size = 0, kept = 0, head_size;
 
 	for (size_t i = 0; i < schema->nr_fields; i++) {
@@ -70,8 +70,8 @@ void record_encode(GByteArray *out, const struct record *record)
 	}
 	head_size = varint_store(head, record->type);
 	head_size += varint_store(head + head_size, kept);
-	g_byte_array_append(out, head, head_size);
-	g_byte_array_append(out, body, kept);
+	memcpy(body - head_size, head, head_size);
+	g_byte_array_append(out, body - head_size, head_size + kept);
 }
 
 static bool text_decode(const u8 **at, const u8 *end, const char **text)

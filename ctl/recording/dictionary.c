@@ -3,6 +3,13 @@
 
 #include "util/intern.h"
 
+#define RECENT_BITS 13
+
+struct recent_stack {
+	u64 key;
+	u32 id;
+};
+
 struct dictionary {
 	struct sink *sink;
 	GPtrArray *texts;
@@ -11,6 +18,8 @@ struct dictionary {
 	struct intern *frames;
 	struct intern *stacks;
 	struct intern *notes;
+	/* Every frame of every capture is looked up, and most were just now. */
+	struct recent_stack recent[1 << RECENT_BITS];
 };
 
 struct dictionary *dictionary_create(struct sink *sink)
@@ -84,12 +93,24 @@ u32 dictionary_frame(struct dictionary *dict, const struct frame_record *frame)
 	return number(dict, dict->frames, frame, &record);
 }
 
-u32 dictionary_stack(struct dictionary *dict, u32 caller, u32 frame)
+G_GNUC_NO_INLINE
+static u32 number_stack(struct dictionary *dict, u32 caller, u32 frame)
 {
 	struct record record = { .type = RECORD_STACK,
 				 .stack = { caller, frame } };
 
 	return number(dict, dict->stacks, &record.stack, &record);
+}
+
+u32 dictionary_stack(struct dictionary *dict, u32 caller, u32 frame)
+{
+	u64 key = (u64)caller << 32 | frame;
+	struct recent_stack *recent = &dict->recent[hash_bits(key, RECENT_BITS)];
+
+	if (recent->key != key || !recent->id)
+		*recent = (struct recent_stack){ key, number_stack(dict, caller,
+								   frame) };
+	return recent->id;
 }
 
 void dictionary_note(struct dictionary *dict, u32 object, const char *fmt, ...)

@@ -196,7 +196,8 @@ bool gotable_place(const struct gotable *table, u64 addr, GArray *places)
 	return true;
 }
 
-static bool is_named(const struct gotable *table, u64 function, const char *const *names)
+static bool is_named(const struct gotable *table, u64 function,
+		     const char *const *names)
 {
 	g_autofree char *name = function_name(table, function);
 

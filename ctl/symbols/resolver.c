@@ -14,6 +14,7 @@ struct resolver {
 	struct sideband *sideband; /* NULL if the kernel refused it. */
 	GError *refusal;
 	struct user *user;
+	bool children;
 };
 
 /* Every file that a target has mapped is held open. */
@@ -39,7 +40,8 @@ static bool check_proc(GError **err)
 }
 
 struct resolver *resolver_create(const struct symbol_options *options,
-				 struct dictionary *dict, GError **err)
+				 struct dictionary *dict, bool children,
+				 GError **err)
 {
 	struct resolver *resolver __destroy(resolver) =
 		g_new0(struct resolver, 1);
@@ -54,9 +56,10 @@ struct resolver *resolver_create(const struct symbol_options *options,
 	if (!resolver->kernel)
 		return NULL;
 	allow_many_files();
+	resolver->children = children;
 	resolver->tracker = tracker_create();
 	resolver->sideband =
-		sideband_create(resolver->tracker, &resolver->refusal);
+		sideband_create(resolver->tracker, children, &resolver->refusal);
 	resolver->user = user_create(resolver->namer, resolver->tracker,
 				     resolver->sideband);
 	return g_steal_pointer(&resolver);
@@ -73,10 +76,10 @@ void resolver_destroy(struct resolver *resolver)
 	g_free(resolver);
 }
 
-void resolver_expect(struct resolver *resolver, u32 tgid, bool children)
+void resolver_expect(struct resolver *resolver, u32 tgid)
 {
 	if (tgid)
-		tracker_follow(resolver->tracker, tgid, children);
+		tracker_follow(resolver->tracker, tgid, resolver->children);
 }
 
 void resolver_advance(struct resolver *resolver, u64 time_ns)

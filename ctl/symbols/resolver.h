@@ -39,8 +39,10 @@ struct user_capture {
 	bool capped; /* The stack goes on past --stack-size. */
 };
 
+/* @children: whether the descendants of the targets are sampled too. */
 struct resolver *resolver_create(const struct symbol_options *options,
-				 struct dictionary *dict, GError **err);
+				 struct dictionary *dict, bool children,
+				 GError **err);
 void resolver_destroy(struct resolver *resolver);
 DEFINE_DESTROY(resolver)
 
@@ -48,7 +50,7 @@ DEFINE_DESTROY(resolver)
  * Takes hold of a process's mappings and files while it lives, without
  * waiting. Any other process is looked at when a capture first names it.
  */
-void resolver_expect(struct resolver *resolver, u32 tgid, bool children);
+void resolver_expect(struct resolver *resolver, u32 tgid);
 
 /* No capture older than @time_ns will come, so its history can go. */
 void resolver_advance(struct resolver *resolver, u64 time_ns);

@@ -16,10 +16,12 @@
 #define MIN_RING_SIZE (64 << 10)
 #define ALL_RINGS_SIZE (8 << 20)
 /*
- * Often enough to open the files of a short-lived process. A wake-up for each
- * event would tax every creation of a thread on the machine.
+ * Often enough to open the files of a short-lived child. A wake-up for each
+ * event would tax every creation of a thread on the machine. Without children it
+ * is enough that each capture catches up.
  */
-#define POLL_MS 25
+#define FORKS_POLL_MS 25
+#define POLL_MS 500
 #define HOTPLUG_CHECK_NS (NSEC_PER_SEC / 2)
 
 struct ring {
@@ -31,6 +33,7 @@ struct ring {
 struct sideband {
 	struct tracker *tracker;
 	size_t ring_size;
+	bool forks;
 	int nr_cpus;
 	int stop_fd;
 	GThread *thread;
@@ -263,7 +266,7 @@ static void *run(void *data)
 		for (int cpu = 0; cpu < count; cpu++)
 			fds[cpu] = (struct pollfd){ .fd = sideband->rings[cpu].fd,
 						    .events = POLLIN };
-		poll(fds, count + 1, POLL_MS);
+		poll(fds, count + 1, sideband->forks ? FORKS_POLL_MS : POLL_MS);
 		sideband_catch_up(sideband, UINT64_MAX);
 		if (now_ns() - checked_ns > HOTPLUG_CHECK_NS) {
 			follow_hotplug(sideband);
@@ -287,11 +290,12 @@ static bool start(struct sideband *sideband, GError **err)
 	return sideband->thread;
 }
 
-struct sideband *sideband_create(struct tracker *tracker, GError **err)
+struct sideband *sideband_create(struct tracker *tracker, bool forks, GError **err)
 {
 	struct sideband *sideband = g_new0(struct sideband, 1);
 
 	sideband->tracker = tracker;
+	sideband->forks = forks;
 	sideband->nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
 	sideband->ring_size = MAX_RING_SIZE;
 	while (sideband->ring_size > MIN_RING_SIZE &&

@@ -12,7 +12,9 @@
  */
 struct sideband;
 
-struct sideband *sideband_create(struct tracker *tracker, GError **err);
+/* @forks: whether processes that are yet to be born will be sampled. */
+struct sideband *sideband_create(struct tracker *tracker, bool forks,
+				 GError **err);
 void sideband_destroy(struct sideband *sideband);
 
 /* On return, the tracker has had all the events up to @time_ns. */

@@ -3,10 +3,18 @@
 
 #include "symbols/jit.h"
 
+static void changed(struct space *space)
+{
+	static _Atomic u64 latest;
+
+	space->version = ++latest;
+}
+
 struct space *space_create(u32 tgid, u64 since_ns, struct origin *origin)
 {
 	struct space *space = g_new0(struct space, 1);
 
+	changed(space);
 	space->tgid = tgid;
 	space->since_ns = since_ns;
 	space->origin = origin_get(origin);
@@ -49,6 +57,15 @@ void space_end(struct space *space, u64 time_ns)
 		space->survey->expires_ns = time_ns;
 	if (space->resurvey)
 		space->resurvey->expires_ns = time_ns;
+	changed(space);
+}
+
+void space_resurvey(struct space *space, struct survey *survey)
+{
+	if (space->resurvey)
+		job_put(&space->resurvey->job);
+	space->resurvey = survey;
+	changed(space);
 }
 
 static bool covers(const struct region *outer, const struct region *inner)
@@ -82,6 +99,16 @@ void space_map(struct space *space, struct shelf *shelf,
 		return;
 	g_ptr_array_add(space->mappings, mapping_create(shelf, region, tid,
 							space->origin, time_ns));
+	changed(space);
+}
+
+u64 space_version(const struct space *space, u64 time_ns)
+{
+	const GPtrArray *mappings = space->mappings;
+	const struct mapping *newest =
+		mappings->len ? mappings->pdata[mappings->len - 1] : NULL;
+
+	return newest && newest->since_ns > time_ns ? 0 : space->version;
 }
 
 static bool is_usable(struct survey *survey)

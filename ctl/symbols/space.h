@@ -17,6 +17,7 @@ struct space {
 	struct survey *resurvey; /* For what no event told of. May be NULL. */
 	GPtrArray *mappings; /* From events, oldest first. */
 	u32 nr_settled; /* So many of them have had what they cover removed. */
+	u64 version; /* Changes with the above, and is no other space's. */
 	struct jit *jit; /* The resolver's. */
 };
 
@@ -32,7 +33,16 @@ void space_end(struct space *space, u64 time_ns);
 void space_map(struct space *space, struct shelf *shelf,
 	       const struct region *region, u32 tid, u64 time_ns);
 
+/* Replaces the resurvey, whose reference it takes over. */
+void space_resurvey(struct space *space, struct survey *survey);
+
 struct mapping *space_find(const struct space *space, u64 addr, u64 time_ns);
+
+/*
+ * While this stays the same and is not 0, space_find() finds again whatever it
+ * has found, and that is kept alive.
+ */
+u64 space_version(const struct space *space, u64 time_ns);
 
 /* The nearest mapping of a file that starts below @addr. */
 struct mapping *space_find_below(const struct space *space, u64 addr,

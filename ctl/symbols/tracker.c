@@ -252,6 +252,15 @@ struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
 	return space_at(follow(tracker, tgid), time_ns);
 }
 
+u64 tracker_version(struct tracker *tracker, const struct space *space,
+		    u64 time_ns)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return space_version(space, time_ns);
+}
+
 struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
 			     u64 addr, u64 time_ns)
 {
@@ -279,14 +288,11 @@ struct survey *tracker_resurvey(struct tracker *tracker, struct space *space)
 
 	if (space != current_space(find_process(tracker, space->tgid)))
 		return NULL;
-	if (last) {
-		if (!job_done(&last->job) ||
-		    now_ns() - last->finished_ns < RESURVEY_INTERVAL_NS)
-			return NULL;
-		job_put(&last->job);
-	}
-	space->resurvey =
-		survey_create(tracker->shelf, space->tgid, space->origin);
+	if (last && (!job_done(&last->job) ||
+		     now_ns() - last->finished_ns < RESURVEY_INTERVAL_NS))
+		return NULL;
+	space_resurvey(space, survey_create(tracker->shelf, space->tgid,
+					    space->origin));
 	return space->resurvey;
 }
 

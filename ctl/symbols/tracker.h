@@ -42,6 +42,8 @@ void tracker_follow(struct tracker *tracker, u32 tgid, bool children);
 /* The same, and returns the address space that it had at @time_ns. */
 struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns);
 
+u64 tracker_version(struct tracker *tracker, const struct space *space,
+		    u64 time_ns);
 struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
 			     u64 addr, u64 time_ns);
 struct mapping *tracker_find_below(struct tracker *tracker,

@@ -6,11 +6,23 @@
 #include "symbols/segments.h"
 #include "unwind/unwind.h"
 
+#define MEMO_BITS 12
+
+/* What an address led to lately, in one version of a space. */
+struct memo {
+	u64 pc;
+	u64 version;
+	enum pc_kind kind;
+	const struct site *site;
+};
+
 struct user {
 	struct namer *namer;
 	struct tracker *tracker;
 	struct sideband *sideband;
-	GArray *frames; /* u32: of the stack being walked, innermost first. */
+	u32 *frames; /* Of the stack being walked, innermost first. */
+	u32 room;
+	struct memo memos[1 << MEMO_BITS];
 };
 
 struct walk {
@@ -18,6 +30,8 @@ struct walk {
 	const struct user_capture *capture;
 	const struct arch *arch;
 	struct space *space;
+	u64 version;
+	u32 nr_frames;
 	struct rule *frame_pointer; /* Made when first needed. */
 };
 
@@ -29,13 +43,12 @@ struct user *user_create(struct namer *namer, struct tracker *tracker,
 	user->namer = namer;
 	user->tracker = tracker;
 	user->sideband = sideband;
-	user->frames = g_array_new(FALSE, FALSE, sizeof(u32));
 	return user;
 }
 
 void user_destroy(struct user *user)
 {
-	g_array_unref(user->frames);
+	g_free(user->frames);
 	g_free(user);
 }
 
@@ -89,7 +102,25 @@ static struct object *await_object(struct user *user, struct mapping *mapping)
 
 static void add_frame(struct walk *walk, u32 frame)
 {
-	g_array_append_val(walk->user->frames, frame);
+	struct user *user = walk->user;
+
+	if (walk->nr_frames == user->room) {
+		user->room = 2 * user->room + 64;
+		user->frames = g_renew(u32, user->frames, user->room);
+	}
+	user->frames[walk->nr_frames++] = frame;
+}
+
+static const struct rule *add_site(struct walk *walk, const struct site *site)
+{
+	for (u32 i = site->frames->count; i--;)
+		add_frame(walk, site->frames->ids[i]);
+	return site->rule;
+}
+
+static struct memo *memo_of(const struct walk *walk, u64 pc)
+{
+	return &walk->user->memos[hash_bits(pc + (walk->version << 32), MEMO_BITS)];
 }
 
 static const struct rule *add_without_rule(struct walk *walk, u32 frame)
@@ -133,7 +164,7 @@ static void visit_unopened(struct walk *walk, struct mapping *mapping,
 }
 
 static const struct rule *visit_object(struct walk *walk, struct object *object,
-				       u64 offset, enum pc_kind kind)
+				       u64 pc, u64 offset, enum pc_kind kind)
 {
 	bool is_return = kind >= PC_RETURN;
 	u32 flags = is_return ? FRAME_RETURN : 0;
@@ -153,9 +184,10 @@ static const struct rule *visit_object(struct walk *walk, struct object *object,
 	if (kind == PC_INFERRED && !object_is_return_site(object, addr))
 		return NULL;
 	site = object_site(object, addr, flags);
-	for (u32 i = site->frames->count; i--;)
-		add_frame(walk, site->frames->ids[i]);
-	return site->rule;
+	if (walk->version)
+		*memo_of(walk, pc) =
+			(struct memo){ pc, walk->version, kind, site };
+	return add_site(walk, site);
 }
 
 static struct mapping *find_mapping(struct walk *walk, u64 addr, enum pc_kind kind)
@@ -173,9 +205,9 @@ static struct mapping *find_mapping(struct walk *walk, u64 addr, enum pc_kind ki
 	return tracker_find(tracker, walk->space, addr, time_ns);
 }
 
-static const struct rule *visit(void *data, u64 pc, enum pc_kind kind)
+G_GNUC_NO_INLINE
+static const struct rule *visit_anew(struct walk *walk, u64 pc, enum pc_kind kind)
 {
-	struct walk *walk = data;
 	bool is_return = kind >= PC_RETURN;
 	u32 flags = is_return ? FRAME_RETURN : 0;
 	struct mapping *mapping = find_mapping(walk, pc - is_return, kind);
@@ -191,12 +223,23 @@ static const struct rule *visit(void *data, u64 pc, enum pc_kind kind)
 	offset = pc - mapping->region.start + mapping->region.offset;
 	object = await_object(walk->user, mapping);
 	if (object)
-		return visit_object(walk, object, offset, kind);
+		return visit_object(walk, object, pc, offset, kind);
 	if (mapping->kind == MAPPING_ANONYMOUS ||
 	    (job_done(&mapping->job) && mapping->not_elf))
 		return visit_generated(walk, pc, flags);
 	visit_unopened(walk, mapping, offset, flags);
 	return NULL;
+}
+
+static const struct rule *visit(void *data, u64 pc, enum pc_kind kind)
+{
+	struct walk *walk = data;
+	const struct memo *memo = memo_of(walk, pc);
+
+	if (memo->pc == pc && memo->version == walk->version &&
+	    memo->kind == kind && memo->site)
+		return add_site(walk, memo->site);
+	return visit_anew(walk, pc, kind);
 }
 
 u32 user_stack(struct user *user, const struct user_capture *capture,
@@ -217,16 +260,17 @@ u32 user_stack(struct user *user, const struct user_capture *capture,
 	arch_load_regs(machine.arch, capture->regs, machine.regs);
 	machine.stack_start = machine.regs[machine.arch->sp];
 	walk.space = await_space(user, capture->tgid, capture->time_ns);
+	walk.version =
+		tracker_version(user->tracker, walk.space, capture->time_ns);
 
-	g_array_set_size(user->frames, 0);
 	*quality = unwind(&machine, visit, &walk);
 	if (*quality == STACK_CAPPED && !capture->capped)
 		*quality = STACK_TRUNCATED;
 	g_free(walk.frame_pointer);
 
-	for (u32 i = user->frames->len; i--;)
+	for (u32 i = walk.nr_frames; i--;)
 		stack = dictionary_stack(user->namer->dict, stack,
-					 g_array_index(user->frames, u32, i));
+					 user->frames[i]);
 	return stack;
 }
 

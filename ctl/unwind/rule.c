@@ -10,6 +10,11 @@ static struct rule *append(struct rule *rule, u8 reg, struct value value)
 {
 	size_t count = rule->nr_saved + 1;
 
+	if (value.ops || value.base != REG_CFA || !value.in_memory ||
+	    value.offset > -(s64)sizeof(u64) || value.offset < INT32_MIN)
+		rule->irregular = true;
+	else
+		rule->depth = MAX(rule->depth, -value.offset);
 	rule = g_realloc(rule, sizeof(*rule) + count * sizeof(*rule->saved));
 	rule->saved[rule->nr_saved++] = (struct saved_reg){ reg, value };
 	return rule;
@@ -163,6 +168,12 @@ static enum recovery read_register(const struct arch *arch, Dwarf_Frame *frame,
 	return RECOVERY_VALUE;
 }
 
+static bool is_cfa(const struct value *value)
+{
+	return !value->ops && value->base == REG_CFA && !value->in_memory &&
+	       !value->offset;
+}
+
 struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr)
 {
 	g_autofree Dwarf_Frame *frame = NULL;
@@ -185,7 +196,8 @@ struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr)
 		case RECOVERY_INVALID:
 			return NULL;
 		case RECOVERY_VALUE:
-			rule = append(rule, reg, value);
+			if (reg != arch->sp || !is_cfa(&value))
+				rule = append(rule, reg, value);
 			break;
 		case RECOVERY_UNDEFINED:
 			/*

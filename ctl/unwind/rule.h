@@ -41,6 +41,8 @@ struct rule {
 	u8 flags;
 	u8 ra; /* The caller's register that has the address to go on at. */
 	u8 nr_saved;
+	bool irregular; /* Unless so, all are saved at most @depth below the CFA. */
+	u32 depth;
 	struct value cfa;
 	struct saved_reg saved[];
 };

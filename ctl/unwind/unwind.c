@@ -7,8 +7,8 @@
 #define MAX_SIGNAL_FRAMES 64
 #define MAX_FRAME_SIZE (1 << 20)
 
-static bool locate(struct machine *m, const struct value *value, u64 cfa,
-		   u64 *result)
+static inline bool locate(struct machine *m, const struct value *value, u64 cfa,
+			  u64 *result)
 {
 	if (value->ops)
 		return expr_evaluate(value->ops, value->nr_ops, m, cfa, result);
@@ -47,23 +47,49 @@ static bool cfa_from_frame_record(const struct machine *m,
 	return false;
 }
 
+static bool restore(struct machine *m, const struct rule *rule, u64 cfa)
+{
+	u64 values[MAX_REGS];
+
+	for (u8 i = 0; i < rule->nr_saved; i++) {
+		if (!recover(m, &rule->saved[i], cfa, &values[i]))
+			return false;
+	}
+	m->regs[m->arch->sp] = cfa;
+	for (u8 i = 0; i < rule->nr_saved; i++)
+		m->regs[rule->saved[i].reg] = values[i];
+	return true;
+}
+
+/* The same for nearly every frame, with one check of the bounds. */
+static bool restore_regular(struct machine *m, const struct rule *rule, u64 cfa)
+{
+	const struct saved_reg *end = rule->saved + rule->nr_saved;
+	u64 offset = cfa - m->stack_start;
+	const u8 *top;
+
+	if (rule->irregular || m->arch->word_size != sizeof(u64) ||
+	    cfa < m->stack_start || offset < rule->depth ||
+	    offset > m->stack_size)
+		return false;
+	top = m->stack + offset;
+	m->regs[m->arch->sp] = cfa;
+	for (const struct saved_reg *saved = rule->saved; saved < end; saved++)
+		memcpy(&m->regs[saved->reg], top + saved->value.offset,
+		       sizeof(u64));
+	return true;
+}
+
 static bool step(struct machine *m, const struct rule *rule, bool sp_lost)
 {
 	const struct arch *arch = m->arch;
-	u64 values[MAX_REGS];
 	u64 cfa;
 
 	if (!(sp_lost && cfa_from_frame_record(m, rule, &cfa)) &&
 	    !locate(m, &rule->cfa, 0, &cfa))
 		return false;
-	for (u8 i = 0; i < rule->nr_saved; i++) {
-		if (!recover(m, &rule->saved[i], cfa, &values[i]))
-			return false;
-	}
-
-	m->regs[arch->sp] = cfa;
-	for (u8 i = 0; i < rule->nr_saved; i++)
-		m->regs[rule->saved[i].reg] = values[i];
+	if (!restore_regular(m, rule, cfa) && !restore(m, rule, cfa))
+		return false;
 	m->regs[arch->pc] = m->regs[rule->ra] & arch->code_mask;
 	return true;
 }
@@ -77,7 +103,8 @@ static enum stack_quality why_stopped(const struct machine *m,
 {
 	u64 sp = m->regs[m->arch->sp];
 
-	if (!m->overran || rule->flags & RULE_SWITCHES || sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
+	if (!m->overran || rule->flags & RULE_SWITCHES ||
+	    sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
 		return STACK_TRUNCATED;
 	if (rule->flags & RULE_INFERRED &&
 	    m->regs[rule->cfa.base] - sp > MAX_FRAME_SIZE)

@@ -20,6 +20,11 @@ typedef int64_t s64;
 #define container_of(ptr, type, member) \
 	((type *)((char *)(ptr)-offsetof(type, member)))
 
+static inline u32 hash_bits(u64 key, unsigned int bits)
+{
+	return key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
 /*
  * After DEFINE_DESTROY(foo), a "struct foo *" declared with __destroy(foo) is
  * passed to foo_destroy() when it goes out of scope, unless it is NULL.

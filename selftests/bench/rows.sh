@@ -134,6 +134,8 @@ idle_cost()
 	launch sampling sleepers "$1"
 	sleepers=$target
 	launch bench rate spin 0
+	# The kernel is busy with so many new threads for a while.
+	sleep 30
 	base=$(rate 20000)
 	under sampctl "$sleepers" rate 20000
 	lost=$(percent_lost "$base" "$result")

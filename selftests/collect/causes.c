@@ -224,7 +224,7 @@ TEST_F(causes, an_interrupt_is_not_blamed_on_the_task_that_it_found)
 		run = collect(self, &event);
 		ASSERT_NE(NULL, run.wake);
 		EXPECT_EQ(cases[i].kind, run.wake->kind);
-		EXPECT_EQ(cases[i].kind == WAKER_THREAD ? 7 : 0,
+		EXPECT_EQ(7 * (cases[i].kind == WAKER_THREAD),
 			  run.wake->waker.tid);
 		EXPECT_EQ(cases[i].kind == WAKER_THREAD, !!run.wake->user_stack);
 		EXPECT_STREQ(cases[i].kept,

@@ -181,8 +181,8 @@ test_hidden_kernel_addresses()
 {
 	local setting=/proc/sys/kernel/kptr_restrict
 
-	defer sysctl -q "kernel.kptr_restrict=$(<$setting)"
-	echo 2 >$setting
+	defer sysctl -q "kernel.kptr_restrict=$(<"$setting")"
+	echo 2 >"$setting"
 	start_asleep "$programs/chain.bfd"
 	sample_briefly
 	expect_match 'kernel.kptr_restrict' "$summary"

@@ -118,7 +118,8 @@ test_inference_agrees_with_cfi()
 		inspect | grep -v ^note | sed "s/$program+//g" | sed -n 1p >"$program.stack"
 	done
 	expect_match '^whole (0x[0-9a-f]+;){5}' "$(<with.stack)"
-	expect_equal "$(<with.stack)" "$(<without.stack)"
+	# Where __libc_start_main() begins is a guess: it has no symbol and no return.
+	expect_match "^($(<with.stack)|truncated $(cut -d';' -f2- with.stack))$" "$(<without.stack)"
 }
 
 test_signal_handler()

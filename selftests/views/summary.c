@@ -13,6 +13,18 @@ static const char *summary(void)
 	return output_of("sampctl report %s", RECORDING);
 }
 
+TEST(lost_samples_do_not_make_a_busy_thread_idle)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "server");
+
+	builder_run(b, thread, STATE_LOST, .count = 800);
+	builder_run(b, thread, STATE_RUNNING, .count = 200,
+		    .user_stack = builder_stack(b, "main:1 work:2"));
+	builder_close(b);
+	EXPECT_MATCH("^Mostly computing", summary());
+}
+
 static void add_parked(struct builder *b, const char *name, int count)
 {
 	u32 queue = builder_resource(b, RESOURCE_CONDITION, "queue");
