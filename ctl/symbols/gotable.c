@@ -41,6 +41,8 @@ struct gotable {
 	u32 magic;
 	u8 quantum; /* The smallest size of an instruction. */
 	u64 header[NR_HEADER_WORDS];
+	u64 mstart; /* The function that each thread begins in, */
+	u32 mstart_size; /* if this is not 0. */
 };
 
 /* Whatever lies outside the table reads as 0. */
@@ -67,6 +69,29 @@ static char *string_at(const struct gotable *table, u64 offset)
 	text = (const char *)table->data + offset;
 	return g_strndup(text,
 			 strnlen(text, MIN(table->size - offset, PATH_MAX)));
+}
+
+static void find_mstart(struct gotable *table)
+{
+	static const char wanted[] = "runtime.mstart";
+	u64 index = table->header[HEADER_INDEX];
+	u64 count = MIN(table->header[HEADER_FUNCTIONS], table->size / 8);
+
+	for (u64 at = index; count--; at += 8) {
+		u64 function = index + u32_at(table, at + 4);
+		u64 name = table->header[HEADER_NAMES] +
+			   u32_at(table, function + FUNCTION_NAME);
+
+		if (name < table->size && sizeof(wanted) <= table->size - name &&
+		    !memcmp(table->data + name, wanted, sizeof(wanted))) {
+			table->mstart =
+				table->header[HEADER_TEXT] + u32_at(table, at);
+			table->mstart_size =
+				u32_at(table, at + 8) - u32_at(table, at);
+			/* A wrapper of the same name may follow. */
+			return;
+		}
+	}
 }
 
 struct gotable *gotable_create(const struct elf_file *file)
@@ -99,6 +124,7 @@ struct gotable *gotable_create(const struct elf_file *file)
 			return NULL;
 		table.header[HEADER_TEXT] = text.sh_addr;
 	}
+	find_mstart(&table);
 	return g_memdup2(&table, sizeof(table));
 }
 
@@ -204,11 +230,21 @@ static bool is_named(const struct gotable *table, u64 function,
 	return name && g_strv_contains(names, name);
 }
 
+static struct rule *switching(const struct gotable *table, struct rule *rule,
+			      u64 pc)
+{
+	rule->flags |= RULE_SWITCHES;
+	rule->entry_distance = (s32)(table->mstart - pc);
+	rule->entry_size = table->mstart_size;
+	return rule;
+}
+
 /*
  * These move from a goroutine's stack to the thread's own. Some give the
  * goroutine up for good; the others return to a stack that was not copied.
  */
-static struct rule *stack_switch_rule(const struct gotable *table, u64 function)
+static struct rule *stack_switch_rule(const struct gotable *table, u64 function,
+				      u64 pc)
 {
 	static const char *const leaving[] = { "runtime.mcall",
 					       "runtime.morestack", NULL };
@@ -218,14 +254,15 @@ static struct rule *stack_switch_rule(const struct gotable *table, u64 function)
 	if (is_named(table, function, leaving))
 		return rule_final(RULE_OUTERMOST);
 	if (is_named(table, function, returning))
-		return rule_final(RULE_DEAD_END);
+		return switching(table, rule_final(RULE_DEAD_END), pc);
 	return NULL;
 }
 
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
-			  u64 addr)
+			  u64 pc, bool is_return)
 {
 	static const char *const handlers[] = { "runtime.sigtramp", NULL };
+	u64 addr = pc - is_return;
 	u64 function = find_function(table, addr);
 	struct rule *rule;
 	s32 frame_size;
@@ -241,15 +278,12 @@ struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
 	/* Go's own tracebacks end at a signal, but the thread's stack goes on. */
 	if (flags & GO_TOP_FRAME && !is_named(table, function, handlers))
 		return rule_final(RULE_OUTERMOST);
-	rule = stack_switch_rule(table, function);
+	rule = stack_switch_rule(table, function, pc);
 	if (rule)
 		return rule;
 	/* Such as the callers of the vDSO, which keep a frame pointer. */
-	if (flags & GO_WRITES_SP) {
-		rule = rule_frame_pointer(arch);
-		rule->flags |= RULE_SWITCHES;
-		return rule;
-	}
+	if (flags & GO_WRITES_SP)
+		return switching(table, rule_frame_pointer(arch), pc);
 
 	frame_size = value_at(table, function, FUNCTION_SP, addr);
 	if (frame_size < 0)

@@ -19,6 +19,6 @@ void gotable_destroy(struct gotable *table);
 bool gotable_place(const struct gotable *table, u64 addr, GArray *places);
 
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
-			  u64 addr);
+			  u64 pc, bool is_return);
 
 #endif

@@ -37,16 +37,18 @@ static size_t read_code(void *data, u64 addr, void *code, size_t size)
 	return segments_copy(object->segments, object->file, addr, code, size);
 }
 
-static struct rule *from_tables(struct object *object, u64 addr)
+static struct rule *from_tables(struct object *object, u64 pc, bool is_return)
 {
+	/* A call may be the last instruction of its function. */
+	u64 addr = pc - is_return;
 	const struct arch *arch = object->arch;
 	struct rule *rule = NULL;
 
 	if (object->go)
-		rule = gotable_rule(object->go, arch, addr);
+		rule = gotable_rule(object->go, arch, pc, is_return);
 	if (rule && rule->flags & RULE_DEAD_END)
 		dictionary_note(object->namer->dict, 0,
-				"Go stacks are truncated at runtime.systemstack and runtime.asmcgocall: their callers are on a goroutine's stack, which the thread had left");
+				"Go code that runs on its thread's own stack, as under runtime.systemstack, is shown under runtime.mstart and not under the goroutine that asked for it");
 	return rule						   ?:
 		       rule_from_cfi(arch, object->eh_frame, addr) ?:
 		       rule_from_cfi(arch, dwarf_getcfi(object->info->dwarf),
@@ -106,17 +108,15 @@ static struct rule *from_code(struct object *object, u64 addr, bool is_return)
 
 struct rule *rules_find(struct object *object, u64 addr, bool is_return)
 {
-	/* A call may be the last instruction of its function. */
-	u64 inside = addr - is_return;
 	struct rule *rule;
 
 	if (!object->arch)
 		return rule_final(RULE_DEAD_END);
 	rule = from_trampoline(object, addr);
 	if (!rule)
-		rule = from_tables(object, inside);
+		rule = from_tables(object, addr, is_return);
 	if (!rule)
-		rule = from_plt(object, inside);
+		rule = from_plt(object, addr - is_return);
 	if (!rule)
 		rule = from_code(object, addr, is_return);
 	return rule ?: rule_frame_pointer(object->arch);
@@ -130,6 +130,6 @@ bool rules_can_return_to(struct object *object, u64 addr)
 	if (object->arch != &arch_x86_64 || scan_follows_call(&code, addr))
 		return true;
 	/* Trampolines and Go's goexit are returned to without a call. */
-	rule = from_trampoline(object, addr) ?: from_tables(object, addr - 1);
+	rule = from_trampoline(object, addr) ?: from_tables(object, addr, true);
 	return rule && rule->flags & (RULE_SIGNAL | RULE_OUTERMOST);
 }

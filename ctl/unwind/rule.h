@@ -43,6 +43,9 @@ struct rule {
 	u8 nr_saved;
 	bool irregular; /* Unless so, all are saved at most @depth below the CFA. */
 	u32 depth;
+	/* With RULE_SWITCHES: the thread's entry function, from this address. */
+	s32 entry_distance;
+	u32 entry_size;
 	struct value cfa;
 	struct saved_reg saved[];
 };

@@ -6,6 +6,7 @@
 /* Only a signal frame can lead down the stack, and so round in a circle. */
 #define MAX_SIGNAL_FRAMES 64
 #define MAX_FRAME_SIZE (1 << 20)
+#define MAX_WORDS_TO_ENTRY 32
 
 static inline bool locate(struct machine *m, const struct value *value, u64 cfa,
 			  u64 *result)
@@ -95,6 +96,29 @@ static bool step(struct machine *m, const struct rule *rule, bool sp_lost)
 }
 
 /*
+ * Go runs a goroutine's errands on the thread's own stack, just below the frames
+ * that began the thread. The goroutine's stack was not copied, but those were.
+ */
+static bool step_to_entry(struct machine *m, const struct rule *rule)
+{
+	const struct arch *arch = m->arch;
+	u64 entry = m->regs[arch->pc] + rule->entry_distance;
+	u64 slot = m->regs[arch->sp], word;
+
+	for (int i = 0; rule->entry_size && i < MAX_WORDS_TO_ENTRY; i++) {
+		if (!machine_read_word(m, slot, &word))
+			break;
+		slot += arch->word_size;
+		if (word - entry - 1 < rule->entry_size) {
+			m->regs[arch->sp] = slot;
+			m->regs[arch->pc] = word;
+			return true;
+		}
+	}
+	return false;
+}
+
+/*
  * Junk in a frame pointer and a jump to another stack also lead past the end
  * of the copy, but no --stack-size would help.
  */
@@ -103,7 +127,7 @@ static enum stack_quality why_stopped(const struct machine *m,
 {
 	u64 sp = m->regs[m->arch->sp];
 
-	if (!m->overran || rule->flags & RULE_SWITCHES ||
+	if (!m->overran || rule->flags & (RULE_SWITCHES | RULE_DEAD_END) ||
 	    sp - m->stack_start > m->stack_size + MAX_FRAME_SIZE)
 		return STACK_TRUNCATED;
 	if (rule->flags & RULE_INFERRED &&
@@ -134,11 +158,12 @@ enum stack_quality unwind(struct machine *m, unwind_visit visit, void *data)
 
 		if (!m->stack_size)
 			return STACK_UNREADABLE;
-		if (!rule || rule->flags & RULE_DEAD_END)
+		if (!rule)
 			return STACK_TRUNCATED;
 		if (rule->flags & RULE_OUTERMOST)
 			return STACK_WHOLE;
-		if (!step(m, rule, sp_lost))
+		if ((rule->flags & RULE_DEAD_END || !step(m, rule, sp_lost)) &&
+		    !step_to_entry(m, rule))
 			return why_stopped(m, rule);
 		sp_lost = rule->flags & RULE_LOSES_SP;
 

@@ -26,10 +26,7 @@ judge()
 	read -r percent samples < <(share <folded)
 	echo "sampctl, $1: $percent% of $samples"
 	((samples >= 100)) || fail "too few samples"
-	grep -vE "${known_gap-^$}" folded >judged
-	read -r percent samples < <(share <judged)
-	[ -z "${known_gap-}" ] || echo "  without the known gap: $percent% of $samples"
-	((${percent%.*} >= 99)) || fail "$(grep -vE ";$entries" judged | sed -n 1,20p)"
+	((${percent%.*} >= 99)) || fail "$(grep -vE ";$entries" folded | sed -n 1,20p)"
 }
 
 judge_perf()
@@ -135,11 +132,8 @@ test_cxx()
 	measure "$pid"
 }
 
-# Go misses the target: these run on another stack than the goroutine that called.
 test_go()
 {
-	local known_gap=';\[truncated\];(runtime\.(systemstack|nanotime1)|time\.now|.*;runtime\.sigtramp)[; ]'
-
 	start "$programs/gopher" busy
 	measure "$pid"
 }

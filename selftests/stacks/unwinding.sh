@@ -179,6 +179,18 @@ test_go()
 	done
 }
 
+test_go_on_the_threads_own_stack()
+{
+	local stacks=''
+
+	start "$programs/gopher.stripped" collect
+	# Nearly all of a collection is done there.
+	for _ in {1..100}; do
+		stacks=$(inspect | grep runtime.systemstack\;) && break
+	done
+	expect_match 'whole runtime.mstart;runtime.systemstack;runtime\.' "$stacks"
+}
+
 test_node()
 {
 	start node --perf-basic-prof --no-logfile-per-isolate --always-sparkplug \

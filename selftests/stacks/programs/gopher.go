@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 
-// Blocks in a system call. With an argument, goroutines encode and allocate.
+// Blocks in a system call. With "collect" it collects garbage, and with any
+// other argument goroutines encode and allocate.
 package main
 
 import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -34,6 +36,9 @@ func main() {
 	fmt.Println("ready")
 	if len(os.Args) == 1 {
 		outer()
+	}
+	for os.Args[1] == "collect" {
+		runtime.GC()
 	}
 	texts := make(chan []byte, 64)
 	go encode(texts)
