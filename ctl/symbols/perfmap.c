@@ -86,11 +86,20 @@ static void parse_line(struct perf_map *map, const char *text, size_t length)
 		add_entry(map, start, start + size, rest);
 }
 
+static const char *find_line_end(const char *at, const char *end)
+{
+	for (; at < end; at++) {
+		if (*at == '\n' || *at == '\r')
+			return at;
+	}
+	return NULL;
+}
+
 size_t perf_map_parse(struct perf_map *map, const char *text, size_t size)
 {
 	const char *line = text, *end = text + size, *newline;
 
-	while ((newline = memchr(line, '\n', end - line))) {
+	while ((newline = find_line_end(line, end))) {
 		if (!map->in_long_line)
 			parse_line(map, line, newline - line);
 		map->in_long_line = false;

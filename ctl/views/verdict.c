@@ -5,6 +5,7 @@
 #include "profile/timeline.h"
 #include "views/blame.h"
 #include "views/frames.h"
+#include "views/hot_spot.h"
 
 /* Shares are of a group's time; loads are in threads, averaged over the ticks. */
 #define MIN_WAIT_SHARE 0.1
@@ -214,68 +215,6 @@ static void say_wait(const struct judge *j, GString *text, const struct wait *wa
 	} while (link && 2 * link->samples > wait->tally.samples);
 }
 
-/* For each stack, the group's samples on it that want a CPU. To be freed. */
-static u64 *count_busy_stacks(struct groups *groups, const struct group *group)
-{
-	u64 *counts = g_new0(u64, groups->sel->profile->stacks->len);
-
-	for_each_run(groups->sel, cursor) {
-		const struct run *run = &cursor.run;
-
-		if (run->state <= STATE_RUNNABLE &&
-		    groups_find(groups, run) == group)
-			counts[run->user_stack ?: run->kernel_stack] +=
-				run->count;
-	}
-	return counts;
-}
-
-/* In a stripped binary, the nearest caller with a name is what a user knows. */
-static u32 nearest_named(const struct profile *p, u32 stack)
-{
-	for_each_caller(p, at, stack) {
-		if (profile_leaf(p, at)->named)
-			return frame_is_runtime(p, profile_leaf(p, at)) ? stack :
-									  at;
-	}
-	return stack;
-}
-
-/* Names the function that the group most often ran, or was about to. */
-static void say_hot_spot(const struct judge *j, GString *text,
-			 const struct group *group)
-{
-	__destroy(intern) struct intern *box = ballot_box_create();
-	g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-	g_autofree u64 *counts = count_busy_stacks(j->waits->groups, group);
-	const struct frame *frame;
-	struct vote hottest = {};
-	u64 samples = 0;
-
-	for (u32 id = 1; id < j->profile->stacks->len; id++) {
-		u32 own = groups_own_stack(j->waits->groups, id) ?: id;
-		u32 stack = counts[id] ? nearest_named(j->profile, own) : 0;
-		void *name = (void *)profile_leaf(j->profile, stack)->name;
-
-		if (!counts[id])
-			continue;
-		if (!g_hash_table_contains(functions, name))
-			g_hash_table_insert(functions, name,
-					    GUINT_TO_POINTER(stack));
-		vote_cast(box, &hottest,
-			  GPOINTER_TO_UINT(g_hash_table_lookup(functions, name)),
-			  stack != own, counts[id]);
-		samples += counts[id];
-	}
-	frame = profile_leaf(j->profile, hottest.first);
-	if (share_of(hottest.count, samples) >= MIN_WAIT_SHARE)
-		g_string_append_printf(
-			text, ", %s of that %s %.*s",
-			word_percent(share_of(hottest.count, samples)).text,
-			hottest.second ? "under" : "in",
-			function_name_length(frame->name), frame->name);
-}
-
 static void say_finding(struct judge *j, GString *text,
 			const struct finding *finding)
 {
@@ -298,7 +237,7 @@ static void say_finding(struct judge *j, GString *text,
 					      "ready to run, without a CPU" :
 					      "running");
 		if (group != j->on_cpu)
-			say_hot_spot(j, text, group);
+			hot_spot_say(text, j->waits->groups, group);
 		j->on_cpu = group;
 	}
 	if (wait)

@@ -209,6 +209,8 @@ test_perf_map_line_endings()
 	expect_match ';generated;first;rest;' "$(inspect)"
 	touch -d '1 hour ago' "$map"
 	expect_match ';generated;last;rest;' "$(inspect)"
+	printf '10000000 6 first\r10000006 6 next\r' >"$map"
+	expect_match ';generated;first;rest;' "$(inspect)"
 	echo '10000000,6,first' >"$map"
 	expect_match 'note: some generated code has no line' "$(inspect)"
 }
