@@ -12,7 +12,7 @@ TEST(ten_thousand_threads_at_the_highest_rate)
 	struct session_request request = {
 		.tgids = { spawn_workload("sampling/workloads/sleepers 10000"),
 			   spawn_workload(
-				   "sampling/workloads/cycle 50 asleep 5000 busy 50") },
+				   "sampling/workloads/cycle 50 asleep 100000 busy 50") },
 		.nr_tgids = 2,
 		.hz = STACKSAMPLER_MAX_HZ,
 	};
