@@ -147,11 +147,15 @@ test_recursion()
 
 test_swapped_stack()
 {
-	modprobe zram
-	echo 16M >/sys/block/zram0/disksize
-	mkswap -q /dev/zram0
-	swapon /dev/zram0
-	defer swapoff /dev/zram0
+	local device
+
+	modprobe loop
+	fallocate -l 16M swap
+	device=$(losetup --find --show swap)
+	defer losetup --detach "$device"
+	mkswap -q "$device"
+	swapon "$device"
+	defer swapoff "$device"
 	start_asleep "$shifting" swapped
 	sample_briefly
 	expect_match '50% unreadable' "$summary"
