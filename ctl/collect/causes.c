@@ -232,6 +232,18 @@ static struct resource_key child_key(s32 pid)
 	return (struct resource_key){ RESOURCE_CHILD, FROM_PID, .number = pid };
 }
 
+/* With no descriptor it is a sleep or, as pause() is on arm64, awaits a signal. */
+static enum resource_kind poll_kind(const char *name, const u64 *args)
+{
+	if (strstr(name, "select") && !(u32)args[0])
+		return args[4] ? RESOURCE_TIMER : RESOURCE_SIGNAL;
+	if (g_str_has_prefix(name, "ppoll") && !(u32)args[1])
+		return args[2] ? RESOURCE_TIMER : RESOURCE_SIGNAL;
+	if (!strcmp(name, "poll") && !(u32)args[1])
+		return (s32)args[2] >= 0 ? RESOURCE_TIMER : RESOURCE_SIGNAL;
+	return RESOURCE_POLL;
+}
+
 static struct resource_key syscall_key(const struct inquiry *q)
 {
 	const u64 *args = q->event->args;
@@ -243,7 +255,8 @@ static struct resource_key syscall_key(const struct inquiry *q)
 					   RESOURCE_FILE :
 					   descriptor_kind(&q->event->file));
 	case SUBJECT_POLL:
-		return (struct resource_key){ .kind = RESOURCE_POLL };
+		return (struct resource_key){ .kind = poll_kind(q->syscall->name,
+								args) };
 	case SUBJECT_TIMER:
 		return (struct resource_key){ .kind = RESOURCE_TIMER };
 	case SUBJECT_SIGNAL:

@@ -10,7 +10,8 @@
 #define MAX_LIBC_FRAMES 8
 
 /* Each is a pattern for the names of kernel functions. */
-#define SCHEDULER "@(__schedule*|?(io_|rt_mutex_)schedule*|rwbase_*)"
+#define SCHEDULER \
+	"@(__switch_to|__schedule*|?(io_|rt_mutex_)schedule*|rwbase_*)"
 #define RWSEM_READ "?(__)down_read*"
 #define RWSEM_WRITE "?(__)down_write*"
 #define MUTEX "?(__)mutex_lock*"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbols/debuginfo.h"
 
+#include <fnmatch.h>
 #include <lzma.h>
 
 #include "symbols/symtab.h"
@@ -87,6 +88,26 @@ static bool inflate_needed_sections(struct elf_file *file)
 	return true;
 }
 
+/* libdw would read on past a last string that has no end. */
+static bool strings_are_ended(const struct elf_file *file)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr shdr;
+
+	while ((section = elf_nextscn(file->elf, section))) {
+		const Elf_Data *data;
+
+		if (!gelf_getshdr(section, &shdr) || shdr.sh_type == SHT_NOBITS ||
+		    fnmatch("*debug*_str", elf_file_section_name(file, &shdr), 0))
+			continue;
+		data = elf_getdata(section, NULL);
+		if (data && data->d_buf && data->d_size &&
+		    ((const char *)data->d_buf)[data->d_size - 1])
+			return false;
+	}
+	return true;
+}
+
 static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
 {
 	Dwarf *dwarf = NULL;
@@ -97,6 +118,8 @@ static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
 	}
 	if (inflate_needed_sections(file))
 		dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (dwarf && !strings_are_ended(file))
+		g_clear_pointer(&dwarf, dwarf_end);
 	if (!dwarf)
 		info->trouble = "is damaged";
 	return dwarf;

@@ -88,6 +88,9 @@ TEST_F(causes, kernel_frames)
 		{ SLEEP "handle_userfault handle_mm_fault", RESOURCE_PAGE_FAULT },
 		{ SLEEP "mem_cgroup_handle_over_high handle_mm_fault",
 		  RESOURCE_RECLAIM },
+		{ "__switch_to " SLEEP
+		  "percpu_rwsem_wait __percpu_down_read vfs_write",
+		  RESOURCE_FROZEN_FS },
 		/* A lock that is held further out is not what it waits for. */
 		{ SLEEP "msleep probe mutex_lock_and_probe", RESOURCE_OTHER },
 	};
@@ -99,6 +102,33 @@ TEST_F(causes, kernel_frames)
 		EXPECT_EQ(cases[i].kind,
 			  profile_resource(self->stage.profile, run.resource)->kind)
 		TH_LOG("%s", cases[i].stack);
+	}
+}
+
+TEST_F(causes, polls_of_no_descriptor)
+{
+	static const struct {
+		u32 syscall;
+		u64 args[EVENT_ARGS];
+		enum resource_kind kind;
+	} cases[] = {
+		{ SYS_ppoll, { 0, 0, 0 }, RESOURCE_SIGNAL },
+		{ SYS_ppoll, { 0, 0, 4096 }, RESOURCE_TIMER },
+		{ SYS_ppoll, { 4096, 1, 0 }, RESOURCE_POLL },
+		{ SYS_pselect6, { 0, 0, 0, 0, 4096 }, RESOURCE_TIMER },
+		{ SYS_pselect6, { 3, 4096, 0, 0, 4096 }, RESOURCE_POLL },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		struct event event = sleeper(self, SLEEP "do_sys_poll", "main");
+		struct run run;
+
+		event.in_syscall = true;
+		event.syscall = cases[i].syscall;
+		memcpy(event.args, cases[i].args, sizeof(event.args));
+		run = collect(self, &event);
+		EXPECT_EQ(cases[i].kind,
+			  profile_resource(self->stage.profile, run.resource)->kind);
 	}
 }
 

@@ -41,7 +41,7 @@ TEST(blocked_since_before_the_start)
 	EXPECT_EQ(100, number_at(wait, "samples"));
 	EXPECT_MATCH(";sleeper;wait_forever;.*cond_wait",
 		     stack_at(wait, "user_stack"));
-	EXPECT_MATCH("do_syscall_64;.*futex_wait",
+	EXPECT_MATCH("^(entry_SYSCALL_64|el0t_64_sync).*futex_wait",
 		     stack_at(wait, "kernel_stack"));
 }
 

@@ -39,7 +39,7 @@ TEST(three_thousand_sleepers)
 	}
 	EXPECT_EQ(3000 * 200,
 		  folded_count(folded_stacks(),
-			       ";(main|sleeper);wait_forever;.*;entry_SYSCALL_64.*;futex_wait_\\[k\\];.*schedule_\\[k\\] "));
+			       ";(main|sleeper);wait_forever;.*;(entry_SYSCALL_64|el0t_64_sync).*;futex_wait_\\[k\\];.*(schedule|switch_to)_\\[k\\] "));
 	finish(pid, SIGKILL);
 }
 

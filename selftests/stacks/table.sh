@@ -8,7 +8,7 @@
 . "$(dirname "$0")/common.sh"
 
 seconds=${DURATION:-5}
-entries='(__libc_start_main|start_thread|runtime\.(goexit|mstart|mcall|rt0_go))'
+entries='(__libc_start_main|start_thread|runtime\.(goexit|mstart|mcall|morestack|rt0_go))'
 
 # How many of the folded stacks on standard input are whole: "PERCENT SAMPLES".
 share()
