@@ -373,6 +373,14 @@ static bool is_stall(const struct wait *wait, const struct wait *usual)
 	       wait->longest_ns / STALL_RATIO >= usual->typical_ns;
 }
 
+/* It has been spoken of, and its longest is only one of many that are as long. */
+static bool is_old_news(const struct judge *j, const struct wait *wait)
+{
+	return g_ptr_array_find(j->verdict->waits, wait, NULL) &&
+	       wait->lengths->len >= STALL_MIN_WAITS &&
+	       wait->longest_ns / STALL_RATIO < wait->typical_ns;
+}
+
 static void judge_stall(struct judge *j)
 {
 	const GPtrArray *ranked = j->waits->ranked;
@@ -386,6 +394,7 @@ static void judge_stall(struct judge *j)
 		const struct wait *wait = ranked->pdata[i];
 
 		if (is_stall(wait, g_hash_table_lookup(usual, wait->group)) &&
+		    !is_old_news(j, wait) &&
 		    (!worst || (wait->idle == worst->idle &&
 				wait->longest_ns > worst->longest_ns)))
 			worst = wait;

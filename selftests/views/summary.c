@@ -25,6 +25,28 @@ TEST(lost_samples_do_not_make_a_busy_thread_idle)
 	EXPECT_MATCH("^Mostly computing", summary());
 }
 
+TEST(the_main_wait_is_no_stall_too)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "server");
+	u32 lock = builder_resource(b, RESOURCE_MUTEX, "lock");
+	u32 file = builder_resource(b, RESOURCE_FILE, "/log");
+
+	for (int i = 0; i < 20; i++) {
+		builder_run(b, thread, STATE_SLEEPING, .count = 40,
+			    .resource = lock,
+			    .user_stack = builder_stack(b, "main:1 put:2"));
+		for (int k = 0; k < 3; k++)
+			builder_run(b, thread, STATE_UNINTERRUPTIBLE,
+				    .count = 1, .resource = file,
+				    .user_stack =
+					    builder_stack(b, "main:1 append:3"));
+	}
+	builder_close(b);
+	EXPECT_MATCH("^Mostly waiting:.*mutex lock", summary());
+	EXPECT_EQ(NULL, strstr(summary(), "Stall:"));
+}
+
 static void add_parked(struct builder *b, const char *name, int count)
 {
 	u32 queue = builder_resource(b, RESOURCE_CONDITION, "queue");
