@@ -150,9 +150,9 @@ test_debug_strings_without_an_end()
 	local section
 
 	for section in .debug_str .debug_line_str; do
-		objcopy --dump-section $section=strings "$programs/chain.bfd" app
+		objcopy --dump-section "$section=strings" "$programs/chain.bfd" app
 		truncate -s -1 strings
-		objcopy --update-section $section=strings app
+		objcopy --update-section "$section=strings" app
 		start_asleep ./app
 		expect_match 'its debug info is damaged.*main;outer;inner;' "$(inspect)"
 		finish

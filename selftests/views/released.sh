@@ -14,8 +14,8 @@ test_every_stack_is_there()
 	local recording
 
 	for recording in "${recordings[@]}"; do
-		sampctl export "$recording" --format folded >folded 2>warnings
-		diff "${recording%.data}.folded" folded
+		sampctl export "$recording" >stacks 2>warnings
+		diff "${recording%.data}.folded" stacks
 		expect_equal '' "$(<warnings)"
 	done
 }
