@@ -11,9 +11,9 @@
 
 /* Each is a pattern for the names of kernel functions. */
 #define SCHEDULER \
-	"@(__switch_to|__schedule*|?(io_|rt_mutex_)schedule*|rwbase_*)"
-#define RWSEM_READ "?(__)down_read*"
-#define RWSEM_WRITE "?(__)down_write*"
+	"@(__switch_to|__schedule*|?(io_|rt_mutex_)schedule*|?(__)rwbase_*)"
+#define RWSEM_READ "?(__)@(down_read|rwbase_read_lock)*"
+#define RWSEM_WRITE "?(__)@(down_write|rwbase_write_lock)*"
 #define MUTEX "?(__)mutex_lock*"
 #define PERCPU_READ "__percpu_down_read*"
 #define LOCKING \

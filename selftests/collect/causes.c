@@ -91,6 +91,8 @@ TEST_F(causes, kernel_frames)
 		{ "__switch_to " SLEEP
 		  "percpu_rwsem_wait __percpu_down_read vfs_write",
 		  RESOURCE_FROZEN_FS },
+		{ "__schedule rt_mutex_schedule __rt_mutex_slowlock_locked rwbase_write_lock ovl_write_iter",
+		  RESOURCE_RWSEM },
 		/* A lock that is held further out is not what it waits for. */
 		{ SLEEP "msleep probe mutex_lock_and_probe", RESOURCE_OTHER },
 	};

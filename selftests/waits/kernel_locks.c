@@ -3,6 +3,9 @@
 #include "lib/harness.h"
 #include "lib/sampled.h"
 
+/* With PREEMPT_RT, down_write() ends in a jump to the second. */
+#define DOWN_WRITE "down_write|rwbase_write_lock"
+
 FIXTURE(frozen)
 {
 	const char *disk;
@@ -84,21 +87,21 @@ TEST_F(frozen, rwsem_from_before_the_start)
 {
 	const char *summary = sample_writers(self, "own", true);
 
-	expect_queue(_metadata, self->writers, summary, "rwsem", "down_write");
+	expect_queue(_metadata, self->writers, summary, "rwsem", DOWN_WRITE);
 }
 
 TEST_F(frozen, rwsem)
 {
 	const char *summary = sample_writers(self, "own", false);
 
-	expect_queue(_metadata, self->writers, summary, "rwsem", "down_write");
+	expect_queue(_metadata, self->writers, summary, "rwsem", DOWN_WRITE);
 }
 
 TEST_F(frozen, rwsem_held_by_another_process)
 {
 	const char *summary = sample_writers(self, "own outside", false);
 
-	expect_queue(_metadata, self->writers, summary, "rwsem", "down_write");
+	expect_queue(_metadata, self->writers, summary, "rwsem", DOWN_WRITE);
 }
 
 TEST_F(frozen, mutex)
@@ -106,7 +109,7 @@ TEST_F(frozen, mutex)
 	const char *summary = sample_writers(self, "shared", false);
 
 	expect_queue(_metadata, self->writers, summary, "kernel_mutex",
-		     "mutex_lock");
+		     "mutex_(slow)?lock");
 }
 
 TEST(mmap_lock)
