@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "collect/sampler.h"
 
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -62,13 +63,20 @@ static bool prepare(struct sampler *sampler,
 	return true;
 }
 
+static void spare_the_machine(void)
+{
+	/* Else khugepaged works through our heap, on the target's time. */
+	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+	/* The arena of a thread grows by a system call for each page. */
+	mallopt(M_ARENA_MAX, 1);
+}
+
 struct sampler *sampler_create(const struct sampler_options *options,
 			       struct sink *sink, GError **err)
 {
 	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
 
-	/* Else khugepaged works through our heap, on the target's time. */
-	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+	spare_the_machine();
 	sampler->sink = sink;
 	sampler->dict = dictionary_create(sink);
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);

@@ -19,6 +19,11 @@ static size_t varint_store(u8 *bytes, u64 value)
 
 static bool varint_load(const u8 **at, const u8 *end, u64 *value)
 {
+	/* Most numbers are small. */
+	if (*at < end && **at < 0x80) {
+		*value = *(*at)++;
+		return true;
+	}
 	*value = 0;
 	for (int shift = 0; shift < 64 && *at < end; shift += 7) {
 		u8 byte = *(*at)++;
@@ -93,6 +98,8 @@ static bool field_accept(const struct field *field, const u32 *counts, u64 *valu
 {
 	u64 raw = *value;
 
+	if (!raw)
+		return field->kind != FIELD_REQUIRED;
 	switch (field->kind) {
 	case FIELD_REFERENCE:
 		return raw <= counts[field->limit];

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define MAX_BLOCK_SLOTS 1024
+
 /* GLib gives a hash function no context, so each key comes with its size. */
 struct slot {
 	const void *key;
@@ -14,6 +16,9 @@ struct slot {
 struct intern {
 	GHashTable *index;
 	GPtrArray *slots;
+	GPtrArray *blocks; /* Where the slots are. */
+	char *spare; /* Room for @nr_spare more, in the last block. */
+	u32 nr_spare;
 	u32 key_size;
 	u32 entry_size;
 };
@@ -42,8 +47,18 @@ static gboolean slot_equal(gconstpointer a, gconstpointer b)
 
 static struct slot *slot_append(struct intern *table)
 {
-	struct slot *slot = g_malloc0(sizeof(*slot) + table->entry_size);
+	size_t size = sizeof(struct slot) + (table->entry_size + sizeof(u64) - 1) /
+						    sizeof(u64) * sizeof(u64);
+	struct slot *slot;
 
+	if (!table->nr_spare) {
+		table->nr_spare = CLAMP(table->slots->len, 1, MAX_BLOCK_SLOTS);
+		table->spare = g_malloc0_n(table->nr_spare, size);
+		g_ptr_array_add(table->blocks, table->spare);
+	}
+	slot = (struct slot *)table->spare;
+	table->spare += size;
+	table->nr_spare--;
 	slot->key = slot->entry;
 	slot->size = table->key_size;
 	slot->id = table->slots->len;
@@ -53,10 +68,11 @@ static struct slot *slot_append(struct intern *table)
 
 struct intern *intern_create(size_t key_size, size_t entry_size)
 {
-	struct intern *table = g_new(struct intern, 1);
+	struct intern *table = g_new0(struct intern, 1);
 
 	table->index = g_hash_table_new(slot_hash, slot_equal);
-	table->slots = g_ptr_array_new_with_free_func(g_free);
+	table->slots = g_ptr_array_new();
+	table->blocks = g_ptr_array_new_with_free_func(g_free);
 	table->key_size = key_size;
 	table->entry_size = MAX(key_size, entry_size);
 	slot_append(table);
@@ -66,6 +82,7 @@ struct intern *intern_create(size_t key_size, size_t entry_size)
 void intern_destroy(struct intern *table)
 {
 	g_hash_table_destroy(table->index);
+	g_ptr_array_unref(table->blocks);
 	g_ptr_array_unref(table->slots);
 	g_free(table);
 }
