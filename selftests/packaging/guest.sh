@@ -23,7 +23,10 @@ prepare_for_dkms()
 	[ ! -e "$WORK/built.tar.gz" ] || install -D "$WORK/built.tar.gz" \
 		"$tarballs/stacksampler-$(<"$WORK/clone/VERSION").dkms.tar.gz"
 	# dpkg would read the file list of each of the host's packages.
-	mount -t tmpfs lists /var/lib/dpkg/info
+	cp /var/lib/dpkg/status .
+	mount -t tmpfs -o mode=755 database /var/lib/dpkg
+	mv status /var/lib/dpkg
+	mkdir /var/lib/dpkg/{alternatives,info,triggers,updates}
 	echo 1 >/var/lib/dpkg/info/format
 }
 
