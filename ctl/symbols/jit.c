@@ -11,6 +11,7 @@ struct jit {
 	u32 object;
 	struct perf_map *map;
 	enum perf_map_state state;
+	u32 noted_states; /* A bit for each that has had its note. */
 	u64 read_ns;
 };
 
@@ -36,10 +37,13 @@ void jit_destroy(struct jit *jit)
 	g_free(jit);
 }
 
-static void note_unnamed(const struct jit *jit)
+static void note_unnamed(struct jit *jit)
 {
 	struct dictionary *dict = jit->namer->dict;
 
+	if (jit->noted_states & 1U << jit->state)
+		return;
+	jit->noted_states |= 1U << jit->state;
 	switch (jit->state) {
 	case PERF_MAP_MISSING:
 		dictionary_note(dict, jit->object,
