@@ -8,11 +8,11 @@
 #include "collect/child.h"
 #include "collect/sampler.h"
 #include "flight/flight.h"
+#include "output/progress.h"
 #include "recording/writer.h"
 #include "symbols/job.h"
 #include "util/detach.h"
 #include "util/parse.h"
-#include "views/progress.h"
 #include "views/summary.h"
 #include "views/view.h"
 

@@ -3,7 +3,7 @@
 
 #include "cmd/command.h"
 #include "netlink/session.h"
-#include "views/screen.h"
+#include "output/screen.h"
 
 static const struct argp status_argp = {
 	.doc = "List the sessions of this machine. OWNER is the sampctl that records one.\v"

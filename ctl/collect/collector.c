@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "collect/causes.h"
-#include "collect/syscall.h"
+#include "collect/resources.h"
+#include "waits/syscall.h"
 
 G_STATIC_ASSERT((int)STATE_LOST == (int)STACKSAMPLER_STATE_LOST);
 
 /* A join that goes on: its holder is the thread that it names. */
 struct join {
-	struct cause cause;
+	struct awaited awaited;
 	u64 tick;
 };
 
@@ -18,11 +18,11 @@ struct collector {
 	struct dictionary *dict;
 	struct sink *sink;
 	struct resolver *resolver;
-	struct roster *roster;
-	struct clues *clues;
+	struct thread_table *threads;
+	struct classifier *classifier;
 	struct holds *holds;
-	struct causes *causes;
-	GHashTable *joins; /* By member. */
+	struct resources *resources;
+	GHashTable *joins; /* By live. */
 	u64 start_ns;
 	u64 reached;
 };
@@ -35,10 +35,11 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 	c->dict = dict;
 	c->sink = sink;
 	c->resolver = resolver;
-	c->roster = roster_create(dict, sink);
-	c->clues = clues_create(dict);
-	c->holds = holds_create(dict, sink, c->roster);
-	c->causes = causes_create(dict, sink, resolver, c->clues, c->holds);
+	c->threads = thread_table_create(dict, sink);
+	c->classifier = classifier_create(dict);
+	c->holds = holds_create(dict, sink, c->threads);
+	c->resources =
+		resources_create(dict, sink, resolver, c->classifier, c->holds);
 	c->joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	c->start_ns = start_ns;
 	return c;
@@ -47,10 +48,10 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 void collector_destroy(struct collector *c)
 {
 	g_hash_table_destroy(c->joins);
-	causes_destroy(c->causes);
+	resources_destroy(c->resources);
 	holds_destroy(c->holds);
-	clues_destroy(c->clues);
-	roster_destroy(c->roster);
+	classifier_destroy(c->classifier);
+	thread_table_destroy(c->threads);
 	g_free(c);
 }
 
@@ -60,7 +61,7 @@ static u32 kernel_stack(struct collector *c, const struct event *event)
 					  event->nr_frames,
 					  event->flags & STACKSAMPLER_F_EXACT);
 
-	return clues_without_probe(c->clues, stack);
+	return classify_strip_probe(c->classifier, stack);
 }
 
 static u32 user_stack(struct collector *c, const struct event *event, u32 *quality)
@@ -90,16 +91,18 @@ static u32 user_stack(struct collector *c, const struct event *event, u32 *quali
 
 static void take_waker(struct collector *c, const struct event *event)
 {
-	struct waker_clues clues =
-		clues_of_waker(c->clues, kernel_stack(c, event), event->context);
-	struct wake *wake = &roster_member(c->roster, event->thread)->wake;
+	struct waker_source source = classify_waker(c->classifier,
+						    kernel_stack(c, event),
+						    event->context);
+	struct wake *wake = &thread_table_get(c->threads, event->thread)->wake;
 	u32 quality;
 
-	*wake = (struct wake){ .kind = clues.kind, .kernel_stack = clues.stack };
-	if (clues.kind != WAKER_THREAD)
+	*wake = (struct wake){ .kind = source.kind, .kernel_stack = source.stack };
+	if (source.kind != WAKER_THREAD)
 		return;
-	wake->waker = (struct party){ event->tid, event->tgid,
-				      dictionary_string(c->dict, event->name) };
+	wake->waker =
+		(struct thread_ref){ event->tid, event->tgid,
+				     dictionary_string(c->dict, event->name) };
 	wake->user_stack = user_stack(c, event, &quality);
 }
 
@@ -117,31 +120,32 @@ static u64 end_of_runs(const struct event *event)
 	return tick;
 }
 
-static void take_cause(struct collector *c, struct member *member,
-		       const struct event *event)
+static void take_resource(struct collector *c, struct live_thread *live,
+			  const struct event *event)
 {
-	struct cause cause = causes_of_wait(c->causes, event, &member->run);
+	struct awaited awaited =
+		resources_of_wait(c->resources, event, &live->run);
 
-	member->wait_resource = cause.resource;
-	member->wait_flags = cause.flags;
-	if (cause.joined) {
-		struct join join = { cause, event->tick };
+	live->wait_resource = awaited.resource;
+	live->wait_flags = awaited.flags;
+	if (awaited.joined) {
+		struct join join = { awaited, event->tick };
 
-		g_hash_table_insert(c->joins, member,
+		g_hash_table_insert(c->joins, live,
 				    g_memdup2(&join, sizeof(join)));
-	} else if (cause.lock.address && !event->woken_ns) {
+	} else if (awaited.lock.address && !event->woken_ns) {
 		/* The word is not watched yet, but the capture has just read it. */
-		holds_add(c->holds, &cause.lock,
-			  futex_captured_owner(event, cause.lock.address),
+		holds_add(c->holds, &awaited.lock,
+			  futex_captured_owner(event, awaited.lock.address),
 			  end_of_runs(event) - 1, 1);
 	}
 }
 
-static void take_capture(struct collector *c, struct member *member,
+static void take_capture(struct collector *c, struct live_thread *live,
 			 const struct event *event)
 {
 	const struct syscall *syscall = syscall_of(event);
-	struct run_record *run = &member->run;
+	struct run_record *run = &live->run;
 
 	run->cpu = event->cpu;
 	run->kernel_stack = kernel_stack(c, event);
@@ -150,104 +154,104 @@ static void take_capture(struct collector *c, struct member *member,
 	run->nr_args = syscall->nr_args;
 	memcpy(run->args, event->args, sizeof(run->args));
 	if (event->since_ns)
-		take_cause(c, member, event);
+		take_resource(c, live, event);
 }
 
 static void extend_join(struct collector *c, struct join *join, u64 tick)
 {
 	if (tick > join->tick)
-		holds_add(c->holds, &join->cause.lock, join->cause.joined,
+		holds_add(c->holds, &join->awaited.lock, join->awaited.joined,
 			  join->tick, tick - join->tick);
 	join->tick = MAX(join->tick, tick);
 }
 
 /* Returns how the wait ended, as far as @event knows. */
-static struct wake end_wait(struct collector *c, struct member *member,
+static struct wake end_wait(struct collector *c, struct live_thread *live,
 			    const struct event *event)
 {
-	struct join *join = g_hash_table_lookup(c->joins, member);
+	struct join *join = g_hash_table_lookup(c->joins, live);
 	struct wake wake = {};
 
 	if (join) {
-		extend_join(c, join, member->end_tick);
-		g_hash_table_remove(c->joins, member);
+		extend_join(c, join, live->end_tick);
+		g_hash_table_remove(c->joins, live);
 	}
 	if (event && event->woken_ns) {
-		wake = member->wake;
+		wake = live->wake;
 		wake.time_ns = event->woken_ns - c->start_ns;
 	}
-	member->wake = (struct wake){};
+	live->wake = (struct wake){};
 	return wake;
 }
 
-static void close_run(struct collector *c, struct member *member, u64 end_tick,
-		      const struct event *event)
+static void close_run(struct collector *c, struct live_thread *live,
+		      u64 end_tick, const struct event *event)
 {
-	struct record record = { RECORD_CLOSE, .close.thread = member->id };
+	struct record record = { RECORD_CLOSE, .close.thread = live->id };
 
 	/* Ticks that were lost later had already been vouched for. */
-	member->end_tick = MAX(end_tick, c->reached);
-	member->open = false;
-	record.close.count = member->end_tick - member->run.tick;
+	live->end_tick = MAX(end_tick, c->reached);
+	live->open = false;
+	record.close.count = live->end_tick - live->run.tick;
 	/* An event with a capture of its own is about a later wait. */
-	if (is_blocked(member->run.state))
+	if (is_blocked(live->run.state))
 		record.close.wake =
-			end_wait(c, member,
+			end_wait(c, live,
 				 event && !event->captured ? event : NULL);
 	sink_put(c->sink, &record);
 }
 
-static void describe_wait(struct collector *c, struct member *member,
+static void describe_wait(struct collector *c, struct live_thread *live,
 			  const struct event *event, struct run_record *run)
 {
 	run->since_ns = (s64)(event->since_ns - c->start_ns);
 	if (event->flags & STACKSAMPLER_F_OLD)
 		run->flags |= RUN_OLD;
 	if (run->state != STATE_STOPPED) {
-		run->resource = member->wait_resource;
-		run->flags |= member->wait_flags;
+		run->resource = live->wait_resource;
+		run->flags |= live->wait_flags;
 	} else if (event->flags & STACKSAMPLER_F_FROZEN) {
-		run->resource = causes_plain(c->causes, RESOURCE_FREEZER);
+		run->resource = resources_plain(c->resources, RESOURCE_FREEZER);
 	}
-	if (!member->open)
-		run->wake = end_wait(c, member, event);
+	if (!live->open)
+		run->wake = end_wait(c, live, event);
 }
 
-static void put_run(struct collector *c, struct member *member,
+static void put_run(struct collector *c, struct live_thread *live,
 		    const struct event *event, enum state state, u64 end_tick)
 {
 	struct record record = { .type = RECORD_RUN };
 	struct run_record *run = &record.run;
 
-	member->run.state = state;
-	member->run.tick = member->end_tick;
+	live->run.state = state;
+	live->run.tick = live->end_tick;
 	if (state != STATE_LOST)
-		*run = member->run;
-	run->thread = member->id;
+		*run = live->run;
+	run->thread = live->id;
 	run->state = state;
-	run->tick = member->end_tick;
+	run->tick = live->end_tick;
 	run->count = end_tick - run->tick;
-	run->flags = member->open ? RUN_OPEN : 0;
-	member->end_tick = end_tick;
+	run->flags = live->open ? RUN_OPEN : 0;
+	live->end_tick = end_tick;
 
 	if (is_blocked(state))
-		describe_wait(c, member, event, run);
+		describe_wait(c, live, event, run);
 	else if (state == STATE_RUNNABLE &&
 		 event->flags & STACKSAMPLER_F_THROTTLED)
-		run->resource = causes_plain(c->causes, RESOURCE_CPU_QUOTA);
+		run->resource = resources_plain(c->resources, RESOURCE_CPU_QUOTA);
 	sink_put(c->sink, &record);
 }
 
 /* Closes the open run unless it goes on. Returns how many runs it took up. */
-static u32 continue_run(struct collector *c, struct member *member,
+static u32 continue_run(struct collector *c, struct live_thread *live,
 			const struct event *event)
 {
 	u32 taken = !event->captured && event->nr_runs &&
-		    event->runs[0].state == member->run.state;
+		    event->runs[0].state == live->run.state;
 
 	if (event->captured || event->nr_runs > taken ||
 	    !(event->flags & STACKSAMPLER_F_OPEN))
-		close_run(c, member,
+		close_run(c, live,
 			  event->tick + (taken ? event->runs[0].count : 0),
 			  event);
 	return taken;
@@ -255,24 +259,24 @@ static u32 continue_run(struct collector *c, struct member *member,
 
 static void take_samples(struct collector *c, const struct event *event)
 {
-	struct member *member = roster_member(c->roster, event->thread);
-	u32 taken = member->open ? continue_run(c, member, event) : 0;
+	struct live_thread *live = thread_table_get(c->threads, event->thread);
+	u32 taken = live->open ? continue_run(c, live, event) : 0;
 	u64 tick = event->tick;
 
-	roster_identify(c->roster, member, event);
+	thread_table_identify(c->threads, live, event);
 	if (event->captured)
-		take_capture(c, member, event);
+		take_capture(c, live, event);
 	for (u32 i = 0; i < event->nr_runs; i++) {
 		tick += event->runs[i].count;
-		if (i < taken || tick <= member->end_tick)
+		if (i < taken || tick <= live->end_tick)
 			continue;
-		member->open = i == event->nr_runs - 1 &&
-			       event->flags & STACKSAMPLER_F_OPEN;
-		put_run(c, member, event, event->runs[i].state, tick);
+		live->open = i == event->nr_runs - 1 &&
+			     event->flags & STACKSAMPLER_F_OPEN;
+		put_run(c, live, event, event->runs[i].state, tick);
 	}
 	if (event->flags & STACKSAMPLER_F_EXIT) {
-		g_hash_table_remove(c->joins, member);
-		roster_exit(c->roster, member, member->end_tick);
+		g_hash_table_remove(c->joins, live);
+		thread_table_exit(c->threads, live, live->end_tick);
 	}
 }
 
@@ -296,18 +300,18 @@ void collector_reach(struct collector *c, u64 tick, GHashTable *outsiders)
 	while (g_hash_table_iter_next(&iter, NULL, &join))
 		extend_join(c, join, tick);
 	holds_flush(c->holds, outsiders);
-	roster_forget_exited(c->roster);
+	thread_table_forget_exited(c->threads);
 }
 
 void collector_finish(struct collector *c)
 {
-	g_autoptr(GList) members = roster_living(c->roster);
+	g_autoptr(GList) living = thread_table_living(c->threads);
 
-	for (GList *item = members; item; item = item->next) {
-		struct member *member = item->data;
+	for (GList *item = living; item; item = item->next) {
+		struct live_thread *live = item->data;
 
-		if (member->open)
-			close_run(c, member, member->end_tick, NULL);
-		roster_exit(c->roster, member, c->reached);
+		if (live->open)
+			close_run(c, live, live->end_tick, NULL);
+		thread_table_exit(c->threads, live, c->reached);
 	}
 }

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "collect/pursuit.h"
+#include "collect/watch_policy.h"
 #include "symbols/clock.h"
 #include "symbols/job.h"
 
@@ -19,7 +19,7 @@
 
 struct drainer {
 	struct transport *transport;
-	struct pursuit *pursuit;
+	struct watch_policy *policy;
 	u32 id;
 	u32 hz;
 	GThread *thread;
@@ -52,14 +52,14 @@ static void steer(struct drainer *drainer, struct batch *batch)
 	for (u32 i = 0; i < batch->events->len; i++) {
 		const struct event *event = batch->events->pdata[i];
 
-		pursuit_see(drainer->pursuit, event);
+		watch_policy_observe(drainer->policy, event);
 		batch->size += sizeof(*event) + event_stack_bytes(event);
 	}
 	while ((tid = g_async_queue_try_pop(drainer->to_follow)))
-		pursuit_follow(drainer->pursuit, GPOINTER_TO_UINT(tid));
+		watch_policy_follow(drainer->policy, GPOINTER_TO_UINT(tid));
 	if (!batch->error && batch->status.state < STACKSAMPLER_SESSION_STOPPED)
-		pursuit_steer(drainer->pursuit, drainer->transport,
-			      batch->status.time_ns);
+		watch_policy_apply(drainer->policy, drainer->transport,
+				   batch->status.time_ns);
 }
 
 /* Returns the milliseconds until the next drain, or -1 after the last. */
@@ -131,7 +131,7 @@ struct drainer *drainer_create(struct transport *transport,
 	}
 	drainer = g_new0(struct drainer, 1);
 	drainer->transport = transport;
-	drainer->pursuit = pursuit_create();
+	drainer->policy = watch_policy_create();
 	drainer->id = status->id;
 	drainer->hz = status->hz;
 	drainer->doorbell = doorbell;
@@ -152,7 +152,7 @@ void drainer_destroy(struct drainer *drainer)
 	g_async_queue_unref(drainer->to_follow);
 	g_async_queue_unref(drainer->batches);
 	close(drainer->doorbell);
-	pursuit_destroy(drainer->pursuit);
+	watch_policy_destroy(drainer->policy);
 	g_free(drainer);
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "collect/holds.h"
 
-#include "collect/futex.h"
 #include "util/intern.h"
+#include "waits/futex.h"
 
 struct lock {
 	struct lock_key key;
@@ -16,7 +16,7 @@ struct reading {
 	u64 tick;
 	u64 count;
 	u32 ns_tid; /* If it is 0, @holder is known. */
-	struct party holder;
+	struct thread_ref holder;
 	bool outside;
 	bool deferred;
 };
@@ -24,19 +24,19 @@ struct reading {
 struct holds {
 	struct dictionary *dict;
 	struct sink *sink;
-	const struct roster *roster;
+	const struct thread_table *threads;
 	struct intern *locks;
 	GArray *readings;
 };
 
 struct holds *holds_create(struct dictionary *dict, struct sink *sink,
-			   const struct roster *roster)
+			   const struct thread_table *threads)
 {
 	struct holds *holds = g_new0(struct holds, 1);
 
 	holds->dict = dict;
 	holds->sink = sink;
-	holds->roster = roster;
+	holds->threads = threads;
 	holds->locks = intern_create_for(struct lock);
 	holds->readings = g_array_new(FALSE, FALSE, sizeof(struct reading));
 	return holds;
@@ -92,9 +92,9 @@ void holds_read(struct holds *holds, const struct event *event)
 			  event->tick, event->count);
 		return;
 	}
-	reading.holder =
-		(struct party){ event->tid, event->tgid,
-				dictionary_string(holds->dict, event->name) };
+	reading.holder = (struct thread_ref){ event->tid, event->tgid,
+					      dictionary_string(holds->dict,
+								event->name) };
 	reading.outside = event->flags & STACKSAMPLER_F_OUTSIDE;
 	g_array_append_val(holds->readings, reading);
 }
@@ -102,13 +102,13 @@ void holds_read(struct holds *holds, const struct event *event)
 static bool name_holder(const struct holds *holds, const struct lock *lock,
 			struct reading *reading)
 {
-	const struct member *member;
+	const struct live_thread *live;
 
 	if (!reading->ns_tid)
 		return true;
-	member = roster_find(holds->roster, lock->key.tgid, reading->ns_tid);
-	if (member) {
-		reading->holder = member->party;
+	live = thread_table_find(holds->threads, lock->key.tgid, reading->ns_tid);
+	if (live) {
+		reading->holder = live->ref;
 		return true;
 	}
 	/* It is of another process, or has died with the lock. */

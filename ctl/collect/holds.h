@@ -2,7 +2,7 @@
 #ifndef SAMPCTL_COLLECT_HOLDS_H
 #define SAMPCTL_COLLECT_HOLDS_H
 
-#include "collect/roster.h"
+#include "collect/thread_table.h"
 
 /*
  * Turns readings of locks into hold records. A reading may come before the wait
@@ -18,7 +18,7 @@ struct lock_key {
 };
 
 struct holds *holds_create(struct dictionary *dict, struct sink *sink,
-			   const struct roster *roster);
+			   const struct thread_table *threads);
 void holds_destroy(struct holds *holds);
 
 /* The resource that the lock stands for, or 0. */

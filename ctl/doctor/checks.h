@@ -3,7 +3,7 @@
 #define SAMPCTL_DOCTOR_CHECKS_H
 
 #include "doctor/machine.h"
-#include "views/screen.h"
+#include "output/screen.h"
 
 /* Prints a finding for each check, and its cure. False if sampling cannot work. */
 bool checks_print(struct screen *screen, const struct machine *machine);

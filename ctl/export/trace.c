@@ -50,7 +50,8 @@ static u64 end_us(const struct profile *profile, const struct run *run)
 }
 
 /* Consumes @event. */
-static void emit(struct trace *trace, const struct party *track, json_t *event)
+static void emit(struct trace *trace, const struct thread_ref *track,
+		 json_t *event)
 {
 	json_object_set_new(event, "pid", json_integer(track->tgid));
 	json_object_set_new(event, "tid", json_integer(track->tid));
@@ -67,7 +68,7 @@ static json_t *slice_event(const char *category, const char *name, u64 from_us,
 			 "dur", (json_int_t)(to_us - from_us));
 }
 
-static void emit_name(struct trace *trace, const struct party *track,
+static void emit_name(struct trace *trace, const struct thread_ref *track,
 		      const char *what)
 {
 	emit(trace, track,
@@ -76,7 +77,7 @@ static void emit_name(struct trace *trace, const struct party *track,
 		       thread_label(trace->profile, track->name)));
 }
 
-static void name_track(struct trace *trace, const struct party *track)
+static void name_track(struct trace *trace, const struct thread_ref *track)
 {
 	if (g_hash_table_add(trace->processes, GUINT_TO_POINTER(track->tgid)))
 		emit_name(trace, track, "process_name");
@@ -84,15 +85,15 @@ static void name_track(struct trace *trace, const struct party *track)
 		emit_name(trace, track, "thread_name");
 }
 
-static struct party thread_track(const struct profile *profile, u32 id)
+static struct thread_ref thread_track(const struct profile *profile, u32 id)
 {
 	const struct thread *thread = profile_thread(profile, id);
 
-	return (struct party){ thread->tid, thread->tgid,
-			       thread_name_at(profile, id, UINT64_MAX) };
+	return (struct thread_ref){ thread->tid, thread->tgid,
+				    thread_name_at(profile, id, UINT64_MAX) };
 }
 
-static void emit_flow_end(struct trace *trace, const struct party *track,
+static void emit_flow_end(struct trace *trace, const struct thread_ref *track,
 			  const char *phase, u64 us)
 {
 	emit(trace, track,
@@ -101,10 +102,10 @@ static void emit_flow_end(struct trace *trace, const struct party *track,
 		       (json_int_t)trace->nr_flows, "ts", (json_int_t)us));
 }
 
-static void emit_arrow(struct trace *trace, const struct party *woken,
+static void emit_arrow(struct trace *trace, const struct thread_ref *woken,
 		       const struct run *run)
 {
-	const struct party *waker = &run->wake->waker;
+	const struct thread_ref *waker = &run->wake->waker;
 	u32 thread = thread_by_tid(trace->profile, waker->tid, run_end(run));
 	u64 us = run->wake->time_ns / NSEC_PER_USEC;
 
@@ -119,17 +120,16 @@ static void emit_arrow(struct trace *trace, const struct party *woken,
 }
 
 static void add_party(json_t *args, const char *key,
-		      const struct profile *profile, const struct party *party)
+		      const struct profile *profile, const struct thread_ref *who)
 {
 	json_object_set_new(args, key,
-			    json_sprintf("%s/%u",
-					 thread_label(profile, party->name),
-					 party->tid));
+			    json_sprintf("%s/%u", thread_label(profile, who->name),
+					 who->tid));
 }
 
 static json_t *spell_args(const struct profile *profile, const struct run *run)
 {
-	const struct party *holder =
+	const struct thread_ref *holder =
 		resource_holder_at(profile, run->resource, run->tick);
 	json_t *args = json_pack("{ss sI}", "state", state_names[run->state],
 				 "samples", (json_int_t)run->count);
@@ -149,7 +149,7 @@ static void emit_spell(struct trace *trace, const struct spell *spell)
 {
 	const struct profile *profile = trace->profile;
 	const struct run *run = &spell->run;
-	struct party track = thread_track(profile, run->thread);
+	struct thread_ref track = thread_track(profile, run->thread);
 	g_autofree char *wait = run_wait(profile, run);
 	g_autofree char *name = g_strconcat(state_names[run->state],
 					    *wait ? ": " : "", wait, NULL);
@@ -252,7 +252,7 @@ bool export_trace(FILE *out, const struct selection *sel,
 	for (int later = 0; later <= 1; later++) {
 		for (u32 id = 1; id < profile->threads->len; id++) {
 			struct run_cursor at = selection_thread_runs(sel, id);
-			struct party track = thread_track(profile, id);
+			struct thread_ref track = thread_track(profile, id);
 
 			shown[id] = run_cursor_next(&at);
 			if (shown[id] && (later || track.tid == track.tgid))

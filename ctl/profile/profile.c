@@ -11,8 +11,8 @@
 
 #define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
 
-struct reading {
-	struct reading_key {
+struct alike_stack {
+	struct alike_stack_key {
 		const char *name;
 		const char *file;
 		u32 line;
@@ -90,18 +90,18 @@ static void add_stack(struct profile *p, const struct stack_record *record)
 {
 	const struct stack *caller = profile_stack(p, record->caller);
 	const struct frame *frame = profile_frame(p, record->frame);
-	struct reading_key key = { frame->name, frame->file, frame->line,
-				   caller->alike };
-	struct reading *reading = intern_entry(p->readings, &key);
+	struct alike_stack_key key = { frame->name, frame->file, frame->line,
+				       caller->alike };
+	struct alike_stack *first = intern_entry(p->alike_stacks, &key);
 	struct stack stack = {
 		.caller = record->caller,
 		.frame = record->frame,
 		.depth = caller->depth + 1,
-		.alike = reading->stack ?: p->stacks->len,
+		.alike = first->stack ?: p->stacks->len,
 		.takes_lock = frame->takes_lock || caller->takes_lock,
 	};
 
-	reading->stack = stack.alike;
+	first->stack = stack.alike;
 	g_array_append_val(p->stacks, stack);
 }
 
@@ -342,7 +342,7 @@ struct profile *profile_create(void)
 
 	p->sink.put = profile_put;
 	p->texts = g_string_chunk_new(1 << 16);
-	p->readings = intern_create_for(struct reading);
+	p->alike_stacks = intern_create_for(struct alike_stack);
 	p->tids = g_hash_table_new(NULL, NULL);
 	p->strings = g_ptr_array_new();
 	p->objects = array_of(sizeof(struct object));
@@ -390,7 +390,7 @@ void profile_destroy(struct profile *p)
 	g_array_unref(p->objects);
 	g_ptr_array_unref(p->strings);
 	g_hash_table_destroy(p->tids);
-	intern_destroy(p->readings);
+	intern_destroy(p->alike_stacks);
 	g_string_chunk_free(p->texts);
 	g_free(p);
 }

@@ -128,7 +128,7 @@ struct profile {
 	GArray *notes; /* struct note_record */
 
 	GStringChunk *texts;
-	struct intern *readings; /* To the first stack that reads so. */
+	struct intern *alike_stacks; /* To the first stack that reads so. */
 	GHashTable *tids; /* To the latest thread with that tid. */
 };
 

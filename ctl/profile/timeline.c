@@ -204,8 +204,8 @@ u32 resource_hold_index(const struct profile *p, u32 resource, u64 tick)
 	return tick < hold->tick + hold->count ? index - 1 : index;
 }
 
-const struct party *resource_holder_at(const struct profile *p, u32 resource,
-				       u64 tick)
+const struct thread_ref *resource_holder_at(const struct profile *p,
+					    u32 resource, u64 tick)
 {
 	GArray *holds = profile_resource(p, resource)->holds;
 	u32 index = resource_hold_index(p, resource, tick);

@@ -35,8 +35,8 @@ bool thread_run_at(const struct profile *profile, u32 thread, u64 tick,
 /* The index of the resource's first hold that ends after @tick. */
 u32 resource_hold_index(const struct profile *profile, u32 resource, u64 tick);
 /* NULL if no hold record covers @tick. */
-const struct party *resource_holder_at(const struct profile *profile,
-				       u32 resource, u64 tick);
+const struct thread_ref *resource_holder_at(const struct profile *profile,
+					    u32 resource, u64 tick);
 
 /*
  * How long a whole run lasted, or has so far. A wait is timed by the clock,

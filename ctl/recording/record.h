@@ -162,7 +162,7 @@ enum waker_kind {
 };
 
 /* Another thread, which has a thread record only if it was ever sampled. */
-struct party {
+struct thread_ref {
 	u32 tid;
 	u32 tgid; /* 0 if unknown, as is the name. */
 	u32 name;
@@ -172,7 +172,7 @@ struct party {
 struct wake {
 	u64 time_ns;
 	u32 kind;
-	struct party waker; /* Only for WAKER_THREAD. */
+	struct thread_ref waker; /* Only for WAKER_THREAD. */
 	u32 kernel_stack;
 	u32 user_stack;
 };
@@ -225,7 +225,7 @@ struct hold_record {
 	u32 resource;
 	u64 tick;
 	u64 count;
-	struct party holder;
+	struct thread_ref holder;
 };
 
 /* The ticks before @tick have passed. The counters are totals. */

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "top/pages.h"
 
+#include "output/frames.h"
+#include "output/phrases.h"
 #include "profile/idle.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "top/terminal.h"
-#include "views/frames.h"
-#include "views/phrases.h"
 #include "views/view.h"
 
 #define NAME_COLUMNS 15
@@ -87,7 +87,7 @@ void print_row_heading(struct screen *screen)
 static char *wait_now(const struct selection *sel, const struct run *run)
 {
 	const struct profile *p = sel->profile;
-	const struct party *holder =
+	const struct thread_ref *holder =
 		resource_holder_at(p, run->resource, now(sel));
 	u32 thread = holder ? thread_by_tid(p, holder->tid, now(sel)) : 0;
 	g_autofree char *what = run_waits(p, run) ? run_describe(p, run) :
@@ -131,7 +131,7 @@ void print_row(struct screen *screen, const struct selection *sel,
 u32 holder_now(const struct selection *sel, u32 thread)
 {
 	const struct profile *p = sel->profile;
-	const struct party *holder;
+	const struct thread_ref *holder;
 	struct run run;
 
 	if (!thread_run_at(p, thread, now(sel), &run) || !run_waits(p, &run))

@@ -2,8 +2,8 @@
 #ifndef SAMPCTL_TOP_PAGES_H
 #define SAMPCTL_TOP_PAGES_H
 
+#include "output/screen.h"
 #include "top/rows.h"
-#include "views/screen.h"
 
 /* The texts of the live view. "Now" is the last tick of the selection. */
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "profile/deadlock.h"
+#include "analysis/deadlock.h"
 #include "profile/idle.h"
 #include "profile/names.h"
 #include "profile/timeline.h"

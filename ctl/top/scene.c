@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/deadlock.h"
+#include "analysis/deadlock.h"
 #include "profile/timeline.h"
 #include "top/pages.h"
 #include "top/terminal.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "views/screen.h"
+#include "output/screen.h"
 
 #define ESCAPE 0x1b
 #define DELETE 0x7f

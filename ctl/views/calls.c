@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The callers and callees views. */
-#include "profile/paths.h"
+#include "analysis/paths.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 #include "views/view.h"

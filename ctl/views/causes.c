@@ -2,12 +2,12 @@
 /* The waits and chains views. */
 #include "views/causes.h"
 
+#include "analysis/roots.h"
+#include "output/frames.h"
+#include "output/phrases.h"
+#include "output/wait_chain.h"
 #include "profile/names.h"
-#include "profile/roots.h"
 #include "profile/timeline.h"
-#include "views/blame.h"
-#include "views/frames.h"
-#include "views/phrases.h"
 #include "views/view.h"
 
 /* kind resource syscall */
@@ -20,12 +20,12 @@ static json_t *resource_cells(const struct profile *p, const struct run *run)
 }
 
 /* The name and the tid of the commonest thread that a link leads to. */
-static json_t *party_cells(const struct profile *p, const struct link *link)
+static json_t *thread_cells(const struct profile *p, const struct link *link)
 {
 	if (!link || !(link->key.held || link->key.waker_kind == WAKER_THREAD))
 		return cells("[nn]");
-	return cells("[sI]", profile_string(p, link->party.second),
-		     (u64)link->party.first);
+	return cells("[sI]", profile_string(p, link->thread_id.second),
+		     (u64)link->thread_id.first);
 }
 
 /* What an activity was, its share of @whole, and its two stacks. */
@@ -85,10 +85,10 @@ static json_t *wait_row(const struct profile *p, const struct wait *wait)
 			 estimate_cells(tally_estimate(&wait->tally,
 						       &wait->group->tally)),
 			 length_cells(p, wait), wait->idle, wait->deadlock,
-			 wait->estimated, party_cells(p, holder),
+			 wait->estimated, thread_cells(p, holder),
 			 link_share(holder), holder_cells(p, holder),
 			 waker ? waker_kind_names[waker->key.waker_kind] : NULL,
-			 party_cells(p, waker), link_share(waker),
+			 thread_cells(p, waker), link_share(waker),
 			 stack_json(p, waker ? waker->wake_stacks.first : 0),
 			 stack_json(p, waker ? waker->wake_stacks.second : 0),
 			 stack_json(p, run.kernel_stack),
@@ -177,7 +177,7 @@ static json_t *chain_row(const struct profile *p, const struct root *root)
 
 	for (u32 i = 0; i < steps->len; i++)
 		json_array_append_new(path, json_string(steps->pdata[i]));
-	return json_pack("[o s I s Iff bbb s o o o oo]", party_cells(p, link),
+	return json_pack("[o s I s Iff bbb s o o o oo]", thread_cells(p, link),
 			 waker_kind_names[link->key.held ? WAKER_THREAD :
 							   link->key.waker_kind],
 			 root->samples, link->key.held ? "held" : "woken",

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "views/diff.h"
 
-#include "profile/groups.h"
+#include "analysis/groups.h"
 #include "profile/timeline.h"
 
 const char *const compared_names[NR_COMPARED] = {

@@ -2,7 +2,7 @@
 #ifndef SAMPCTL_VIEWS_DIFF_H
 #define SAMPCTL_VIEWS_DIFF_H
 
-#include "profile/compare.h"
+#include "analysis/compare.h"
 #include "views/view.h"
 
 extern const char *const compared_names[NR_COMPARED];

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The lines and functions views. */
+#include "analysis/usage.h"
+#include "output/frames.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
-#include "profile/usage.h"
-#include "views/frames.h"
 #include "views/view.h"
 
 #define COUNT_FIELDS                                                      \

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "output/frames.h"
+#include "output/phrases.h"
+#include "output/wait_chain.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
-#include "views/blame.h"
-#include "views/frames.h"
-#include "views/phrases.h"
 #include "views/view.h"
 
 #define MAX_SAMPLES 5000000
@@ -110,7 +110,7 @@ static char *waker_text(const struct profile *p, const struct wake *wake)
 	return g_strdup(wake->kind == WAKER_TIMER ? "a timer" : "an interrupt");
 }
 
-static u32 holder_name(const struct profile *p, const struct party *holder,
+static u32 holder_name(const struct profile *p, const struct thread_ref *holder,
 		       u64 tick)
 {
 	u32 thread = thread_by_tid(p, holder->tid, tick);
@@ -121,7 +121,8 @@ static u32 holder_name(const struct profile *p, const struct party *holder,
 static void print_wait_of(struct report *r, const struct run *run, u64 tick)
 {
 	const struct profile *p = r->profile;
-	const struct party *holder = resource_holder_at(p, run->resource, tick);
+	const struct thread_ref *holder =
+		resource_holder_at(p, run->resource, tick);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "a wait of %s%s%s",
@@ -175,7 +176,8 @@ static void add_row(struct report *r, const struct run *run, u64 tick)
 	const struct profile *p = r->profile;
 	const struct thread *thread = profile_thread(p, run->thread);
 	const struct resource *resource = profile_resource(p, run->resource);
-	const struct party *holder = resource_holder_at(p, run->resource, tick);
+	const struct thread_ref *holder =
+		resource_holder_at(p, run->resource, tick);
 	json_t *args = json_array();
 
 	/* As text, since a reader of JSON may round numbers of 64 bits. */

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/deadlock.h"
+#include "analysis/deadlock.h"
+#include "output/frames.h"
+#include "output/phrases.h"
 #include "profile/idle.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
-#include "views/frames.h"
-#include "views/phrases.h"
 
 #define INDENT 4
 #define MAX_RESOURCES 4
@@ -17,8 +17,8 @@
 #define MIN_RANGE 100
 
 /* Threads with equal stacks. Waiters for different locks are kept apart. */
-struct bunch {
-	struct bunch_key {
+struct stack_group {
+	struct stack_group_key {
 		u32 state;
 		u32 kernel_stack;
 		u32 user_stack;
@@ -42,14 +42,14 @@ struct snapshot {
 	struct screen screen;
 	const struct profile *profile;
 	u64 tick;
-	struct intern *bunches;
+	struct intern *stack_groups;
 	bool *deadlocked; /* For each thread. */
 	u32 states[NR_STATES];
 	u32 nr_threads;
 };
 
 static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
-			       const struct bunch_key *key)
+			       const struct stack_group_key *key)
 {
 	if (s->deadlocked[run->thread])
 		return URGENCY_DEADLOCKED;
@@ -63,30 +63,30 @@ static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
 static void add_run(struct snapshot *s, const struct run *run)
 {
 	const struct profile *p = s->profile;
-	struct bunch_key key = {
+	struct stack_group_key key = {
 		.state = run->state,
 		.kernel_stack = stack_alike(p, run->kernel_stack),
 		.user_stack = stack_alike(p, run->user_stack),
 		.quality = run->quality,
 		.outside = profile_thread(p, run->thread)->outside,
 	};
-	struct bunch *bunch;
+	struct stack_group *group;
 
 	if (resource_is_lock(profile_resource(p, run->resource)->kind) ||
 	    resource_holder_at(p, run->resource, s->tick))
 		key.lock = run->resource;
-	bunch = intern_entry(s->bunches, &key);
-	if (!bunch->runs)
-		bunch->runs = g_array_new(FALSE, FALSE, sizeof(*run));
-	g_array_append_vals(bunch->runs, run, 1);
-	bunch->urgency = MAX(bunch->urgency, urgency_of(s, run, &key));
+	group = intern_entry(s->stack_groups, &key);
+	if (!group->runs)
+		group->runs = g_array_new(FALSE, FALSE, sizeof(*run));
+	g_array_append_vals(group->runs, run, 1);
+	group->urgency = MAX(group->urgency, urgency_of(s, run, &key));
 	s->states[run->state] += !key.outside;
 	s->nr_threads += !key.outside;
 }
 
-static int compare_bunches(const void *a, const void *b)
+static int compare_stack_groups(const void *a, const void *b)
 {
-	const struct bunch *x = *(void *const *)a, *y = *(void *const *)b;
+	const struct stack_group *x = *(void *const *)a, *y = *(void *const *)b;
 
 	return descending(x->urgency, y->urgency) ?:
 		       descending(x->runs->len, y->runs->len);
@@ -113,20 +113,20 @@ static void print_heading(struct snapshot *s)
 	screen_wrap(&s->screen, 0, "%s", text->str);
 }
 
-struct member {
+struct thread_label {
 	const char *name;
 	u32 tid;
 };
 
-static int compare_members(const void *a, const void *b)
+static int compare_labels(const void *a, const void *b)
 {
-	const struct member *x = a, *y = b;
+	const struct thread_label *x = a, *y = b;
 
 	return strcmp(x->name, y->name) ?: descending(y->tid, x->tid);
 }
 
-/* How many members from the first have one name and consecutive ids. */
-static u32 range_length(const struct member *first, u32 most)
+/* How many labels from the first have one name and consecutive ids. */
+static u32 range_length(const struct thread_label *first, u32 most)
 {
 	u32 length = 1;
 
@@ -136,29 +136,30 @@ static u32 range_length(const struct member *first, u32 most)
 	return length;
 }
 
-static void print_members(struct snapshot *s, const GArray *runs)
+static void print_threads(struct snapshot *s, const GArray *runs)
 {
-	g_autofree struct member *members = g_new(struct member, runs->len);
+	g_autofree struct thread_label *labels =
+		g_new(struct thread_label, runs->len);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	for (u32 i = 0; i < runs->len; i++) {
 		const struct run *run = &g_array_index(runs, struct run, i);
 
-		members[i].name = profile_string(s->profile, run->name);
-		members[i].tid = profile_thread(s->profile, run->thread)->tid;
+		labels[i].name = profile_string(s->profile, run->name);
+		labels[i].tid = profile_thread(s->profile, run->thread)->tid;
 	}
-	qsort(members, runs->len, sizeof(*members), compare_members);
+	qsort(labels, runs->len, sizeof(*labels), compare_labels);
 
 	for (u32 i = 0; i < runs->len; i++) {
-		u32 length = range_length(&members[i], runs->len - i);
+		u32 length = range_length(&labels[i], runs->len - i);
 
-		if (!i || members[i].name != members[i - 1].name)
+		if (!i || labels[i].name != labels[i - 1].name)
 			g_string_append_printf(text, "%s" BOLD "%s" PLAIN,
-					       i ? ", " : "", members[i].name);
-		g_string_append_printf(text, " %u", members[i].tid);
+					       i ? ", " : "", labels[i].name);
+		g_string_append_printf(text, " %u", labels[i].tid);
 		if (length >= MIN_RANGE) {
 			i += length - 1;
-			g_string_append_printf(text, "-%u", members[i].tid);
+			g_string_append_printf(text, "-%u", labels[i].tid);
 		}
 	}
 	screen_wrap(&s->screen, 2, "%s", text->str);
@@ -218,7 +219,7 @@ static void say_resources(const struct snapshot *s, GString *text,
 static void print_holder(struct snapshot *s, u32 lock)
 {
 	const struct profile *p = s->profile;
-	const struct party *holder = resource_holder_at(p, lock, s->tick);
+	const struct thread_ref *holder = resource_holder_at(p, lock, s->tick);
 	g_autofree char *doing = NULL;
 	g_autofree char *who = NULL;
 	struct run run;
@@ -239,26 +240,26 @@ static void print_holder(struct snapshot *s, u32 lock)
 		    who, doing);
 }
 
-static void print_bunch(struct snapshot *s, const struct bunch *bunch)
+static void print_group(struct snapshot *s, const struct stack_group *group)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	const GArray *runs = bunch->runs;
+	const GArray *runs = group->runs;
 
 	g_string_printf(text, BOLD "%s thread%s" PLAIN "%s %s%s" PLAIN,
 			word_number(runs->len).text, plural(runs->len),
-			bunch->key.outside ? " outside the target" : "",
-			state_style(bunch->key.state),
-			state_names[bunch->key.state]);
+			group->key.outside ? " outside the target" : "",
+			state_style(group->key.state),
+			state_names[group->key.state]);
 	say_resources(s, text, runs);
 	say_age(s, text, runs);
-	if (bunch->urgency == URGENCY_DEADLOCKED)
+	if (group->urgency == URGENCY_DEADLOCKED)
 		g_string_append(text, RED "  <- deadlock");
 
 	screen_gap(&s->screen);
 	screen_wrap(&s->screen, 0, "%s", text->str);
-	print_members(s, runs);
-	if (bunch->key.lock)
-		print_holder(s, bunch->key.lock);
+	print_threads(s, runs);
+	if (group->key.lock)
+		print_holder(s, group->key.lock);
 	print_full_stacks(&s->screen, s->profile,
 			  (const struct run *)runs->data, INDENT);
 }
@@ -279,15 +280,15 @@ static void print_notes(struct snapshot *s)
 
 void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 {
-	struct intern *bunches __destroy(intern) =
-		intern_create_for(struct bunch);
+	struct intern *stack_groups __destroy(intern) =
+		intern_create_for(struct stack_group);
 	g_autoptr(GPtrArray) cycles = deadlocks_at(p, tick);
 	g_autofree bool *deadlocked = deadlocked_threads(p, cycles);
 	g_autoptr(GPtrArray) ranked = NULL;
 	struct snapshot s = {
 		.profile = p,
 		.tick = tick,
-		.bunches = bunches,
+		.stack_groups = stack_groups,
 		.deadlocked = deadlocked,
 	};
 	struct run run;
@@ -306,12 +307,12 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 		screen_wrap(&s.screen, 0, BOLD RED "Deadlock" PLAIN ": %s.",
 			    text);
 	}
-	ranked = intern_sorted(bunches, compare_bunches);
+	ranked = intern_sorted(stack_groups, compare_stack_groups);
 	for (u32 i = 0; i < ranked->len; i++) {
-		struct bunch *bunch = ranked->pdata[i];
+		struct stack_group *group = ranked->pdata[i];
 
-		print_bunch(&s, bunch);
-		g_array_unref(bunch->runs);
+		print_group(&s, group);
+		g_array_unref(group->runs);
 	}
 	print_notes(&s);
 }

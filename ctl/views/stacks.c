@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "analysis/paths.h"
+#include "output/frames.h"
 #include "profile/names.h"
-#include "profile/paths.h"
 #include "profile/timeline.h"
-#include "views/frames.h"
 #include "views/view.h"
 
 static void add_row(struct report *r, const struct paths *paths,

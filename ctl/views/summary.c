@@ -3,14 +3,14 @@
 
 #include <string.h>
 
+#include "analysis/hot_lines.h"
+#include "output/caveats.h"
+#include "output/frames.h"
+#include "output/phrases.h"
+#include "output/verdict.h"
+#include "output/wait_chain.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
-#include "views/blame.h"
-#include "views/caveats.h"
-#include "views/frames.h"
-#include "views/hot_lines.h"
-#include "views/phrases.h"
-#include "views/verdict.h"
 
 /* What keeps it to one screen. */
 #define MAX_GROUPS 8

@@ -2,7 +2,7 @@
 #ifndef SAMPCTL_VIEWS_SUMMARY_H
 #define SAMPCTL_VIEWS_SUMMARY_H
 
-#include "views/screen.h"
+#include "output/screen.h"
 
 /* The answer on one screen. */
 void summary_show(const struct screen *screen, const struct selection *sel);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The summary for a program. */
+#include "analysis/hot_lines.h"
+#include "output/caveats.h"
+#include "output/verdict.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "views/causes.h"
-#include "views/caveats.h"
-#include "views/hot_lines.h"
 #include "views/summary.h"
-#include "views/verdict.h"
 #include "views/view.h"
 
 static const char *const ending_names[] = {

@@ -3,7 +3,7 @@
 #include "profile/timeline.h"
 #include "views/view.h"
 
-struct row {
+struct thread_row {
 	u32 thread;
 	u32 tgid;
 	u32 tid;
@@ -15,7 +15,7 @@ struct row {
 
 static int compare_rows(const void *a, const void *b)
 {
-	const struct row *x = a, *y = b;
+	const struct thread_row *x = a, *y = b;
 
 	return (x->idle - y->idle)		    ?:
 		       descending(y->tgid, x->tgid) ?:
@@ -24,13 +24,13 @@ static int compare_rows(const void *a, const void *b)
 
 static GArray *count_threads(const struct selection *sel)
 {
-	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct thread_row));
 
 	for (u32 id = 1; id < sel->profile->threads->len; id++) {
 		const struct thread *thread = profile_thread(sel->profile, id);
-		struct row row = { .thread = id,
-				   .tgid = thread->tgid,
-				   .tid = thread->tid };
+		struct thread_row row = { .thread = id,
+					  .tgid = thread->tgid,
+					  .tid = thread->tid };
 
 		for_each_thread_run(sel, id, cursor) {
 			struct tally tally = tally_of(&cursor);
@@ -51,7 +51,7 @@ static GArray *count_threads(const struct selection *sel)
 	return rows;
 }
 
-static void add_row(struct report *r, const struct row *row)
+static void add_row(struct report *r, const struct thread_row *row)
 {
 	const struct thread *thread = profile_thread(r->profile, row->thread);
 	u64 lost = row->tally.states[STATE_LOST];
@@ -70,7 +70,7 @@ static void add_row(struct report *r, const struct row *row)
 			    row->qualities[STACK_UNREADABLE], row->idle));
 }
 
-static void print_row(struct report *r, const struct row *row)
+static void print_row(struct report *r, const struct thread_row *row)
 {
 	g_autoptr(GString) shares = g_string_new(NULL);
 	u64 lost = row->tally.states[STATE_LOST];
@@ -99,7 +99,7 @@ bool view_threads(struct report *r, GError **err G_GNUC_UNUSED)
 		screen_line(&r->screen, BOLD
 			    "    tid    tgid   samples   lost   run queue sleep unint  stop  name");
 		for (u32 i = 0; i < shown; i++)
-			print_row(r, &g_array_index(rows, struct row, i));
+			print_row(r, &g_array_index(rows, struct thread_row, i));
 		report_more(r, shown, rows->len);
 		return true;
 	}
@@ -107,7 +107,7 @@ bool view_threads(struct report *r, GError **err G_GNUC_UNUSED)
 		    "tid tgid name first_tick end_tick samples lost " STATE_FIELDS
 		    " whole truncated unreadable idle");
 	for (u32 i = 0; i < shown; i++)
-		add_row(r, &g_array_index(rows, struct row, i));
+		add_row(r, &g_array_index(rows, struct thread_row, i));
 	table_end(&r->table);
 	return true;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "profile/paths.h"
+#include "analysis/paths.h"
 #include "profile/timeline.h"
 #include "views/view.h"
 

@@ -2,8 +2,8 @@
 #ifndef SAMPCTL_VIEWS_VIEW_H
 #define SAMPCTL_VIEWS_VIEW_H
 
-#include "views/screen.h"
-#include "views/table.h"
+#include "output/screen.h"
+#include "output/table.h"
 
 #define NO_LIMIT UINT64_MAX
 

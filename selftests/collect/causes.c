@@ -64,10 +64,10 @@ static struct run collect(FIXTURE_DATA(causes) * self, const struct event *event
 
 static u32 holder(FIXTURE_DATA(causes) * self, const struct run *run, u64 tick)
 {
-	const struct party *party =
+	const struct thread_ref *holder =
 		resource_holder_at(self->stage.profile, run->resource, tick);
 
-	return party ? party->tid : 0;
+	return holder ? holder->tid : 0;
 }
 
 TEST_F(causes, kernel_frames)

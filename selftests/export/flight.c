@@ -109,8 +109,8 @@ static bool sample_is_right(FIXTURE_DATA(flight) * self, u32 tid, u64 tick)
 
 static bool holder_is_right(FIXTURE_DATA(flight) * self, u64 tick)
 {
-	const struct party *was = resource_holder_at(self->all, 1, tick);
-	const struct party *is = resource_holder_at(self->saved, 1, tick);
+	const struct thread_ref *was = resource_holder_at(self->all, 1, tick);
+	const struct thread_ref *is = resource_holder_at(self->saved, 1, tick);
 
 	return in_gap(self->saved, tick) ? !is : is && is->tid == was->tid;
 }

@@ -136,7 +136,7 @@ static void end_run(struct stage *stage, struct actor *actor)
 	if (run->wake.kind == WAKER_THREAD) {
 		u32 tid = actor->tid == WORLD_TGID ? OUTSIDER_TID : WORLD_TGID;
 
-		run->wake.waker = (struct party){
+		run->wake.waker = (struct thread_ref){
 			tid, tid, dictionary_string(stage->dict, "waker")
 		};
 		stage->world->nr_wakers++;
@@ -196,7 +196,8 @@ static void act(struct stage *stage, struct actor *actor)
 static void drain(struct stage *stage, struct actor *actors, u32 count)
 {
 	u64 from = (stage->tick - 1) / DRAIN_TICKS * DRAIN_TICKS;
-	struct party holder = { WORLD_TGID + below(stage, count), WORLD_TGID, 0 };
+	struct thread_ref holder = { WORLD_TGID + below(stage, count),
+				     WORLD_TGID, 0 };
 
 	for (struct actor *actor = actors; actor < actors + count; actor++) {
 		struct run_record run = actor->run;

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_ANALYSIS_CHAINS_H
+#define SAMPCTL_ANALYSIS_CHAINS_H
+
+#include "analysis/groups.h"
+#include "util/most_common.h"
+
+/*
+ * Follows waits to their roots, tick by tick. The result is a tree under each
+ * wait, in which links (who was waited for) and activities (what they were
+ * doing at those very ticks) alternate. Every count in it is of samples of the
+ * waiters at its top.
+ */
+
+#define CHAIN_MAX_LENGTH 16
+
+/*
+ * A tree can have a branch for each sample. So past this many samples, those of
+ * the largest waits are followed only at a random subset, which stands for all.
+ */
+#define CHAIN_MAX_FOLLOWED 25000
+
+struct wait;
+
+/* The commonest of each kind of link from a wait or an activity, or NULL. */
+struct blame {
+	struct link *holder;
+	struct link *waker;
+};
+
+struct link {
+	struct link_key {
+		struct blame *from;
+		struct role role;
+		u32 held; /* Read from the lock, as opposed to seen to wake. */
+		u32 waker_kind;
+	} key;
+	struct wait *wait;
+	const struct activity *via; /* NULL for the first link of a chain. */
+	struct most_common thread_id; /* A tid and a name. */
+	struct most_common wake_stacks; /* Kernel and user. */
+	u64 samples;
+	u64 root_samples; /* Those for which the chain ends here. */
+	u64 seen; /* Of each, those at which the thread was sampled. */
+	u64 root_seen;
+	bool deadlock;
+	struct activity *activity; /* The commonest; NULL if never sampled. */
+	struct activity *root_activity;
+};
+
+struct activity {
+	struct activity_key {
+		struct link *link;
+		u32 state;
+		u32 kind;
+		u32 syscall;
+		u32 site;
+	} key;
+	struct most_common stacks; /* Kernel and user. */
+	struct most_common resource; /* With the flags of the run. */
+	u64 samples;
+	u64 root_samples;
+	struct blame blame;
+};
+
+struct chains {
+	struct groups *groups;
+	struct intern *links;
+	struct intern *activities;
+	struct intern *pair_counts;
+	GPtrArray *waits; /* Those with a holder or a waker. */
+	bool estimated; /* Some of them are. */
+	u64 deadlock_tick; /* The last at which a cycle was met, if @deadlock. */
+	bool deadlock;
+};
+
+/* Add the runs that wait, then finish it once. */
+struct chains *chains_create(struct groups *groups);
+void chains_destroy(struct chains *chains);
+
+void chains_add(struct chains *chains, struct wait *wait, const struct run *run);
+void chains_finish(struct chains *chains);
+
+/* A run that stands for the activity: its commonest stacks and resource. */
+struct run activity_example(const struct activity *activity);
+
+/* The link that a chain goes on by. */
+static inline const struct link *blame_link(const struct blame *blame)
+{
+	return blame->holder ?: blame->waker;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_ANALYSIS_GROUPS_H
+#define SAMPCTL_ANALYSIS_GROUPS_H
+
+#include "profile/tally.h"
+#include "util/intern.h"
+
+/*
+ * Threads that do one job. Many programs give all their threads one name, so
+ * the function in which a thread began tells jobs apart too.
+ */
+struct role {
+	const char *stem; /* Its name, less any number at the end. */
+	const char *entry; /* NULL if unknown. */
+};
+
+/* The threads of a role. Idle ones are kept apart, to dilute no share. */
+struct group {
+	struct group_key {
+		struct role role;
+		u64 idle;
+	} key;
+	char *label; /* "worker", "worker-*" or "server (flush_loop)". */
+	const char *name; /* NULL if its threads have several. */
+	u32 nr_threads;
+	u32 last_thread;
+	struct tally tally;
+	struct tally throttled; /* Of the runnable samples. */
+	u64 awaiting; /* Samples that wait for work. */
+};
+
+struct groups {
+	const struct selection *sel;
+	GPtrArray *ranked; /* The busiest first. */
+	struct tally all;
+	u64 qualities[NR_STACK_QUALITIES];
+	u32 nr_threads;
+
+	struct intern *table;
+	GStringChunk *stem_texts;
+	const char **stems; /* For each string, once asked for. */
+	const char **entries; /* For each thread. */
+	bool *idle;
+	u32 *own_stacks;
+	struct {
+		u32 thread;
+		u32 name;
+		struct group *group;
+	} found; /* The last answer of groups_find(). */
+};
+
+struct groups *groups_create(const struct selection *sel);
+void groups_destroy(struct groups *groups);
+DEFINE_DESTROY(groups)
+
+/* Of any thread under any name. @thread is 0 if it was never sampled. */
+struct role groups_role(struct groups *groups, u32 thread, u32 name);
+
+/* Of a selected run. */
+struct group *groups_find(struct groups *groups, const struct run *run);
+
+/* @stack, less any innermost frames that are the runtime's, or 0. */
+static inline u32 groups_own_stack(const struct groups *groups, u32 stack)
+{
+	return groups->own_stacks[stack];
+}
+
+/* The same, less any helpers too: where the program asked for a wait. */
+u32 groups_call_site(const struct groups *groups, u32 stack);
+
+/* Whether each thread spent the whole selection in one wait. */
+static inline bool group_never_ran(const struct group *group)
+{
+	const u64 *states = group->tally.states;
+
+	return !group->tally.trials && !states[STATE_RUNNABLE] &&
+	       !states[STATE_LOST];
+}
+
+#endif

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/hot_lines.h"
+
+#include "analysis/usage.h"
+#include "profile/idle.h"
+#include "profile/pattern.h"
+
+#define MAX_GROUPS 3
+#define MAX_LINES 6
+#define MIN_SHARE 0.02
+/* A line passes on this much of its samples if it only leads to another. */
+#define PASSED_ON 0.9
+#define ALWAYS 0.99
+
+static bool only_leads_on(const struct place *place)
+{
+	return place->callee &&
+	       share_of(place->callee_lead, place->total.samples) >= PASSED_ON &&
+	       share_of(place->total.samples, place->callee->total.samples) >=
+		       PASSED_ON;
+}
+
+/* It is where the runtime starts a thread, or a loop that is never left. */
+static bool only_encloses(const struct usage *usage, const struct place *place)
+{
+	return !place->self.samples &&
+	       (frame_is_runtime(usage->profile, place->frame) ||
+		share_of(place->total.samples, usage->all.samples) >= ALWAYS);
+}
+
+static void add_lines(GArray *lines, const struct group *group,
+		      struct usage *usage)
+{
+	g_autoptr(GPtrArray) places = NULL;
+	u32 added = 0;
+
+	usage_finish(usage);
+	places = usage_ranked(usage, false);
+	for (u32 i = 0; i < places->len && added < MAX_LINES; i++) {
+		const struct place *place = places->pdata[i];
+		struct hot_line line = { group, place->frame, place->total };
+
+		if (share_of(line.tally.samples, group->tally.samples) < MIN_SHARE)
+			break;
+		if (!only_leads_on(place) && !only_encloses(usage, place)) {
+			g_array_append_val(lines, line);
+			added++;
+		}
+	}
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+	const struct hot_line *x = a, *y = b;
+
+	return descending(x->tally.samples, y->tally.samples);
+}
+
+/* Lines of the runtime and of the kernel count as the line that called them. */
+static void add_run(struct usage *usage, const struct groups *groups,
+		    struct run_cursor cursor)
+{
+	struct run *run = &cursor.run;
+	u32 own = state_is_blocked(run->state) ?
+			  groups_call_site(groups, run->user_stack) :
+			  groups_own_stack(groups, run->user_stack);
+
+	run->user_stack = own ?: run->user_stack;
+	if (run->user_stack)
+		run->kernel_stack = 0;
+	usage_add(usage, &cursor);
+}
+
+GArray *hot_lines(struct groups *groups)
+{
+	const struct profile *p = groups->sel->profile;
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct hot_line));
+	void **ranked = groups->ranked->pdata;
+	struct usage *usages[MAX_GROUPS];
+	u32 count = 0;
+	bool all_idle;
+
+	if (!groups->ranked->len)
+		return lines;
+	all_idle = ((struct group *)ranked[0])->key.idle;
+	while (count < MIN(groups->ranked->len, MAX_GROUPS) &&
+	       ((struct group *)ranked[count])->key.idle == all_idle)
+		usages[count++] = usage_create(p, BY_LINE);
+
+	for_each_run(groups->sel, cursor) {
+		const struct run *run = &cursor.run;
+		const struct group *group = groups_find(groups, run);
+
+		if (!all_idle && run_awaits_work(p, run) &&
+		    profile_resource(p, run->resource)->kind != RESOURCE_TIMER)
+			continue;
+		for (u32 i = 0; i < count; i++) {
+			if (group == ranked[i])
+				add_run(usages[i], groups, cursor);
+		}
+	}
+	for (u32 i = 0; i < count; i++) {
+		add_lines(lines, ranked[i], usages[i]);
+		usage_destroy(usages[i]);
+	}
+	g_array_sort(lines, compare_lines);
+	g_array_set_size(lines, MIN(lines->len, MAX_LINES));
+	return lines;
+}

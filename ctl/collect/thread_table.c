@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "collect/thread_table.h"
+
+#include <string.h>
+
+struct thread_table {
+	struct dictionary *dict;
+	struct sink *sink;
+	GHashTable *by_key; /* Owns the living. */
+	GHashTable *by_ns_tid;
+	GPtrArray *exited;
+	u32 last_id;
+};
+
+struct thread_table *thread_table_create(struct dictionary *dict,
+					 struct sink *sink)
+{
+	struct thread_table *table = g_new0(struct thread_table, 1);
+
+	table->dict = dict;
+	table->sink = sink;
+	table->by_key = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	table->by_ns_tid = g_hash_table_new(NULL, NULL);
+	table->exited = g_ptr_array_new_with_free_func(g_free);
+	return table;
+}
+
+void thread_table_destroy(struct thread_table *table)
+{
+	g_ptr_array_unref(table->exited);
+	g_hash_table_destroy(table->by_ns_tid);
+	g_hash_table_destroy(table->by_key);
+	g_free(table);
+}
+
+struct live_thread *thread_table_get(struct thread_table *table, u64 key)
+{
+	struct live_thread *live =
+		g_hash_table_lookup(table->by_key, GSIZE_TO_POINTER(key));
+
+	if (!live) {
+		live = g_new0(struct live_thread, 1);
+		live->key = key;
+		g_hash_table_insert(table->by_key, GSIZE_TO_POINTER(key), live);
+	}
+	return live;
+}
+
+static void *ns_key(u32 tgid, u32 ns_tid)
+{
+	return GSIZE_TO_POINTER((u64)tgid << 32 | ns_tid);
+}
+
+const struct live_thread *thread_table_find(const struct thread_table *table,
+					    u32 tgid, u32 ns_tid)
+{
+	return g_hash_table_lookup(table->by_ns_tid, ns_key(tgid, ns_tid));
+}
+
+static void remove_ns_tid(struct thread_table *table,
+			  const struct live_thread *live)
+{
+	if (thread_table_find(table, live->ref.tgid, live->ns_tid) == live)
+		g_hash_table_remove(table->by_ns_tid,
+				    ns_key(live->ref.tgid, live->ns_tid));
+}
+
+static void put_exit(struct thread_table *table, const struct live_thread *live,
+		     u64 end_tick)
+{
+	sink_put(table->sink,
+		 &(struct record){ RECORD_EXIT, .exit = { live->id, end_tick } });
+}
+
+static void take_name(struct thread_table *table, struct live_thread *live,
+		      const struct event *event)
+{
+	memcpy(live->name, event->name, sizeof(live->name));
+	live->ref.name = dictionary_string(table->dict, event->name);
+}
+
+static void add_thread(struct thread_table *table, struct live_thread *live,
+		       const struct event *event, u64 first_tick)
+{
+	struct record record = { .type = RECORD_THREAD };
+
+	take_name(table, live, event);
+	live->id = ++table->last_id;
+	live->ns_tid = event->ns_tid;
+	live->ref.tid = event->tid;
+	live->ref.tgid = event->tgid;
+	live->end_tick = first_tick;
+	g_hash_table_insert(table->by_ns_tid,
+			    ns_key(event->tgid, event->ns_tid), live);
+
+	record.thread = (struct thread_record){
+		.tid = event->tid,
+		.tgid = event->tgid,
+		.flags = event->flags & STACKSAMPLER_F_OUTSIDE ? THREAD_OUTSIDE :
+								 0,
+		.name = live->ref.name,
+		.first_tick = first_tick,
+	};
+	sink_put(table->sink, &record);
+}
+
+void thread_table_identify(struct thread_table *table, struct live_thread *live,
+			   const struct event *event)
+{
+	if (!live->id) {
+		add_thread(table, live, event, event->birth_tick);
+	} else if (event->tid && event->tid != live->ref.tid && !live->open) {
+		/* exec has given it its leader's id, and a recording's thread has one. */
+		put_exit(table, live, live->end_tick);
+		remove_ns_tid(table, live);
+		add_thread(table, live, event, live->end_tick);
+	} else if (strcmp(live->name, event->name) != 0) {
+		take_name(table, live, event);
+		sink_put(table->sink,
+			 &(struct record){ RECORD_RENAME,
+					   .rename = { live->id, live->ref.name,
+						       event->name_tick } });
+	}
+}
+
+void thread_table_exit(struct thread_table *table, struct live_thread *live,
+		       u64 end_tick)
+{
+	if (live->id)
+		put_exit(table, live, end_tick);
+	g_hash_table_steal(table->by_key, GSIZE_TO_POINTER(live->key));
+	g_ptr_array_add(table->exited, live);
+}
+
+void thread_table_forget_exited(struct thread_table *table)
+{
+	for (u32 i = 0; i < table->exited->len; i++)
+		remove_ns_tid(table, table->exited->pdata[i]);
+	g_ptr_array_set_size(table->exited, 0);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	const struct live_thread *x = a, *y = b;
+
+	return (x->id > y->id) - (x->id < y->id);
+}
+
+GList *thread_table_living(const struct thread_table *table)
+{
+	return g_list_sort(g_hash_table_get_values(table->by_key), compare_ids);
+}

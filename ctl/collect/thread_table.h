@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_COLLECT_THREAD_TABLE_H
+#define SAMPCTL_COLLECT_THREAD_TABLE_H
+
+#include "netlink/event.h"
+#include "recording/dictionary.h"
+
+/* The live threads of a session: their numbers, their names and their runs. */
+struct thread_table;
+
+struct live_thread {
+	u64 key; /* The module's number for it. */
+	u32 id; /* The recording's; 0 until it has had samples. */
+	u32 ns_tid;
+	struct thread_ref ref;
+	char name[STACKSAMPLER_NAME_SIZE];
+
+	/* Its latest capture, which the caller fills in, and its latest run. */
+	struct run_record run;
+	u32 wait_resource;
+	u32 wait_flags;
+	struct wake wake; /* Of the wait that is ending. */
+	bool open;
+	u64 end_tick; /* Of its runs, short of an open one. */
+};
+
+struct thread_table *thread_table_create(struct dictionary *dict,
+					 struct sink *sink);
+void thread_table_destroy(struct thread_table *table);
+
+/* Makes the live if need be. */
+struct live_thread *thread_table_get(struct thread_table *table, u64 key);
+
+/* Sends what a SAMPLES event says of who the thread is. */
+void thread_table_identify(struct thread_table *table, struct live_thread *live,
+			   const struct event *event);
+
+/* The thread of @tgid that calls itself @ns_tid, or NULL. */
+const struct live_thread *thread_table_find(const struct thread_table *table,
+					    u32 tgid, u32 ns_tid);
+
+/* Sends the live's exit. It can be found until thread_table_forget_exited(). */
+void thread_table_exit(struct thread_table *table, struct live_thread *live,
+		       u64 end_tick);
+void thread_table_forget_exited(struct thread_table *table);
+
+/* The living that have not exited, by number. */
+GList *thread_table_living(const struct thread_table *table);
+
+#endif

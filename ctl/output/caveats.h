@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_OUTPUT_CAVEATS_H
+#define SAMPCTL_OUTPUT_CAVEATS_H
+
+#include "analysis/groups.h"
+
+/*
+ * What a reader must know before believing a summary, as sentences: how the
+ * recording ended, what was lost or left out, and then its notes, of which
+ * at most @max_files are about the symbols of a file.
+ */
+GPtrArray *caveats_of(const struct groups *groups, u32 max_files);
+
+/* The shares of user stacks that were whole, truncated and unreadable. */
+char *stack_quality_text(const struct groups *groups);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_OUTPUT_FRAMES_H
+#define SAMPCTL_OUTPUT_FRAMES_H
+
+#include <jansson.h>
+
+#include "output/screen.h"
+
+/* The ways to show a frame or a stack. Each text is to be freed. */
+
+/* "put db.c:88", without the parameters of a C++ function. */
+char *frame_brief(const struct frame *frame);
+
+/*
+ * "pthread_mutex_lock < put db.c:88 < ... < main", in about @columns. It leaves
+ * out the scheduler, the insides of the runtime, and what starts a thread.
+ */
+char *stack_brief(const struct profile *profile, u32 stack, int columns);
+
+/* The two stacks of @run: on a line each, or with a line for each frame. */
+void print_brief_stacks(struct screen *screen, const struct profile *profile,
+			const struct run *run, int indent);
+void print_full_stacks(struct screen *screen, const struct profile *profile,
+		       const struct run *run, int indent);
+
+/* An array of frames, innermost first. */
+json_t *stack_json(const struct profile *profile, u32 stack);
+
+#endif

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "waits/classify.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "util/intern.h"
+
+/* No C library has more frames than this between a lock call and its futex. */
+#define MAX_LIBC_FRAMES 8
+
+/* Each is a pattern for the names of kernel functions. */
+#define SCHEDULER \
+	"@(__switch_to|__schedule*|?(io_|rt_mutex_)schedule*|?(__)rwbase_*)"
+#define RWSEM_READ "?(__)@(down_read|rwbase_read_lock)*"
+#define RWSEM_WRITE "?(__)@(down_write|rwbase_write_lock)*"
+#define MUTEX "?(__)mutex_lock*"
+#define PERCPU_READ "__percpu_down_read*"
+#define LOCKING \
+	"@(*rwsem_*|*down_@(read|write)*|*mutex_*lock*|rt_mutex_*|" SCHEDULER ")"
+#define FS_WRITER "!(*cgroup*)"
+#define FREEZABLE "*@(write|trans|fallocate|evict|sb_start)*"
+#define RECLAIM \
+	"@(try_to_free_*pages*|*mem_cgroup_handle_over_high*|reclaim_throttle|try_to_compact_pages)"
+#define FAULT "handle_mm_fault"
+#define TIMER \
+	"@(hrtimer_wakeup|__hrtimer_run_queues|process_timeout|call_timer_fn)"
+#define IRQ_ENTRY \
+	"@(asm_sysvec_*|asm_common_interrupt|el[01][ht]_64_irq|irq_thread)"
+#define SOFTIRQ_ENTRY "@(__do_softirq|handle_softirqs*)"
+#define LOOPBACK_RECEIVE "process_backlog"
+#define TRANSMIT "__dev_queue_xmit"
+
+enum question {
+	/* The first three are the contexts of a waker. */
+	OF_WAIT = STACKSAMPLER_CONTEXT_HARDIRQ + 1,
+	OF_FUTEX,
+};
+
+struct answer {
+	struct {
+		u32 stack;
+		u32 question;
+	} key;
+	bool known;
+	union {
+		struct kernel_wait wait;
+		struct futex_caller futex;
+		struct waker_source waker;
+	};
+};
+
+struct classifier {
+	struct dictionary *dict;
+	struct intern *answers;
+};
+
+struct classifier *classifier_create(struct dictionary *dict)
+{
+	struct classifier *classifier = g_new0(struct classifier, 1);
+
+	classifier->dict = dict;
+	classifier->answers = intern_create_for(struct answer);
+	return classifier;
+}
+
+void classifier_destroy(struct classifier *classifier)
+{
+	intern_destroy(classifier->answers);
+	g_free(classifier);
+}
+
+static u32 caller_of(const struct dictionary *dict, u32 stack)
+{
+	return dictionary_stack_at(dict, stack)->caller;
+}
+
+static const struct frame_record *leaf_of(const struct dictionary *dict, u32 stack)
+{
+	return dictionary_frame_at(dict, dictionary_stack_at(dict, stack)->frame);
+}
+
+static const char *function_of(const struct dictionary *dict, u32 stack)
+{
+	return stack ? dictionary_text(dict, leaf_of(dict, stack)->function) : "";
+}
+
+static bool leaf_is(const struct dictionary *dict, u32 stack, const char *pattern)
+{
+	return !fnmatch(pattern, function_of(dict, stack), FNM_EXTMATCH);
+}
+
+/* Both return the part of @stack from the innermost such frame on, or 0. */
+static u32 find(const struct dictionary *dict, u32 stack, const char *pattern)
+{
+	while (stack && !leaf_is(dict, stack, pattern))
+		stack = caller_of(dict, stack);
+	return stack;
+}
+
+static u32 find_other(const struct dictionary *dict, u32 stack,
+		      const char *pattern)
+{
+	while (stack && leaf_is(dict, stack, pattern))
+		stack = caller_of(dict, stack);
+	return stack;
+}
+
+/* The frames of @stack that are inside @outer, and the innermost of @outer. */
+static u32 cut(struct dictionary *dict, u32 stack, u32 outer)
+{
+	u32 frame = dictionary_stack_at(dict, stack)->frame;
+	u32 caller = stack == outer ? 0 :
+				      cut(dict, caller_of(dict, stack), outer);
+
+	return dictionary_stack(dict, caller, frame);
+}
+
+/* Whether such a frame is among those of @stack that are inside @outer. */
+static bool within(const struct dictionary *dict, u32 stack, u32 outer,
+		   const char *pattern)
+{
+	return find(dict, stack, pattern) != find(dict, outer, pattern);
+}
+
+static void read_lock(const struct dictionary *dict, u32 stack,
+		      struct kernel_wait *wait)
+{
+	u32 locker = find_other(dict, stack, LOCKING);
+
+	if (within(dict, stack, locker, PERCPU_READ)) {
+		bool frozen = leaf_is(dict, locker, FREEZABLE) &&
+			      leaf_is(dict, locker, FS_WRITER);
+
+		wait->kind = frozen ? RESOURCE_FROZEN_FS : RESOURCE_RWSEM;
+	} else if (within(dict, stack, locker, RWSEM_READ)) {
+		wait->kind = RESOURCE_RWSEM;
+		wait->flags = RUN_READER;
+	} else if (within(dict, stack, locker, RWSEM_WRITE)) {
+		wait->kind = RESOURCE_RWSEM;
+		wait->flags = RUN_WRITER;
+	} else if (within(dict, stack, locker, MUTEX)) {
+		wait->kind = RESOURCE_KERNEL_MUTEX;
+	}
+	wait->locker = locker ? leaf_of(dict, locker)->function : 0;
+}
+
+static struct kernel_wait read_wait(const struct dictionary *dict, u32 stack)
+{
+	struct kernel_wait wait = {};
+
+	read_lock(dict, stack, &wait);
+	if (!wait.kind && find(dict, stack, RECLAIM))
+		wait.kind = RESOURCE_RECLAIM;
+	if (!wait.kind && find(dict, stack, FAULT))
+		wait.kind = RESOURCE_PAGE_FAULT;
+	return wait;
+}
+
+static bool in_libc(const struct dictionary *dict, u32 stack)
+{
+	u32 object = leaf_of(dict, stack)->object;
+	u32 path = object ? dictionary_object_at(dict, object)->path : 0;
+
+	return !fnmatch("*/lib@(c|pthread)[.-]*", dictionary_text(dict, path),
+			FNM_EXTMATCH) &&
+	       !leaf_is(dict, stack, "syscall");
+}
+
+static struct futex_caller read_futex(const struct dictionary *dict, u32 stack)
+{
+	struct futex_caller caller = { .in_libc = stack && in_libc(dict, stack) };
+
+	for (int depth = 0; stack && !caller.kind && depth < MAX_LIBC_FRAMES;
+	     depth++) {
+		caller.kind = futex_kind_in(function_of(dict, stack));
+		stack = caller_of(dict, stack);
+	}
+	return caller;
+}
+
+static struct waker_source read_waker(struct dictionary *dict, u32 stack,
+				      u32 context)
+{
+	u32 entry = find(dict, stack,
+			 context == STACKSAMPLER_CONTEXT_SOFTIRQ ? SOFTIRQ_ENTRY :
+								   IRQ_ENTRY);
+
+	if (context == STACKSAMPLER_CONTEXT_TASK && !entry)
+		return (struct waker_source){ WAKER_THREAD, stack };
+
+	/* The sender of a packet over loopback delivers it too. */
+	if (context == STACKSAMPLER_CONTEXT_SOFTIRQ &&
+	    !find(dict, stack, IRQ_ENTRY) &&
+	    within(dict, stack, entry, LOOPBACK_RECEIVE) &&
+	    find(dict, entry, TRANSMIT))
+		return (struct waker_source){ WAKER_THREAD, stack };
+
+	return (struct waker_source){
+		.kind = within(dict, stack, entry, TIMER) ? WAKER_TIMER :
+							    WAKER_INTERRUPT,
+		.stack = entry ? cut(dict, stack, entry) : 0,
+	};
+}
+
+static const struct answer *ask(struct classifier *classifier, u32 stack,
+				u32 question)
+{
+	struct answer *answer =
+		intern_entry(classifier->answers, (u32[]){ stack, question });
+
+	if (answer->known)
+		return answer;
+	if (question == OF_WAIT)
+		answer->wait = read_wait(classifier->dict, stack);
+	else if (question == OF_FUTEX)
+		answer->futex = read_futex(classifier->dict, stack);
+	else
+		answer->waker = read_waker(classifier->dict, stack, question);
+	answer->known = true;
+	return answer;
+}
+
+u32 classify_strip_probe(const struct classifier *classifier, u32 kernel_stack)
+{
+	while (g_str_has_prefix(function_of(classifier->dict, kernel_stack),
+				"__traceiter_"))
+		kernel_stack = caller_of(classifier->dict, kernel_stack);
+	return kernel_stack;
+}
+
+struct kernel_wait classify_kernel_wait(struct classifier *classifier,
+					u32 kernel_stack)
+{
+	return ask(classifier, kernel_stack, OF_WAIT)->wait;
+}
+
+struct futex_caller classify_futex(struct classifier *classifier, u32 user_stack)
+{
+	return ask(classifier, user_stack, OF_FUTEX)->futex;
+}
+
+struct waker_source classify_waker(struct classifier *classifier,
+				   u32 kernel_stack,
+				   enum stacksampler_context context)
+{
+	return ask(classifier, kernel_stack,
+		   MIN(context, STACKSAMPLER_CONTEXT_HARDIRQ))
+		->waker;
+}

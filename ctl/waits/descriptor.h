@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_WAITS_DESCRIPTOR_H
+#define SAMPCTL_WAITS_DESCRIPTOR_H
+
+#include "netlink/event.h"
+#include "recording/record.h"
+
+/* Both describe the file of a capture that has one. */
+enum resource_kind descriptor_kind(const struct event_file *file);
+
+/*
+ * "/var/db/wal", "pipe:[812]" or "tcp 127.0.0.1:80 -> 127.0.0.1:4410", to be
+ * freed. Of a file that has been closed since, only the last component is known.
+ */
+char *descriptor_name(const struct event *event);
+
+/* The path that the system call was given, as far as it was captured. */
+char *descriptor_path_argument(const struct event *event);
+
+#endif
