@@ -22,7 +22,7 @@ clean:
 # module only in QEMU guests. docs/testing.md describes them.
 need = @selftests/install $(sort $(foreach list,packages $1,$(file < selftests/$(list))) $2)
 SUITE_PACKAGES := $(patsubst selftests/%,%,$(filter-out %/bench/packages,\
-	$(wildcard selftests/*/packages)))
+	$(wildcard selftests/*/packages selftests/*/*/packages)))
 
 demo:
 	$(call need)

@@ -15,7 +15,7 @@ FUZZERS := # libFuzzer targets.
 FIXTURES := # Files under $(OUT) that the suite has its own rules for.
 
 # Programs to be sampled, which use nothing of sampctl.
-WORKLOADS := $(basename $(wildcard */workloads/*.c))
+WORKLOADS := $(basename $(wildcard */workloads/*.c */*/workloads/*.c))
 WORKLOAD_FLAGS = -O2 -g -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE -I. -Ilib
 
 CTL := ../ctl
@@ -32,7 +32,7 @@ LIB_STEMS := $(basename $(wildcard lib/*.c))
 
 all: host guest
 
-include $(wildcard */suite.mk)
+include $(wildcard */suite.mk */*/suite.mk)
 
 programs = $(addprefix $(OUT)/,$(filter-out %.sh,$1))
 HOST_PROGRAMS := $(call programs,$(HOST_TESTS))

@@ -13,9 +13,9 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include "lib/builder.h"
 #include "lib/process.h"
 #include "lib/scratch.h"
-#include "views/builder.h"
 
 #define THREADS 64
 #define LOCKS 16

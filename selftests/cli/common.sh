@@ -9,7 +9,7 @@ sleepers()
 {
 	local output
 
-	exec {output}< <(exec "$BUILD_DIR/sampling/workloads/sleepers" "$1")
+	exec {output}< <(exec "$BUILD_DIR/kmod/sampling/workloads/sleepers" "$1")
 	target=$!
 	defer kill -KILL $target
 	read -r -u "$output"

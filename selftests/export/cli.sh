@@ -8,7 +8,7 @@ FORMATS=(folded pprof perf-script trace html)
 
 record()
 {
-	"$BUILD_DIR/export/record_world" sampctl.data 14 2 3 300 >/dev/null
+	"$BUILD_DIR/recording/record_world" sampctl.data 14 2 3 300 >/dev/null
 }
 
 test_format_follows_the_suffix()

@@ -10,7 +10,7 @@ const run = (program, ...args) => execFileSync(program, args.map(String),
 
 // Records a made-up process. Its rows are the truth that exports are held to.
 function recordWorld(file, { threads = 14, sleepers = 2, depth = 3, ticks = 300 } = {}) {
-	const truth = JSON.parse(run(`${process.env.BUILD_DIR}/export/record_world`,
+	const truth = JSON.parse(run(`${process.env.BUILD_DIR}/recording/record_world`,
 				     file, threads, sleepers, depth, ticks));
 	const rows = Object.entries(truth.samples).map(([key, count]) => {
 		const [tid, name, state, ...marked] = key.split("\t");

@@ -1,19 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += stacks/unwinding.sh stacks/naming.sh stacks/hostile.sh stacks/kernel
-ICOUNT_TESTS += stacks/live.sh
-SLOW_TESTS += stacks/table.sh stacks/kernel_lines.sh
-X86_ONLY += stacks/live.sh stacks/table.sh stacks/kernel_lines.sh
-FUZZERS += stacks/fuzz_unwind stacks/fuzz_perfmap stacks/fuzz_elf
+# No tests: the programs and the tool that unwind/ and symbols/ share.
 
 STACKS := $(OUT)/stacks/programs
-
-stacks/kernel.extra := stacks/describe.c
-stacks/fuzz_unwind.extra := stacks/describe.c
-stacks/fuzz_elf.extra := stacks/describe.c
-stacks/fuzz_perfmap.seeds := stacks/programs/perf.map
-stacks/fuzz_elf.seeds := $(addprefix $(STACKS)/chain.,bfd clang 32 no-cfi)
-$(OUT)/stacks/fuzz_unwind: | $(addprefix $(STACKS)/,chain.static chain.musl-static \
-	chain.32 gopher.stripped)
 
 # The host's scripts call this in place of "sampctl start".
 host: $(OUT)/stacks/inspect

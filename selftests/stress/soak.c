@@ -9,8 +9,8 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "faults/audit.h"
-#include "faults/kernel.h"
+#include "kmod/faults/audit.h"
+#include "kmod/faults/kernel.h"
 #include "lib/process.h"
 #include "lib/scratch.h"
 
@@ -177,10 +177,10 @@ static void report(const struct tally *tally, s64 elapsed)
 static void start_targets(struct soak *soak)
 {
 	soak->steady = spawn_workload(
-		"sampling/workloads/cycle 4 asleep 20000 busy 200");
-	soak->unruly[0] = spawn_workload("faults/workloads/storm %d",
+		"kmod/sampling/workloads/cycle 4 asleep 20000 busy 200");
+	soak->unruly[0] = spawn_workload("kmod/faults/workloads/storm %d",
 					 g_rand_int_range(soak->rand, 0, 1000));
-	soak->unruly[1] = spawn_workload("faults/workloads/storm %d 700",
+	soak->unruly[1] = spawn_workload("kmod/faults/workloads/storm %d 700",
 					 g_rand_int_range(soak->rand, 0, 1000));
 	soak->unruly[2] =
 		spawn("nice stress-ng --quiet --timeout 0 --seed %u --temp-path %s --futex 1 --mmap 1 --mmap-bytes 4m --pipe 1 --vfork 1 --sigsegv 1",

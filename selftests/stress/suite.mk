@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 TOOLS += stress/soak
-stress/soak.extra := faults/audit.c faults/kernel.c
+stress/soak.extra := kmod/faults/audit.c kmod/faults/kernel.c

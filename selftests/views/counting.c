@@ -3,11 +3,11 @@
  * Every view of a random recording, under random filters, against a count of
  * its samples one by one.
  */
+#include "lib/builder.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 #include "profile/names.h"
 #include "profile/tally.h"
-#include "views/builder.h"
 
 #define THREADS 4
 #define TICKS 200

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sampctl report writes is safe and fits, whatever the names are. */
+#include "lib/builder.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
-#include "views/builder.h"
 
 #define WIDE "日本語日本語日本語日本語日本語日本語日本語日本語日本語日本語"
 

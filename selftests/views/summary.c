@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The summary and the snapshot of processes whose trouble is known. */
+#include "lib/builder.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
-#include "views/builder.h"
 #include "views/snapshot.h"
 
 #define TICKS 1000

@@ -110,7 +110,7 @@ TEST(client_of_another_process)
 
 TEST(throttled_by_cpu_max)
 {
-	pid_t pid = spawn_workload("sampling/workloads/cycle 1 busy 1000");
+	pid_t pid = spawn_workload("kmod/sampling/workloads/cycle 1 busy 1000");
 	json_t *wait;
 
 	confine(pid, "cpu.max", "20000 100000");

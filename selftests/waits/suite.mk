@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-ICOUNT_TESTS += waits/scenarios waits/causes waits/kernel_locks waits/flight
+ICOUNT_TESTS += waits/scenarios waits/causes waits/kernel_locks

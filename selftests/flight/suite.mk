@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+HOST_TESTS += flight/windows
+ICOUNT_TESTS += flight/live

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "kmod/faults/kernel.h"
+
+bool write_setting(const char *path, const char *value)
+{
+	int fd = open(path, O_WRONLY);
+	bool written = write(fd, value, strlen(value)) > 0;
+
+	close(fd);
+	return written;
+}
+
+bool set_cpu_online(u32 cpu, bool online)
+{
+	g_autofree char *path =
+		g_strdup_printf("/sys/devices/system/cpu/cpu%u/online", cpu);
+
+	return write_setting(path, online ? "1" : "0");
+}
+
+bool load_module(void)
+{
+	int fd = open(getenv("STACKSAMPLER_KO"), O_RDONLY);
+	bool loaded = !syscall(SYS_finit_module, fd, "", 0);
+
+	close(fd);
+	return loaded;
+}
+
+bool unload_module(void)
+{
+	for (int tries = 0; tries < 6000; tries++) {
+		if (!syscall(SYS_delete_module, "stacksampler", O_NONBLOCK))
+			return true;
+		if (errno != EWOULDBLOCK)
+			break;
+		g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+	}
+	return false;
+}
+
+long memory_kib(const char *field)
+{
+	g_autofree char *text = NULL;
+
+	g_file_get_contents("/proc/meminfo", &text, NULL, NULL);
+	return atol(strstr(text, field) + strlen(field));
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every state that a thread can be in, and that being sampled changes none. */
+#include "lib/harness.h"
+#include "lib/sampled.h"
+#include "symbols/clock.h"
+
+#define SLEEPERS "kmod/sampling/workloads/sleepers"
+
+static char proc_state(pid_t pid)
+{
+	return strrchr(output_of("cat /proc/%d/stat", pid), ')')[2];
+}
+
+static void await_state(pid_t pid, char state)
+{
+	while (proc_state(pid) != state)
+		g_usleep(10000);
+}
+
+/* Samples for a second, in all of which each of @threads must be in @state. */
+static void expect_always(struct __test_metadata *_metadata, pid_t pid,
+			  size_t threads, const char *state)
+{
+	json_t *rows;
+
+	sample("-p %d -d 1", pid);
+	rows = view_rows("threads");
+	EXPECT_EQ(threads, json_array_size(rows));
+	EXPECT_EQ(100 * threads, sum_at(rows, "samples"));
+	EXPECT_EQ(100 * threads, sum_at(rows, state));
+	EXPECT_EQ(100 * threads, sum_at(rows, "whole"));
+}
+
+TEST(blocked_since_before_the_start)
+{
+	pid_t pid = spawn_workload(SLEEPERS " 2");
+	json_t *wait;
+
+	await_state(pid, 'S');
+	expect_always(_metadata, pid, 2, "sleeping");
+	wait = top_row("waits --thread sleeper");
+	EXPECT_EQ(100, number_at(wait, "samples"));
+	EXPECT_MATCH(";sleeper;wait_forever;.*cond_wait",
+		     stack_at(wait, "user_stack"));
+	EXPECT_MATCH("^(entry_SYSCALL_64|el0t_64_sync).*futex_wait",
+		     stack_at(wait, "kernel_stack"));
+}
+
+TEST(uninterruptible)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/vforker");
+
+	await_state(pid, 'D');
+	expect_always(_metadata, pid, 1, "uninterruptible");
+	EXPECT_MATCH(";main;wait_for_child;",
+		     stack_at(top_row("waits"), "user_stack"));
+}
+
+TEST(stopped)
+{
+	pid_t pid = spawn_workload(SLEEPERS " 3");
+
+	kill(pid, SIGSTOP);
+	await_state(pid, 'T');
+	expect_always(_metadata, pid, 3, "stopped");
+	EXPECT_STREQ("stopped", text_at(summary_json(), "verdict"));
+	EXPECT_EQ('T', proc_state(pid));
+}
+
+TEST(frozen_cgroup)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/cycle 2 busy 1000");
+
+	confine(pid, "cgroup.freeze", "1");
+	await_state(pid, 'S');
+	expect_always(_metadata, pid, 2, "stopped");
+	EXPECT_MATCH("freezer", text_at(top_row("waits"), "kind"));
+}
+
+TEST(queueing_is_runnable)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/cycle 4 busy 1000");
+	const char *summary = sample("-p %d -d 10", pid);
+	json_t *threads, *thread;
+	size_t i;
+
+	finish(pid, SIGKILL);
+	threads = view_rows("threads");
+	EXPECT_MATCH("^Mostly queueing for a CPU:", summary);
+	/* One CPU: exactly one of the four is on it at each tick. */
+	EXPECT_NEAR(1000, sum_at(threads, "running"), 10);
+	EXPECT_NEAR(3000, sum_at(threads, "runnable"), 10);
+	EXPECT_EQ(0, sum_at(threads, "sleeping"));
+	json_array_foreach(threads, i, thread)
+		EXPECT_NEAR(250, number_at(thread, "running"), 60);
+}
+
+/* The CPU time of the processes that are older than @pid: the kernel's, mostly. */
+static double seconds_of_elders(pid_t pid)
+{
+	double seconds = 0;
+	clockid_t clock;
+
+	while (--pid) {
+		if (!clock_getcpuclockid(pid, &clock))
+			seconds += (double)clock_ns(clock) / NSEC_PER_SEC;
+	}
+	return seconds;
+}
+
+/* At this rate, sampctl takes the only CPU from it for several percent. */
+TEST(sampler_does_not_make_running_runnable)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/cycle 1 busy 1000");
+	double before = seconds_of_elders(pid);
+	const char *summary = sample("-p %d -F 2000 -d 2", pid);
+	/* It does queue for those, which matters on the debug kernel. */
+	double theirs = 2000 * MAX(seconds_of_elders(pid) - before, 0);
+
+	TH_LOG("other tasks ran for %.0f ticks", theirs);
+	finish(pid, SIGKILL);
+	EXPECT_MATCH("^Mostly computing:", summary);
+	EXPECT_WITHIN(3980 - (on_debug_kernel() ? theirs : 0), 4000,
+		      number_at(top_row("threads"), "running"));
+}
+
+TEST(timeouts_end_on_time)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/timeouts 2>%s",
+				   FINDINGS);
+	pid_t sampctl = sample_begin("-p %d -F 1000", pid);
+	json_t *calls, *call, *threads;
+	size_t i;
+
+	ASSERT_EQ(0, finish(pid, SIGUSR1));
+	sample_end(sampctl, 0);
+	calls = findings();
+	threads = view_rows("threads");
+	ASSERT_EQ(4, json_array_size(calls));
+	json_array_foreach(calls, i, call) {
+		json_t *thread = row_with(threads, "name", text_at(call, "call"));
+
+		EXPECT_EQ(1, number_at(call, "timed_out"));
+		EXPECT_EQ(1, number_at(call, "sleeps"));
+		/* The kernel allows itself 0.1%, and then the CPU may be taken. */
+		EXPECT_WITHIN(1000, 1010, number_at(call, "ms"));
+		EXPECT_NEAR(1000, number_at(thread, "sleeping"), 3);
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+ICOUNT_TESTS += $(addprefix kmod/sampling/,accuracy states threads redis)
+GUEST_TESTS += kmod/sampling/running

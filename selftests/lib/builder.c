@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct builder *builder_open(const char *path)
+{
+	struct builder *b = g_new0(struct builder, 1);
+
+	b->writer = writer_create(path, NULL);
+	g_assert_nonnull(b->writer);
+	b->sink = writer_sink(b->writer);
+	b->dict = dictionary_create(b->sink);
+	b->program = "/usr/bin/app";
+	b->next_ticks = g_array_new(FALSE, TRUE, sizeof(u64));
+	g_array_set_size(b->next_ticks, 1);
+	builder_put(b, RECORD_SESSION,
+		    .session = { BUILDER_HZ, 128 << 10, 2, 0, "6.1.0", "x86_64" });
+	builder_put(b, RECORD_TARGET,
+		    .target = { BUILDER_TGID, builder_string(b, "app") });
+	return b;
+}
+
+void builder_close(struct builder *b)
+{
+	for (u32 i = 0; i < b->next_ticks->len; i++)
+		b->clock.tick =
+			MAX(b->clock.tick, g_array_index(b->next_ticks, u64, i));
+	b->clock.time_ns = b->clock.tick * BUILDER_PERIOD + b->clock.paused_ns;
+	builder_put(b, RECORD_CLOCK, .clock = b->clock);
+	builder_put(b, .type = RECORD_END);
+	g_assert_true(writer_check(b->writer, NULL));
+	g_array_unref(b->next_ticks);
+	dictionary_destroy(b->dict);
+	writer_destroy(b->writer);
+	g_free(b);
+}
+
+u32 builder_string(struct builder *b, const char *text)
+{
+	return dictionary_string(b->dict, text);
+}
+
+static u32 add_frame(struct builder *b, const char *word, const char *callee,
+		     bool kernel)
+{
+	bool libc = g_str_has_prefix(word, "libc/");
+	const char *name = libc ? word + strlen("libc/") : word;
+	g_autofree char *function = g_strndup(name, strcspn(name, ":"));
+	g_autofree char *source =
+		g_strdup_printf("%.*s();", (int)strcspn(callee ?: "work", ":"),
+				callee ?: "work");
+	struct object_record object = {
+		.kind = kernel ? OBJECT_KERNEL : OBJECT_USER,
+		.path = builder_string(b, kernel ? "[kernel.kallsyms]" :
+					  libc	 ? "/lib/libc.so.6" :
+						   b->program),
+	};
+	struct frame_record frame = {
+		.object = dictionary_object(b->dict, &object),
+		.function = builder_string(b, function),
+	};
+
+	if (strchr(name, ':')) {
+		frame.line = strtoul(strchr(name, ':') + 1, NULL, 10);
+		frame.file = builder_string(b, "/src/app.c");
+		frame.source = builder_string(b, source);
+	}
+	return dictionary_frame(b->dict, &frame);
+}
+
+static u32 add_stack(struct builder *b, const char *frames, bool kernel)
+{
+	g_auto(GStrv) words = g_strsplit(frames, " ", -1);
+	u32 stack = 0;
+
+	for (char **word = words; *word; word++)
+		stack = dictionary_stack(b->dict, stack,
+					 add_frame(b, word[0], word[1], kernel));
+	return stack;
+}
+
+u32 builder_stack(struct builder *b, const char *frames)
+{
+	return add_stack(b, frames, false);
+}
+
+u32 builder_kernel_stack(struct builder *b, const char *frames)
+{
+	return add_stack(b, frames, true);
+}
+
+static u32 add_thread(struct builder *b, struct thread_record thread)
+{
+	builder_put(b, RECORD_THREAD, .thread = thread);
+	g_array_set_size(b->next_ticks, b->next_ticks->len + 1);
+	return b->next_ticks->len - 1;
+}
+
+u32 builder_thread(struct builder *b, u32 tid, const char *name)
+{
+	return add_thread(b,
+			  (struct thread_record){ tid, BUILDER_TGID, 0,
+						  builder_string(b, name), 0 });
+}
+
+u32 builder_outsider(struct builder *b, u32 tid, const char *name)
+{
+	return add_thread(b,
+			  (struct thread_record){ tid, tid, THREAD_OUTSIDE,
+						  builder_string(b, name), 0 });
+}
+
+u32 builder_resource(struct builder *b, enum resource_kind kind, const char *name)
+{
+	builder_put(b, RECORD_RESOURCE,
+		    .resource = { kind, builder_string(b, name) });
+	return ++b->nr_resources;
+}
+
+void builder_hold(struct builder *b, u32 resource, u64 tick, u64 count, u32 tid)
+{
+	builder_put(b, RECORD_HOLD,
+		    .hold = { resource, tick, count, { .tid = tid } });
+}
+
+void builder_add(struct builder *b, struct run_record run)
+{
+	u64 *next = &g_array_index(b->next_ticks, u64, run.thread);
+
+	run.tick = *next;
+	*next += run.count;
+	if (run.user_stack && !run.quality)
+		run.quality = STACK_WHOLE;
+	if (!run.since_ns && run.state > STATE_RUNNABLE)
+		run.since_ns = (s64)run.tick * BUILDER_PERIOD;
+	if (run.wake.kind && !run.wake.time_ns)
+		run.wake.time_ns = *next * BUILDER_PERIOD;
+	builder_put(b, RECORD_RUN, .run = run);
+}

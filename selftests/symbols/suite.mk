@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+HOST_TESTS += symbols/naming.sh symbols/hostile.sh symbols/kernel
+SLOW_TESTS += symbols/kernel_lines.sh
+X86_ONLY += symbols/kernel_lines.sh
+symbols/kernel.extra := stacks/describe.c
+
+FUZZERS += symbols/fuzz_perfmap symbols/fuzz_elf
+symbols/fuzz_perfmap.seeds := stacks/programs/perf.map
+symbols/fuzz_elf.extra := stacks/describe.c
+symbols/fuzz_elf.seeds := $(addprefix $(OUT)/stacks/programs/chain.,bfd clang 32 no-cfi)
