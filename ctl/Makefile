@@ -2,7 +2,7 @@
 CTL := .
 include flags.mk
 
-OBJECTS := $(patsubst %.c,%.o,$(wildcard *.c */*.c))
+OBJECTS := $(patsubst %.c,%.o,$(wildcard *.c */*.c */*/*.c))
 
 sampctl: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -11,7 +11,7 @@ sampctl: $(OBJECTS)
 export/html.o: $(wildcard export/page/*)
 
 clean:
-	$(RM) sampctl *.[od] */*.[od]
+	$(RM) sampctl *.[od] */*.[od] */*/*.[od]
 
 .PHONY: clean
 -include $(OBJECTS:.o=.d)

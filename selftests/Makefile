@@ -27,7 +27,7 @@ override CPPFLAGS += -I. -isystem $(KSELFTEST) \
 	-DSOURCE_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(OUT))"'
 
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
-CTL_STEMS := $(patsubst $(CTL)/%.c,%,$(wildcard $(CTL)/*/*.c))
+CTL_STEMS := $(patsubst $(CTL)/%.c,%,$(wildcard $(CTL)/*/*.c $(CTL)/*/*/*.c))
 LIB_STEMS := $(basename $(wildcard lib/*.c))
 
 all: host guest

@@ -3,9 +3,9 @@
 
 #include "cmd/command.h"
 #include "collect/sampler.h"
-#include "symbols/job.h"
 #include "top/terminal.h"
 #include "top/top.h"
+#include "util/job.h"
 #include "util/parse.h"
 
 #define DEFAULT_WINDOW_NS (5 * NSEC_PER_SEC)

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "collect/watch_policy.h"
-#include "symbols/clock.h"
-#include "symbols/job.h"
+#include "util/clock.h"
+#include "util/job.h"
 
 #define DRAIN_INTERVAL_MS 100
 /* Past this, events are left to the module, which counts what it cannot keep. */

@@ -9,7 +9,7 @@
 #include "collect/collector.h"
 #include "collect/drainer.h"
 #include "collect/target.h"
-#include "symbols/clock.h"
+#include "util/clock.h"
 
 /* Only so many can be followed, but holders come and go. */
 #define MAX_OUTSIDERS 4096

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "netlink/session.h"
-#include "symbols/kallsyms.h"
-#include "symbols/kernel.h"
-#include "symbols/vmlinux.h"
+#include "symbols/kernel/kallsyms.h"
+#include "symbols/kernel/kernel_resolver.h"
+#include "symbols/kernel/vmlinux.h"
 
 #define MODULE STACKSAMPLER_FAMILY_NAME
 #define MODINFO "/sbin/modinfo"

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 #include <lzma.h>
 
-#include "symbols/symtab.h"
+#include "elf/symtab.h"
 
 #define MAX_MINI_SIZE (64 << 20)
 

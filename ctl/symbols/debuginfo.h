@@ -2,9 +2,9 @@
 #ifndef SAMPCTL_SYMBOLS_DEBUGINFO_H
 #define SAMPCTL_SYMBOLS_DEBUGINFO_H
 
-#include "symbols/finder.h"
-#include "symbols/lines.h"
-#include "symbols/ranges.h"
+#include "elf/lines.h"
+#include "files/search_path.h"
+#include "util/ranges.h"
 
 /* All that an object and its separate debug files say about its addresses. */
 struct debuginfo {

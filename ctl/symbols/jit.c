@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbols/jit.h"
 
-#include "symbols/clock.h"
 #include "symbols/perfmap.h"
+#include "util/clock.h"
 
 struct jit {
 	struct namer *namer;

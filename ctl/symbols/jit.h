@@ -2,7 +2,7 @@
 #ifndef SAMPCTL_SYMBOLS_JIT_H
 #define SAMPCTL_SYMBOLS_JIT_H
 
-#include "symbols/namer.h"
+#include "symbols/frame_builder.h"
 
 /* Names the code that one process has made for itself. */
 struct jit;

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbols/object.h"
 
-#include "symbols/demangle.h"
-#include "symbols/gotable.h"
-#include "symbols/plt.h"
+#include "elf/demangle.h"
+#include "elf/gotable.h"
+#include "elf/plt.h"
+#include "elf/segments.h"
 #include "symbols/rules.h"
-#include "symbols/segments.h"
 
 static void site_free(void *data)
 {

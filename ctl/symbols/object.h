@@ -3,7 +3,7 @@
 #define SAMPCTL_SYMBOLS_OBJECT_H
 
 #include "symbols/debuginfo.h"
-#include "symbols/namer.h"
+#include "symbols/frame_builder.h"
 #include "unwind/rule.h"
 
 /*

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "symbols/opener.h"
+#include "files/interruptible.h"
 
 #define MAX_LINE 4096
 #define MAX_NAME 256

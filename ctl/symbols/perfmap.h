@@ -2,8 +2,8 @@
 #ifndef SAMPCTL_SYMBOLS_PERFMAP_H
 #define SAMPCTL_SYMBOLS_PERFMAP_H
 
-#include "symbols/origin.h"
-#include "symbols/ranges.h"
+#include "files/file_root.h"
+#include "util/ranges.h"
 
 #define MAX_PERF_MAP_SIZE (256 << 20)
 #define MAX_PERF_MAP_ENTRIES 300000

@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "symbols/kernel.h"
-#include "symbols/user.h"
+#include "symbols/kernel/kernel_resolver.h"
+#include "symbols/user_resolver.h"
 
 struct resolver {
 	struct namer *namer;

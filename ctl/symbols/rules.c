@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbols/rules.h"
 
-#include "symbols/gotable.h"
-#include "symbols/plt.h"
-#include "symbols/segments.h"
+#include "elf/gotable.h"
+#include "elf/plt.h"
+#include "elf/segments.h"
 #include "unwind/scan.h"
 
 /* The code at an entry point makes its last call within this many bytes. */

@@ -2,9 +2,9 @@
 #include "symbols/symbolizer.h"
 
 #include "recording/schema.h"
+#include "symbols/kernel/vmlinux.h"
 #include "symbols/object.h"
 #include "symbols/perfmap.h"
-#include "symbols/vmlinux.h"
 
 /* What this machine has for an object of the recording. */
 struct found {

@@ -13,8 +13,8 @@
 
 #include "recording/writer.h"
 #include "stacks/describe.h"
-#include "symbols/clock.h"
-#include "symbols/user.h"
+#include "symbols/user_resolver.h"
+#include "util/clock.h"
 
 struct inspection {
 	struct symbol_options symbols;

@@ -2,7 +2,7 @@
 /* Names of kernel frames, from a /proc and a /sys that are made up. */
 #include "lib/harness.h"
 #include "stacks/describe.h"
-#include "symbols/kernel.h"
+#include "symbols/kernel/kernel_resolver.h"
 
 #define PROGRAMS BUILD_DIR "/stacks/programs"
 #define VMLINUX PROGRAMS "/linux/vmlinux"

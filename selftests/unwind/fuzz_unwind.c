@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "stacks/describe.h"
-#include "symbols/clock.h"
-#include "symbols/user.h"
+#include "symbols/user_resolver.h"
 #include "unwind/arch.h"
+#include "util/clock.h"
 
 #define REGION_SIZE (1 << 24)
 #define STACK_START 0x70000000

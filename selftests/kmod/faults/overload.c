@@ -6,7 +6,7 @@
 #include "kmod/faults/audit.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
-#include "symbols/clock.h"
+#include "util/clock.h"
 
 #define STACK_DEPTH (512 * 1024)
 /* Short enough for the largest buffer to hold all that the budget allows. */

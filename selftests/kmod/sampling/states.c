@@ -2,7 +2,7 @@
 /* Every state that a thread can be in, and that being sampled changes none. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
-#include "symbols/clock.h"
+#include "util/clock.h"
 
 #define SLEEPERS "kmod/sampling/workloads/sleepers"
 

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_ELF_DEMANGLE_H
+#define SAMPCTL_ELF_DEMANGLE_H
+
+/*
+ * Returns, to be freed, what a programmer calls @symbol: demangled, and without
+ * parameters, symbol version or the suffix that a compiler gives its clones.
+ */
+char *demangle(const char *symbol);
+
+#endif

@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "elf/elf_file.h"
+
+#include <libdeflate.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+#define MAX_BUILD_ID 64
+#define MAX_NOTES_SIZE 4096
+#define MAX_SECTION_NAMES_SIZE (16 << 20)
+#define MIN_MAPPED_SIZE (32 << 20)
+
+char *build_id_text(const u8 *bytes, size_t size)
+{
+	GString *text;
+
+	if (size < 2 || size > MAX_BUILD_ID)
+		return NULL;
+	text = g_string_new(NULL);
+	for (size_t i = 0; i < size; i++)
+		g_string_append_printf(text, "%02x", bytes[i]);
+	return g_string_free(text, FALSE);
+}
+
+char *build_id_from_notes(const void *notes, size_t size)
+{
+	const u8 *bytes = notes;
+	Elf32_Nhdr note;
+
+	for (u64 at = 0; at + sizeof(note) <= size;) {
+		u64 name = at + sizeof(note), desc;
+
+		memcpy(&note, bytes + at, sizeof(note));
+		desc = name + (((u64)note.n_namesz + 3) & ~3ULL);
+		if (desc + note.n_descsz > size)
+			break;
+		if (note.n_type == NT_GNU_BUILD_ID &&
+		    note.n_namesz == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(bytes + name, ELF_NOTE_GNU, note.n_namesz))
+			return build_id_text(bytes + desc, note.n_descsz);
+		at = desc + (((u64)note.n_descsz + 3) & ~3ULL);
+	}
+	return NULL;
+}
+
+static char *build_id_at(const struct elf_file *file, u64 offset, u64 size)
+{
+	u8 notes[MAX_NOTES_SIZE];
+	ssize_t got = pread(file->fd, notes, MIN(size, sizeof(notes)), offset);
+
+	return got > 0 ? build_id_from_notes(notes, got) : NULL;
+}
+
+/* libdw would read every note whole, however large it claims to be. */
+static char *read_build_id(const struct elf_file *file)
+{
+	Elf_Scn *section = NULL;
+	char *id = NULL;
+	GElf_Shdr shdr;
+	GElf_Phdr phdr;
+
+	while (!id && (section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, &shdr) && shdr.sh_type == SHT_NOTE)
+			id = build_id_at(file, shdr.sh_offset, shdr.sh_size);
+	}
+	for (int i = 0; !id && i < file->header.e_phnum; i++) {
+		if (gelf_getphdr(file->elf, i, &phdr) && phdr.p_type == PT_NOTE)
+			id = build_id_at(file, phdr.p_offset, phdr.p_filesz);
+	}
+	return id;
+}
+
+/* With extended numbering, a header can make libelf allocate without bound. */
+static bool has_modest_header(int fd)
+{
+	union {
+		Elf32_Ehdr small;
+		Elf64_Ehdr large;
+	} h;
+
+	if (pread(fd, &h, sizeof(h), 0) != sizeof(h) ||
+	    h.small.e_ident[EI_DATA] != ELFDATA2LSB)
+		return false;
+	if (h.small.e_ident[EI_CLASS] == ELFCLASS32)
+		return h.small.e_phnum != PN_XNUM &&
+		       (h.small.e_shnum || !h.small.e_shoff);
+	return h.large.e_phnum != PN_XNUM &&
+	       (h.large.e_shnum || !h.large.e_shoff);
+}
+
+/*
+ * Whoever can write to a mapped file can change what libelf has checked, or
+ * cut it short under us. So files are copied, but for large ones of our own.
+ */
+static bool may_map(const struct stat *st)
+{
+	return st->st_size >= MIN_MAPPED_SIZE &&
+	       (!st->st_uid || st->st_uid == geteuid()) && !(st->st_mode & 0022);
+}
+
+static bool begin(struct elf_file *file)
+{
+	GElf_Shdr names;
+
+	if (fstat(file->fd, &file->st) || !has_modest_header(file->fd))
+		return false;
+	file->mapped = may_map(&file->st);
+	elf_version(EV_CURRENT);
+	file->elf = elf_begin(file->fd,
+			      file->mapped ? ELF_C_READ_MMAP_PRIVATE : ELF_C_READ,
+			      NULL);
+	if (!file->elf || !gelf_getehdr(file->elf, &file->header) ||
+	    file->header.e_shstrndx == SHN_XINDEX)
+		return false;
+	if (!gelf_getshdr(elf_getscn(file->elf, file->header.e_shstrndx), &names))
+		return true;
+	return names.sh_size <= MAX_SECTION_NAMES_SIZE &&
+	       !(names.sh_flags & SHF_COMPRESSED);
+}
+
+struct elf_file *elf_file_create(int fd)
+{
+	struct elf_file *file;
+
+	if (fd < 0)
+		return NULL;
+	file = g_new0(struct elf_file, 1);
+	file->fd = fd;
+	if (!begin(file)) {
+		elf_file_destroy(file);
+		return NULL;
+	}
+	file->build_id = read_build_id(file);
+	return file;
+}
+
+struct elf_file *elf_file_from_memory(const void *image, size_t size)
+{
+	int fd = memfd_create("elf", MFD_CLOEXEC);
+
+	if (fd >= 0 && write(fd, image, size) != (ssize_t)size) {
+		close(fd);
+		return NULL;
+	}
+	return elf_file_create(fd);
+}
+
+void elf_file_destroy(struct elf_file *file)
+{
+	elf_end(file->elf);
+	close(file->fd);
+	g_slist_free_full(file->inflated, g_free);
+	g_free(file->build_id);
+	g_free(file);
+}
+
+bool elf_file_changed(const struct elf_file *file)
+{
+	struct stat now;
+
+	/* Over a network, a file that was removed can no longer be asked. */
+	if (fstat(file->fd, &now))
+		return false;
+	return now.st_size != file->st.st_size ||
+	       now.st_mtim.tv_sec != file->st.st_mtim.tv_sec ||
+	       now.st_mtim.tv_nsec != file->st.st_mtim.tv_nsec;
+}
+
+const char *elf_file_section_name(const struct elf_file *file,
+				  const GElf_Shdr *header)
+{
+	return elf_strptr(file->elf, file->header.e_shstrndx, header->sh_name) ?:
+		       "";
+}
+
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name,
+			  GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr unwanted;
+
+	header = header ?: &unwanted;
+	while (file && (section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, header) &&
+		    header->sh_type != SHT_NOBITS &&
+		    !strcmp(elf_file_section_name(file, header), name))
+			break;
+	}
+	return section;
+}
+
+u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section)
+{
+	/* Both kinds of compression header, as they are in the file. */
+	union {
+		Elf32_Chdr small;
+		Elf64_Chdr large;
+		struct __attribute__((packed)) {
+			char magic[4];
+			u64 size;
+		} gnu;
+	} h = {};
+	GElf_Shdr shdr;
+	u64 size;
+
+	if (!gelf_getshdr(section, &shdr))
+		return UINT64_MAX;
+	if (!(shdr.sh_flags & SHF_COMPRESSED) &&
+	    !g_str_has_prefix(elf_file_section_name(file, &shdr), ".zdebug"))
+		return file->mapped && shdr.sh_size <= 16 * MAX_ELF_LOAD ?
+			       0 :
+			       shdr.sh_size;
+
+	if (pread(file->fd, &h, sizeof(h), shdr.sh_offset) < 0)
+		return UINT64_MAX;
+	if (!(shdr.sh_flags & SHF_COMPRESSED))
+		size = GUINT64_FROM_BE(h.gnu.size);
+	else if (gelf_getclass(file->elf) == ELFCLASS32)
+		size = h.small.ch_size;
+	else
+		size = h.large.ch_size;
+	return MAX(size, shdr.sh_size);
+}
+
+static bool decompress(const GElf_Chdr *header, const void *packed, size_t size,
+		       void *plain)
+{
+	struct libdeflate_decompressor *zlib;
+	bool done;
+
+	if (header->ch_type == ELFCOMPRESS_ZSTD)
+		return ZSTD_decompress(plain, header->ch_size, packed, size) ==
+		       header->ch_size;
+	zlib = libdeflate_alloc_decompressor();
+	done = zlib && header->ch_type == ELFCOMPRESS_ZLIB &&
+	       libdeflate_zlib_decompress(zlib, packed, size, plain,
+					  header->ch_size,
+					  NULL) == LIBDEFLATE_SUCCESS;
+	libdeflate_free_decompressor(zlib);
+	return done;
+}
+
+bool elf_file_inflate(struct elf_file *file, Elf_Scn *section)
+{
+	size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	Elf_Data *data, *raw;
+	GElf_Chdr header;
+	GElf_Shdr shdr;
+	void *plain;
+
+	if (!gelf_getshdr(section, &shdr) || !(shdr.sh_flags & SHF_COMPRESSED))
+		return true;
+	data = elf_getdata(section, NULL);
+	raw = elf_rawdata(section, NULL);
+	if (!data || !raw || !gelf_getchdr(section, &header) ||
+	    header.ch_size > MAX_ELF_LOAD)
+		return false;
+	plain = g_try_malloc(header.ch_size + 1);
+	file->inflated = g_slist_prepend(file->inflated, plain);
+	if (!plain || !decompress(&header, (u8 *)raw->d_buf + skip,
+				  raw->d_size - skip, plain))
+		return false;
+
+	/* Which of the two libdw reads depends on its version. */
+	data->d_buf = raw->d_buf = plain;
+	data->d_size = raw->d_size = shdr.sh_size = header.ch_size;
+	data->d_type = raw->d_type = ELF_T_BYTE;
+	shdr.sh_flags &= ~SHF_COMPRESSED;
+	return gelf_update_shdr(section, &shdr);
+}
+
+Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section)
+{
+	GElf_Shdr shdr;
+	Elf_Data *data;
+
+	if (!gelf_getshdr(section, &shdr) || shdr.sh_size > MAX_ELF_LOAD ||
+	    shdr.sh_flags & SHF_COMPRESSED || elf_file_changed(file))
+		return NULL;
+	data = elf_getdata(section, NULL);
+	return data && data->d_buf && data->d_size ? data : NULL;
+}
+
+Elf_Data *elf_file_strings(const struct elf_file *file, size_t index)
+{
+	Elf_Data *data = elf_file_data(file, elf_getscn(file->elf, index));
+
+	return data && !((char *)data->d_buf)[data->d_size - 1] ? data : NULL;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_ELF_ELF_FILE_H
+#define SAMPCTL_ELF_ELF_FILE_H
+
+#include <gelf.h>
+#include <glib.h>
+#include <sys/stat.h>
+
+#include "util/types.h"
+
+/* The most that one file may make sampctl read or inflate for one purpose. */
+#define MAX_ELF_LOAD ((u64)512 << 20)
+
+/* An ELF file that may be damaged or hostile, and may change while open. */
+struct elf_file {
+	int fd;
+	struct stat st;
+	Elf *elf;
+	GElf_Ehdr header;
+	bool mapped; /* Its sections cost no memory until they are touched. */
+	char *build_id; /* In hexadecimal, or NULL. */
+	GSList *inflated; /* The contents of sections that were compressed. */
+};
+
+/* Takes over @fd, which may be -1. Returns NULL if it is no ELF file. */
+struct elf_file *elf_file_create(int fd);
+struct elf_file *elf_file_from_memory(const void *image, size_t size);
+void elf_file_destroy(struct elf_file *file);
+DEFINE_DESTROY(elf_file)
+
+/* Whether it has been written to since it was opened. */
+bool elf_file_changed(const struct elf_file *file);
+
+/* Finds a section that has contents. @file and @header may be NULL. */
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name,
+			  GElf_Shdr *header);
+const char *elf_file_section_name(const struct elf_file *file,
+				  const GElf_Shdr *header);
+
+/* How much memory it takes to use the section. */
+u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section);
+
+/*
+ * Makes a compressed section plain, in memory. libelf would take over twice as
+ * long, which is most of a snapshot's time, and knows zstd only from 0.189.
+ */
+bool elf_file_inflate(struct elf_file *file, Elf_Scn *section);
+
+/* Returns NULL if @section is NULL, damaged or too large. */
+Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section);
+
+/* The same for a table of strings, with its last string terminated. */
+Elf_Data *elf_file_strings(const struct elf_file *file, size_t index);
+
+/* Finds the build ID among raw notes. Returns it in hexadecimal, or NULL. */
+char *build_id_from_notes(const void *notes, size_t size);
+char *build_id_text(const u8 *bytes, size_t size);
+
+#endif

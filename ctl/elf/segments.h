@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_ELF_SEGMENTS_H
+#define SAMPCTL_ELF_SEGMENTS_H
+
+#include "elf/elf_file.h"
+
+/* Returns the loadable segments of @file, as an array of GElf_Phdr. */
+GArray *segments_read(const struct elf_file *file);
+
+/* The address of code that lies between two offsets in the file. */
+bool segments_address(const GArray *segments, u64 offset, u64 end_offset,
+		      u64 *addr);
+
+/* Copies the bytes from @addr on, as far as its segment goes. */
+size_t segments_copy(const GArray *segments, const struct elf_file *file,
+		     u64 addr, void *buffer, size_t size);
+
+bool segments_contain(const GArray *segments, u64 addr);
+
+#endif

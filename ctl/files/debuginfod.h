@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_FILES_DEBUGINFOD_H
+#define SAMPCTL_FILES_DEBUGINFOD_H
+
+#include "util/error.h"
+
+/* A client of the servers that DEBUGINFOD_URLS names. */
+struct debuginfod;
+
+struct debuginfod *debuginfod_create(GError **err);
+void debuginfod_destroy(struct debuginfod *debuginfod);
+
+/* Fetches a debug file into the user's cache. Returns a descriptor, or -1. */
+int debuginfod_open(struct debuginfod *debuginfod, const char *build_id);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_FILES_FILE_ROOT_H
+#define SAMPCTL_FILES_FILE_ROOT_H
+
+#include <sys/stat.h>
+
+#include "util/types.h"
+
+/*
+ * Where a process's paths lead, and who it is. sampctl is root and the paths
+ * come from the target, so every one of them is opened through its origin.
+ * It never changes, and any thread may hold a reference.
+ */
+struct origin {
+	int root;
+	uid_t uid;
+	gid_t gid;
+	u32 inner_tgid; /* As the process knows itself. */
+};
+
+/* Returns NULL if the thread is gone. Takes none of its locks. */
+struct origin *origin_of_thread(u32 tid);
+
+/* A directory that the user named, or "/". Returns NULL and sets errno. */
+struct origin *origin_of_directory(const char *path);
+
+struct origin *origin_get(struct origin *origin);
+void origin_put(struct origin *origin);
+
+enum origin_flags {
+	ORIGIN_NO_SYMLINK = 1 << 0, /* As the last component. */
+};
+
+/*
+ * Opens @path for reading if it is a regular file that @uid could read too.
+ * Nothing else is ever opened, so no FIFO blocks and no driver is called.
+ * Returns a descriptor, or -1. The main thread goes through opener_open().
+ */
+int origin_open(const struct origin *origin, const char *path, uid_t uid,
+		enum origin_flags flags, struct stat *st);
+
+/* The same for a path that is trusted to lead where it should. */
+int open_regular(const char *path, struct stat *st);
+
+#endif

@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "files/search_path.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <unistd.h>
+
+#include "files/debuginfod.h"
+#include "files/interruptible.h"
+
+#define DEBUG_DIRECTORY "/usr/lib/debug"
+
+struct search {
+	const struct finder *finder;
+	const struct seeker *seeker;
+	const char *build_id;
+	u32 crc; /* Proves the match where there is no build ID. */
+	bool needs_dwarf;
+	struct elf_file *found;
+	struct elf_file *second_best; /* Matches, but has only symbols. */
+};
+
+static const struct seeker sampctl_itself;
+
+struct finder *finder_create(const struct symbol_options *options, GError **err)
+{
+	struct finder *finder = g_new0(struct finder, 1);
+
+	finder->own = origin_of_directory("/");
+	if (!finder->own) {
+		fail(err, "cannot open /: %s", g_strerror(errno));
+		goto failed;
+	}
+	if (options->symfs) {
+		finder->symfs_path = g_strdup(options->symfs);
+		finder->symfs = origin_of_directory(options->symfs);
+		if (!finder->symfs) {
+			fail(err, "--symfs %s: %s", options->symfs,
+			     g_strerror(errno));
+			goto failed;
+		}
+	}
+	if (options->debuginfod) {
+		finder->debuginfod = debuginfod_create(err);
+		if (!finder->debuginfod)
+			goto failed;
+	}
+	return finder;
+
+failed:
+	finder_destroy(finder);
+	return NULL;
+}
+
+void finder_destroy(struct finder *finder)
+{
+	g_clear_pointer(&finder->debuginfod, debuginfod_destroy);
+	origin_put(finder->symfs);
+	origin_put(finder->own);
+	g_free(finder->symfs_path);
+	g_free(finder);
+}
+
+int finder_open_source(const struct finder *finder, const struct seeker *seeker,
+		       const char *path, struct stat *st)
+{
+	struct origin *home = seeker->origin ?: finder->own;
+	int fd = -1;
+
+	if (finder->symfs)
+		fd = opener_open(finder->symfs, path, seeker->uid,
+				 ORIGIN_NO_SYMLINK, st);
+	/* Never sampctl's root for a container: its root user is not ours. */
+	if (fd < 0 && g_path_is_absolute(path))
+		fd = opener_open(home, path, seeker->uid, ORIGIN_NO_SYMLINK, st);
+	return fd;
+}
+
+bool has_dwarf(const struct elf_file *file)
+{
+	return elf_file_section(file, ".debug_info", NULL) ||
+	       elf_file_section(file, ".zdebug_info", NULL);
+}
+
+static bool has_crc(const struct elf_file *file, u32 expected)
+{
+	u8 block[1 << 16];
+	u32 crc = 0;
+	ssize_t got;
+
+	if ((u64)file->st.st_size > MAX_ELF_LOAD)
+		return false;
+	for (off_t at = 0; at < file->st.st_size; at += got) {
+		got = pread(file->fd, block, sizeof(block), at);
+		if (got <= 0)
+			return false;
+		crc = libdeflate_crc32(crc, block, got);
+	}
+	return crc == expected;
+}
+
+static void consider(struct search *search, int fd)
+{
+	struct elf_file *file __destroy(elf_file) = elf_file_create(fd);
+
+	if (!file)
+		return;
+	if (search->build_id ? g_strcmp0(file->build_id, search->build_id) != 0 :
+			       !has_crc(file, search->crc))
+		return;
+	if (!search->needs_dwarf || has_dwarf(file))
+		search->found = g_steal_pointer(&file);
+	else if (!search->second_best && elf_file_section(file, ".symtab", NULL))
+		search->second_best = g_steal_pointer(&file);
+}
+
+static void try_in(struct search *search, struct origin *origin, uid_t uid,
+		   const char *path)
+{
+	struct stat st;
+
+	if (origin && !search->found)
+		consider(search, opener_open(origin, path, uid, 0, &st));
+}
+
+G_GNUC_PRINTF(2, 3)
+static void try_path(struct search *search, const char *fmt, ...)
+{
+	const struct seeker *seeker = search->seeker;
+	g_autofree char *path = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	path = g_strdup_vprintf(fmt, args);
+	va_end(args);
+	try_in(search, search->finder->symfs, 0, path);
+	try_in(search, seeker->origin, seeker->uid, path);
+	try_in(search, search->finder->own, seeker->uid, path);
+}
+
+/* --symfs may also be a plain folder of files, or a debug directory itself. */
+static void try_loose(struct search *search, const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *debug = g_strconcat(name, ".debug", NULL);
+
+	try_in(search, search->finder->symfs, 0, name);
+	try_in(search, search->finder->symfs, 0, debug);
+}
+
+static void try_build_id(struct search *search)
+{
+	const char *id = search->build_id;
+	g_autofree char *link = NULL;
+
+	if (!id || strlen(id) < 3)
+		return;
+	link = g_strdup_printf(".build-id/%.2s/%s.debug", id, id + 2);
+	try_in(search, search->finder->symfs, 0, link);
+	try_path(search, DEBUG_DIRECTORY "/%s", link);
+}
+
+static struct elf_file *conclude(struct search *search)
+{
+	struct debuginfod *server = search->finder->debuginfod;
+
+	if (!search->found && server && search->build_id)
+		consider(search, debuginfod_open(server, search->build_id));
+	if (!search->found)
+		return search->second_best;
+	g_clear_pointer(&search->second_best, elf_file_destroy);
+	return search->found;
+}
+
+struct elf_file *finder_object(const struct finder *finder, const char *path,
+			       const char *build_id)
+{
+	struct search search = { finder, &sampctl_itself, .build_id = build_id };
+
+	try_path(&search, "%s", path);
+	try_loose(&search, path);
+	try_build_id(&search);
+	try_path(&search, "%s.debug", path);
+	return conclude(&search);
+}
+
+/* Both kinds of link are a file's name and then what proves it right. */
+static const char *read_link(const struct elf_file *file, const char *section,
+			     size_t align, const u8 **proof, size_t *proof_size)
+{
+	Elf_Data *data =
+		elf_file_data(file, elf_file_section(file, section, NULL));
+	size_t used;
+
+	if (!data || data->d_size > PATH_MAX)
+		return NULL;
+	used = (strnlen(data->d_buf, data->d_size) + align) / align * align;
+	if (used >= data->d_size)
+		return NULL;
+	*proof = (u8 *)data->d_buf + used;
+	*proof_size = data->d_size - used;
+	return data->d_buf;
+}
+
+struct elf_file *finder_debug_file(const struct finder *finder,
+				   const struct seeker *seeker,
+				   const struct elf_file *file, const char *path)
+{
+	struct search search = { finder, seeker, .build_id = file->build_id,
+				 .needs_dwarf = true };
+	g_autofree char *directory = g_path_get_dirname(path);
+	const char *link;
+	const u8 *crc;
+	size_t size;
+
+	try_build_id(&search);
+	link = read_link(file, ".gnu_debuglink", 4, &crc, &size);
+	if (link && size >= sizeof(search.crc)) {
+		memcpy(&search.crc, crc, sizeof(search.crc));
+		try_path(&search, "%s/%s", directory, link);
+		try_path(&search, "%s/.debug/%s", directory, link);
+		try_path(&search, DEBUG_DIRECTORY "%s/%s", directory, link);
+		try_loose(&search, link);
+	}
+	if (file->build_id) {
+		try_in(&search, finder->symfs, 0, path);
+		try_loose(&search, path);
+		try_path(&search, "%s.debug", path);
+		try_path(&search, DEBUG_DIRECTORY "%s.debug", path);
+		try_path(&search, DEBUG_DIRECTORY "%s", path);
+	}
+	return conclude(&search);
+}
+
+/* Where the file really is, past the links of a .build-id directory. */
+static char *directory_of(const struct elf_file *file)
+{
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", file->fd);
+	g_autofree char *path = g_file_read_link(link, NULL);
+
+	return g_path_get_dirname(path ?: "/");
+}
+
+struct elf_file *finder_shared_dwarf(const struct finder *finder,
+				     const struct seeker *seeker,
+				     const struct elf_file *file,
+				     const char *path)
+{
+	struct search search = { .finder = finder, .seeker = seeker };
+	g_autofree char *build_id = NULL;
+	const char *link;
+	const u8 *id;
+	size_t size;
+
+	link = read_link(file, ".gnu_debugaltlink", 1, &id, &size);
+	build_id = link ? build_id_text(id, size) : NULL;
+	if (!build_id)
+		return NULL;
+	search.build_id = build_id;
+	try_build_id(&search);
+	if (g_path_is_absolute(link)) {
+		try_path(&search, "%s", link);
+	} else {
+		g_autofree char *beside_dwarf = directory_of(file);
+		g_autofree char *beside_object = g_path_get_dirname(path);
+
+		try_path(&search, "%s/%s", beside_dwarf, link);
+		try_path(&search, "%s/%s", beside_object, link);
+	}
+	try_loose(&search, link);
+	return conclude(&search);
+}
+
+struct elf_file *finder_kernel_file(const struct finder *finder,
+				    const char *const *paths,
+				    const char *build_id)
+{
+	struct search search = { finder, &sampctl_itself, .build_id = build_id,
+				 .needs_dwarf = true };
+
+	if (!build_id)
+		return NULL;
+	for (; *paths; paths++)
+		try_path(&search, "%s", *paths);
+	try_build_id(&search);
+	return conclude(&search);
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "maps/mapping.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+
+#define DELETED " (deleted)"
+#define MAX_VDSO_SIZE (1 << 20)
+
+enum mapping_kind region_kind(const struct region *region)
+{
+	static const char *const anonymous[] = { "//anon", "/dev/zero",
+						 "/anon_hugepage", "/SYSV" };
+	const char *path = region->file.path;
+
+	if (!strcmp(path, "[vdso]"))
+		return MAPPING_VDSO;
+	for (size_t i = 0; i < G_N_ELEMENTS(anonymous); i++) {
+		if (g_str_has_prefix(path, anonymous[i]))
+			return MAPPING_ANONYMOUS;
+	}
+	return *path == '/' ? MAPPING_FILE : MAPPING_ANONYMOUS;
+}
+
+/* Overlayfs and btrfs give stat() another device, and may add high bits. */
+static int if_same_inode(const struct mapping *mapping, int fd,
+			 const struct stat *st)
+{
+	if (fd < 0 || (u32)st->st_ino == (u32)mapping->region.file.inode)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+/* Works for a deleted file and in any namespace, but only while it is mapped. */
+static int open_mapped(const struct mapping *mapping)
+{
+	struct stat st;
+	char path[80];
+
+	snprintf(path, sizeof(path), "/proc/%u/map_files/%" PRIx64 "-%" PRIx64,
+		 mapping->tid, mapping->region.start, mapping->region.end);
+	return if_same_inode(mapping, open_regular(path, &st), &st);
+}
+
+/* A new file often gets the inode number of the one that it replaces. */
+static bool written_since_mapped(const struct mapping *mapping,
+				 const struct stat *st)
+{
+	u64 age = clock_ns(CLOCK_REALTIME) - timespec_ns(&st->st_mtim);
+
+	return mapping->since_ns && age < now_ns() - mapping->since_ns;
+}
+
+static int open_by_path(const struct mapping *mapping, const struct origin *origin)
+{
+	struct stat st;
+	int fd;
+
+	if (!origin)
+		return -1;
+	fd = origin_open(origin, mapping->region.file.path, origin->uid,
+			 ORIGIN_NO_SYMLINK, &st);
+	fd = if_same_inode(mapping, fd, &st);
+	if (fd >= 0 && written_since_mapped(mapping, &st)) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+static void hold_file(struct mapping *mapping)
+{
+	const struct file_id *id = &mapping->region.file;
+	int fd = open_mapped(mapping);
+	struct origin *live = origin_of_thread(mapping->tid);
+	struct origin *origin = live ?: mapping->origin;
+	struct elf_file *file;
+
+	if (fd < 0)
+		fd = open_by_path(mapping, origin);
+	file = elf_file_create(fd);
+	if (file)
+		mapping->binary = shelf_add(mapping->shelf, id, file, origin);
+	else if (fd < 0)
+		mapping->binary = shelf_find(mapping->shelf, id);
+	else
+		mapping->not_elf = true;
+	origin_put(live);
+}
+
+static struct elf_file *read_memory(u32 tid, u64 start, size_t size)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%u/mem", tid);
+	g_autofree u8 *image = g_malloc(size);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t got;
+
+	if (fd < 0)
+		return NULL;
+	got = pread(fd, image, size, start);
+	close(fd);
+	return got > 0 ? elf_file_from_memory(image, got) : NULL;
+}
+
+/* 64-bit processes all have the same vDSO, so ours will do for them. */
+static void hold_vdso(struct mapping *mapping)
+{
+	const struct region *region = &mapping->region;
+	size_t size = MIN(region->end - region->start, MAX_VDSO_SIZE);
+	bool compat = region->start <= UINT32_MAX;
+	struct file_id id = { .inode = compat, .path = region->file.path };
+	struct elf_file *file;
+
+	mapping->binary = shelf_find(mapping->shelf, &id);
+	if (mapping->binary)
+		return;
+	file = compat ? read_memory(mapping->tid, region->start, size) :
+			read_memory(getpid(), getauxval(AT_SYSINFO_EHDR), size);
+	if (file)
+		mapping->binary = shelf_add(mapping->shelf, &id, file, NULL);
+}
+
+static void mapping_run(struct job *job)
+{
+	struct mapping *mapping = container_of(job, struct mapping, job);
+
+	if (mapping->kind == MAPPING_VDSO)
+		hold_vdso(mapping);
+	else
+		hold_file(mapping);
+}
+
+static void mapping_clear(void *data)
+{
+	struct mapping *mapping = data;
+
+	if (mapping->binary)
+		shelf_release(mapping->shelf, mapping->binary);
+	shelf_put(mapping->shelf);
+	origin_put(mapping->origin);
+	g_free(mapping->region.file.path);
+}
+
+struct mapping *mapping_create(struct shelf *shelf, const struct region *region,
+			       u32 tid, struct origin *origin, u64 since_ns)
+{
+	struct mapping *mapping = g_atomic_rc_box_new0(struct mapping);
+	size_t length = strlen(region->file.path);
+
+	if (g_str_has_suffix(region->file.path, DELETED))
+		length -= strlen(DELETED);
+	*mapping = (struct mapping){
+		.job = { .run = mapping_run, .clear = mapping_clear },
+		.region = *region,
+		.kind = region_kind(region),
+		.since_ns = since_ns,
+		.tid = tid,
+		.shelf = shelf_get(shelf),
+		.origin = origin_get(origin),
+	};
+	mapping->region.file.path = g_strndup(region->file.path, length);
+	if (mapping->kind == MAPPING_ANONYMOUS)
+		mapping->job.done = true;
+	else
+		job_start(&mapping->job);
+	return mapping;
+}

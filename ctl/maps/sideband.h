@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_MAPS_SIDEBAND_H
+#define SAMPCTL_MAPS_SIDEBAND_H
+
+#include "maps/tracker.h"
+#include "util/error.h"
+
+/*
+ * Tells a tracker of every fork, exec and executable mapping on the machine,
+ * from a thread of its own. The perf events are per CPU, since those per task
+ * would add to each context switch of the target.
+ */
+struct sideband;
+
+/* @forks: whether processes that are yet to be born will be sampled. */
+struct sideband *sideband_create(struct tracker *tracker, bool forks,
+				 GError **err);
+void sideband_destroy(struct sideband *sideband);
+
+/* On return, the tracker has had all the events up to @time_ns. */
+void sideband_catch_up(struct sideband *sideband, u64 time_ns);
+
+#endif

@@ -1,0 +1,332 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "maps/tracker.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#include "util/clock.h"
+
+#define MAX_BACKLOG 16384
+#define SWEEP_INTERVAL_NS NSEC_PER_SEC
+#define RESURVEY_INTERVAL_NS NSEC_PER_SEC
+/* A capture can be that much older than the drain that brings it. */
+#define GRACE_NS NSEC_PER_SEC
+
+struct process {
+	u64 gone_ns; /* When it was found to have died, or 0. */
+	GPtrArray *spaces; /* Oldest first, and never empty. */
+};
+
+struct tracker {
+	struct shelf *shelf;
+	struct origin *own;
+	bool children;
+	u64 swept_ns;
+
+	GMutex lock; /* Never held across a call that needs the target's locks. */
+	GHashTable *processes;
+	/* The recent events of other processes, any of which a capture may name. */
+	GQueue backlog;
+	bool lost_events;
+};
+
+struct map_event *map_event_copy(const struct map_event *event)
+{
+	struct map_event *copy = g_memdup2(event, sizeof(*event));
+
+	copy->region.file.path = g_strdup(event->region.file.path);
+	return copy;
+}
+
+void map_event_free(void *data)
+{
+	struct map_event *event = data;
+
+	g_free(event->region.file.path);
+	g_free(event);
+}
+
+static void process_free(void *data)
+{
+	struct process *process = data;
+
+	g_ptr_array_unref(process->spaces);
+	g_free(process);
+}
+
+struct tracker *tracker_create(bool children)
+{
+	struct tracker *tracker = g_new0(struct tracker, 1);
+
+	tracker->children = children;
+	tracker->shelf = shelf_create();
+	tracker->own = origin_of_directory("/");
+	g_mutex_init(&tracker->lock);
+	tracker->processes =
+		g_hash_table_new_full(NULL, NULL, NULL, process_free);
+	return tracker;
+}
+
+void tracker_destroy(struct tracker *tracker)
+{
+	g_queue_clear_full(&tracker->backlog, map_event_free);
+	g_hash_table_unref(tracker->processes);
+	g_mutex_clear(&tracker->lock);
+	origin_put(tracker->own);
+	shelf_put(tracker->shelf);
+	g_free(tracker);
+}
+
+static struct process *find_process(struct tracker *tracker, u32 tgid)
+{
+	return g_hash_table_lookup(tracker->processes, GUINT_TO_POINTER(tgid));
+}
+
+static struct process *add_process(struct tracker *tracker, u32 tgid)
+{
+	struct process *process = g_new0(struct process, 1);
+
+	process->spaces =
+		g_ptr_array_new_with_free_func((GDestroyNotify)space_destroy);
+	g_hash_table_insert(tracker->processes, GUINT_TO_POINTER(tgid), process);
+	return process;
+}
+
+static struct space *space_at(const struct process *process, u64 time_ns)
+{
+	u32 i = process->spaces->len - 1;
+
+	while (i &&
+	       ((struct space *)process->spaces->pdata[i])->since_ns > time_ns)
+		i--;
+	return process->spaces->pdata[i];
+}
+
+static struct space *current_space(const struct process *process)
+{
+	return space_at(process, UINT64_MAX);
+}
+
+static void enter_space(struct process *process, struct space *space)
+{
+	if (process->spaces->len)
+		space_end(current_space(process), space->since_ns);
+	g_ptr_array_add(process->spaces, space);
+	process->gone_ns = 0;
+}
+
+/* The process may have changed its root or its user, or be gone already. */
+static struct space *empty_space(u32 tgid, u64 since_ns, struct origin *former)
+{
+	struct origin *origin = origin_of_thread(tgid);
+	struct space *space = space_create(tgid, since_ns, origin ?: former);
+
+	origin_put(origin);
+	return space;
+}
+
+static struct space *surveyed_space(struct tracker *tracker, u32 tgid,
+				    u64 since_ns)
+{
+	struct space *space = empty_space(tgid, since_ns, tracker->own);
+
+	space->survey = survey_create(tracker->shelf, tgid, space->origin);
+	return space;
+}
+
+static void apply_fork(struct tracker *tracker, struct process *process,
+		       const struct map_event *event)
+{
+	const struct process *parent = find_process(tracker, event->parent);
+	u64 time_ns = event->time_ns;
+
+	enter_space(process,
+		    parent ? space_fork(space_at(parent, time_ns), event->tgid,
+					time_ns) :
+			     surveyed_space(tracker, event->tgid, time_ns));
+}
+
+static void apply(struct tracker *tracker, struct process *process,
+		  const struct map_event *event)
+{
+	if (event->type == MAP_EVENT_FORK)
+		apply_fork(tracker, process, event);
+	else if (event->type == MAP_EVENT_EXEC)
+		enter_space(process, empty_space(event->tgid, event->time_ns,
+						 current_space(process)->origin));
+	else
+		space_map(current_space(process), tracker->shelf,
+			  &event->region, event->tid, event->time_ns);
+}
+
+static void start_over(struct tracker *tracker, u64 time_ns)
+{
+	struct process *process;
+	GHashTableIter iter;
+	void *tgid;
+
+	tracker->lost_events = true;
+	g_queue_clear_full(&tracker->backlog, map_event_free);
+	g_hash_table_iter_init(&iter, tracker->processes);
+	while (g_hash_table_iter_next(&iter, &tgid, (void **)&process)) {
+		if (!process->gone_ns)
+			enter_space(process,
+				    surveyed_space(tracker, GPOINTER_TO_UINT(tgid),
+						   time_ns));
+	}
+}
+
+static struct process *followed_process(struct tracker *tracker,
+					const struct map_event *event)
+{
+	struct process *process = find_process(tracker, event->tgid);
+
+	if (!process && tracker->children && event->type == MAP_EVENT_FORK &&
+	    find_process(tracker, event->parent))
+		return add_process(tracker, event->tgid);
+	return process;
+}
+
+void tracker_apply(struct tracker *tracker, const struct map_event *event)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+	struct process *process;
+
+	if (event->type == MAP_EVENT_LOST) {
+		start_over(tracker, event->time_ns);
+		return;
+	}
+	process = followed_process(tracker, event);
+	if (process) {
+		apply(tracker, process, event);
+		return;
+	}
+	g_queue_push_tail(&tracker->backlog, map_event_copy(event));
+	if (tracker->backlog.length > MAX_BACKLOG)
+		map_event_free(g_queue_pop_head(&tracker->backlog));
+}
+
+static struct process *follow(struct tracker *tracker, u32 tgid)
+{
+	struct process *process = find_process(tracker, tgid);
+
+	if (process)
+		return process;
+	process = add_process(tracker, tgid);
+	enter_space(process, surveyed_space(tracker, tgid, 0));
+
+	for (GList *link = tracker->backlog.head; link; link = link->next) {
+		const struct map_event *event = link->data;
+
+		if (event->tgid != tgid)
+			continue;
+		/* The child may be gone, and only its parent tell what it had. */
+		if (event->type == MAP_EVENT_FORK && event->parent)
+			follow(tracker, event->parent);
+		apply(tracker, process, event);
+	}
+	return process;
+}
+
+void tracker_follow(struct tracker *tracker, u32 tgid)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	follow(tracker, tgid);
+}
+
+struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return space_at(follow(tracker, tgid), time_ns);
+}
+
+u64 tracker_version(struct tracker *tracker, const struct space *space,
+		    u64 time_ns)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return space_version(space, time_ns);
+}
+
+struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
+			     u64 addr, u64 time_ns)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return space_find(space, addr, time_ns);
+}
+
+struct mapping *tracker_find_below(struct tracker *tracker,
+				   const struct space *space, u64 addr,
+				   u64 time_ns)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return space_find_below(space, addr, time_ns);
+}
+
+struct survey *tracker_resurvey(struct tracker *tracker, struct space *space)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+	struct survey *last = space->resurvey;
+
+	if (space != current_space(find_process(tracker, space->tgid)))
+		return NULL;
+	if (last && (!job_done(&last->job) ||
+		     now_ns() - last->finished_ns < RESURVEY_INTERVAL_NS))
+		return NULL;
+	space_resurvey(space, survey_create(tracker->shelf, space->tgid,
+					    space->origin));
+	return space->resurvey;
+}
+
+static gboolean sweep_process(void *tgid, void *value, void *horizon)
+{
+	u64 time_ns = *(u64 *)horizon;
+	struct process *process = value;
+
+	if (process->gone_ns)
+		return process->gone_ns < time_ns;
+	/* The exit of a leader is not that of its process, so ask. */
+	if (kill(GPOINTER_TO_INT(tgid), 0) && errno == ESRCH)
+		process->gone_ns = now_ns();
+	while (process->spaces->pdata[0] != space_at(process, time_ns))
+		g_ptr_array_remove_index(process->spaces, 0);
+	space_settle(process->spaces->pdata[0], time_ns);
+	return false;
+}
+
+void tracker_advance(struct tracker *tracker, u64 time_ns)
+{
+	const struct map_event *oldest;
+
+	if (time_ns < GRACE_NS || time_ns < tracker->swept_ns + SWEEP_INTERVAL_NS)
+		return;
+	tracker->swept_ns = time_ns;
+	time_ns -= GRACE_NS;
+
+	g_mutex_lock(&tracker->lock);
+	while ((oldest = g_queue_peek_head(&tracker->backlog)) &&
+	       oldest->time_ns < time_ns)
+		map_event_free(g_queue_pop_head(&tracker->backlog));
+	g_hash_table_foreach_remove(tracker->processes, sweep_process, &time_ns);
+	g_mutex_unlock(&tracker->lock);
+	shelf_trim(tracker->shelf);
+}
+
+bool tracker_lost_events(struct tracker *tracker)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	return tracker->lost_events;
+}

@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbols/kernel/kernel_resolver.h"
+
+#include <sys/utsname.h>
+
+#include "symbols/kernel/kallsyms.h"
+#include "symbols/kernel/vmlinux.h"
+#include "symbols/object.h"
+#include "util/clock.h"
+#include "util/ranges.h"
+
+#define IMAGE_NAME "[kernel.kallsyms]"
+#define MODULES_CHECK_NS (NSEC_PER_SEC / 2)
+#define REREAD_NS (10 * NSEC_PER_SEC)
+#define MAX_VARIABLE_OFFSET (1 << 20)
+
+struct kernel_site {
+	u64 addr;
+	u32 flags;
+	bool in_image;
+	struct frames *frames;
+};
+
+struct kernel {
+	struct namer *namer;
+	char *root;
+	char *build_id;
+	struct vmlinux *vmlinux;
+	struct kallsyms *kallsyms; /* NULL until needed, or if @hidden. */
+	bool hidden;
+	u64 read_ns;
+	GArray *modules; /* Ranges, whose names are interned. */
+	u64 checked_ns;
+	GHashTable *sites;
+};
+
+static guint site_hash(const void *key)
+{
+	return ((const struct kernel_site *)key)->addr;
+}
+
+static gboolean site_equal(const void *left, const void *right)
+{
+	const struct kernel_site *a = left, *b = right;
+
+	return a->addr == b->addr && a->flags == b->flags;
+}
+
+static void site_free(void *data)
+{
+	struct kernel_site *site = data;
+
+	g_free(site->frames);
+	g_free(site);
+}
+
+static char *read_build_id(const char *root, const char *notes_path)
+{
+	g_autofree char *path = g_build_filename(root, notes_path, NULL);
+	g_autofree char *notes = NULL;
+	size_t size;
+
+	if (!g_file_get_contents(path, &notes, &size, NULL))
+		return NULL;
+	return build_id_from_notes(notes, size);
+}
+
+char *kernel_build_id(const char *root)
+{
+	return read_build_id(root, "sys/kernel/notes");
+}
+
+struct kernel *kernel_create(struct namer *namer, const char *root,
+			     const char *vmlinux, GError **err)
+{
+	struct kernel *kernel = g_new0(struct kernel, 1);
+	struct utsname system = {};
+
+	kernel->namer = namer;
+	kernel->root = g_strdup(root);
+	kernel->build_id = kernel_build_id(root);
+	kernel->modules = ranges_create();
+	kernel->sites =
+		g_hash_table_new_full(site_hash, site_equal, site_free, NULL);
+	uname(&system);
+	kernel->vmlinux = vmlinux_create(namer, vmlinux, system.release,
+					 kernel->build_id, err);
+	if (kernel->vmlinux)
+		return kernel;
+	kernel_destroy(kernel);
+	return NULL;
+}
+
+void kernel_destroy(struct kernel *kernel)
+{
+	g_hash_table_unref(kernel->sites);
+	g_array_unref(kernel->modules);
+	g_clear_pointer(&kernel->kallsyms, kallsyms_destroy);
+	g_clear_pointer(&kernel->vmlinux, vmlinux_destroy);
+	g_free(kernel->build_id);
+	g_free(kernel->root);
+	g_free(kernel);
+}
+
+/* "NAME SIZE USERS DEPENDENTS STATE ADDRESS" */
+static GArray *read_modules(const char *root)
+{
+	g_autofree char *path = g_build_filename(root, "proc/modules", NULL);
+	GArray *modules = ranges_create();
+	g_autofree char *text = NULL;
+	char *rest, *line;
+
+	g_file_get_contents(path, &text, NULL, NULL);
+	for (rest = text; (line = strsep(&rest, "\n"));) {
+		const char *address = strstr(line, " 0x");
+		struct range module = { .name = g_intern_string(
+						strsep(&line, " ")) };
+
+		if (!address)
+			continue;
+		module.start = strtoull(address + 1, NULL, 16);
+		module.end = module.start + strtoull(line, NULL, 10);
+		g_array_append_val(modules, module);
+	}
+	ranges_sort(modules);
+	return modules;
+}
+
+static gboolean is_outside_image(void *key, void *value G_GNUC_UNUSED,
+				 void *data G_GNUC_UNUSED)
+{
+	return !((struct kernel_site *)key)->in_image;
+}
+
+static void forget_symbols(struct kernel *kernel)
+{
+	g_clear_pointer(&kernel->kallsyms, kallsyms_destroy);
+	g_hash_table_foreach_remove(kernel->sites, is_outside_image, NULL);
+}
+
+static void check_modules(struct kernel *kernel)
+{
+	g_autoptr(GArray) before = kernel->modules;
+	GArray *now = read_modules(kernel->root);
+
+	kernel->modules = now;
+	kernel->checked_ns = now_ns();
+	if (now->len != before->len ||
+	    (now->len && memcmp(now->data, before->data,
+				now->len * sizeof(struct range)) != 0))
+		forget_symbols(kernel);
+}
+
+static struct kallsyms *symbols(struct kernel *kernel)
+{
+	g_autofree char *path = NULL;
+	g_autoptr(GError) err = NULL;
+
+	if (kernel->kallsyms || kernel->hidden)
+		return kernel->kallsyms;
+	if (!kernel->checked_ns)
+		check_modules(kernel);
+	path = g_build_filename(kernel->root, "proc/kallsyms", NULL);
+	kernel->kallsyms = kallsyms_create(path, &err);
+	kernel->read_ns = now_ns();
+	kernel->hidden = !kernel->kallsyms;
+	if (err)
+		dictionary_note(kernel->namer->dict, 0,
+				"kernel frames have no names: %s", err->message);
+	return kernel->kallsyms;
+}
+
+static bool is_loaded(const struct kernel *kernel, const char *name)
+{
+	for (u32 i = 0; i < kernel->modules->len; i++) {
+		if (!strcmp(range_at(kernel->modules, i)->name, name))
+			return true;
+	}
+	return false;
+}
+
+/* Symbols have no sizes, so one counts only if it was there when @addr was. */
+static const struct kernel_symbol *find_outside_image(struct kernel *kernel,
+						      u64 addr, u64 asked_ns)
+{
+	const struct kernel_symbol *symbol;
+	const struct range *module;
+
+	check_modules(kernel);
+	module = ranges_find(kernel->modules, addr);
+	/* Nothing tells cheaply when BPF programs come and go. */
+	if (!module && now_ns() - kernel->read_ns > REREAD_NS)
+		forget_symbols(kernel);
+	if (!symbols(kernel))
+		return NULL;
+	symbol = kallsyms_in_modules(kernel->kallsyms, addr);
+	if (!symbol || (module && !strcmp(symbol->module, module->name)))
+		return symbol;
+	/* From Linux 6.4, a module's data lies apart from its code. */
+	if (is_loaded(kernel, symbol->module))
+		return symbol->is_code ? NULL : symbol;
+	return kernel->read_ns + REREAD_NS > asked_ns && symbol->is_code ?
+		       symbol :
+		       NULL;
+}
+
+static const struct kernel_symbol *find_symbol(struct kernel *kernel, u64 addr)
+{
+	if (!symbols(kernel))
+		return NULL;
+	return kallsyms_in_image(kernel->kallsyms, addr) ?:
+		       find_outside_image(kernel, addr, now_ns());
+}
+
+static u32 module_object(struct kernel *kernel, const char *name)
+{
+	g_autofree char *notes =
+		g_strdup_printf("sys/module/%s/notes/.note.gnu.build-id", name);
+	g_autofree char *build_id = read_build_id(kernel->root, notes);
+
+	return namer_object(kernel->namer, OBJECT_MODULE, name, build_id);
+}
+
+static u32 image_object(struct kernel *kernel)
+{
+	return namer_object(kernel->namer, OBJECT_KERNEL, IMAGE_NAME,
+			    kernel->build_id);
+}
+
+/* No address goes into a recording: it would give the kernel's layout away. */
+static u32 pseudo_frame(struct kernel *kernel, const char *name)
+{
+	return namer_plain_frame(kernel->namer, image_object(kernel), 0, 0, name);
+}
+
+static struct kernel_site *create_site(struct kernel *kernel, u64 addr, u32 flags)
+{
+	const struct kernel_symbol *symbol =
+		find_symbol(kernel, addr - !!(flags & FRAME_RETURN));
+	struct kernel_site *site = g_new0(struct kernel_site, 1);
+	/* First in any case: a module's debug info is found through it. */
+	u32 image = image_object(kernel);
+
+	site->addr = addr;
+	site->flags = flags;
+	if (!symbol || !symbol->is_code) {
+		site->frames = frames_of_one(pseudo_frame(kernel, "[unknown]"));
+	} else if (symbol->module) {
+		site->frames =
+			vmlinux_frames(kernel->vmlinux,
+				       module_object(kernel, symbol->module),
+				       symbol->name, addr - symbol->addr, flags);
+	} else {
+		u64 offset = addr - kallsyms_text_start(kernel->kallsyms);
+
+		site->in_image = true;
+		site->frames = vmlinux_frames(kernel->vmlinux, image,
+					      symbol->name, offset, flags);
+	}
+	g_hash_table_add(kernel->sites, site);
+	return site;
+}
+
+static const struct frames *frames_at(struct kernel *kernel, u64 addr, u32 flags)
+{
+	struct kernel_site key = { .addr = addr, .flags = flags };
+	struct kernel_site *site = g_hash_table_lookup(kernel->sites, &key);
+
+	/* Another module may have taken the place. */
+	if (site && !site->in_image &&
+	    now_ns() - kernel->checked_ns > MODULES_CHECK_NS) {
+		check_modules(kernel);
+		site = g_hash_table_lookup(kernel->sites, &key);
+	}
+	return (site ?: create_site(kernel, addr, flags))->frames;
+}
+
+u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count, bool exact)
+{
+	struct dictionary *dict = kernel->namer->dict;
+	u32 stack = 0;
+
+	if (count && !addrs[count - 1]) {
+		stack = dictionary_stack(dict, 0,
+					 namer_plain_frame(kernel->namer,
+							   image_object(kernel),
+							   0, 0, "[truncated]"));
+		count--;
+	}
+	while (count--) {
+		u32 flags = exact && !count ? 0 : FRAME_RETURN;
+
+		stack = stack_with_frames(dict, stack,
+					  frames_at(kernel, addrs[count], flags));
+		/* One frame says as much as any number that are all alike. */
+		if (kernel->hidden)
+			break;
+	}
+	return stack;
+}
+
+char *kernel_variable(struct kernel *kernel, u64 addr)
+{
+	const struct kernel_symbol *symbol;
+
+	/* Most locks are on the heap, which is far from the image and modules. */
+	if (!symbols(kernel) ||
+	    addr - kallsyms_text_start(kernel->kallsyms) > UINT32_MAX)
+		return NULL;
+	symbol = find_symbol(kernel, addr);
+	if (!symbol || symbol->is_code ||
+	    addr - symbol->addr > MAX_VARIABLE_OFFSET)
+		return NULL;
+	return name_with_offset(symbol->name, addr - symbol->addr);
+}

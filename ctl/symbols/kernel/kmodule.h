@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_KERNEL_KMODULE_H
+#define SAMPCTL_SYMBOLS_KERNEL_KMODULE_H
+
+#include "files/search_path.h"
+
+/* The debug info of one kernel module. */
+struct kmodule;
+
+/* Returns the paths of the modules under @trees, as an array for each name. */
+GHashTable *kmodule_list(const GPtrArray *trees);
+
+/* Returns NULL if there is no debug info for that build. */
+struct kmodule *kmodule_create(const struct finder *finder, GHashTable *paths,
+			       const char *name, const char *build_id);
+void kmodule_destroy(struct kmodule *module);
+
+/* Adds the places at @offset in @function. Returns when the module was built. */
+time_t kmodule_places(struct kmodule *module, const char *function, u64 offset,
+		      GArray *places);
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_KERNEL_VMLINUX_H
+#define SAMPCTL_SYMBOLS_KERNEL_VMLINUX_H
+
+#include "symbols/frame_builder.h"
+
+/*
+ * The debug info of a kernel and its modules. Offsets do not depend on where
+ * they were loaded: in the image they count from _stext, and in a module, whose
+ * sections the kernel scatters, from the start of the function.
+ */
+struct vmlinux;
+
+/*
+ * Looks in the usual places unless @path is given. Fails only if that is not the
+ * kernel with @build_id.
+ */
+struct vmlinux *vmlinux_create(struct namer *namer, const char *path,
+			       const char *release, const char *build_id,
+			       GError **err);
+void vmlinux_destroy(struct vmlinux *vmlinux);
+
+/* The image with debug info in one of the usual places, or NULL. */
+struct elf_file *vmlinux_search(const struct finder *finder,
+				const char *release, const char *build_id);
+
+/*
+ * Returns the frames, to be freed, for an offset in the kernel or a module.
+ * @function is its name in kallsyms, and all there is without debug info.
+ */
+struct frames *vmlinux_frames(struct vmlinux *vmlinux, u32 object,
+			      const char *function, u64 offset, u32 flags);
+
+#endif
