@@ -48,7 +48,7 @@ row_bystander()
 	local other
 
 	echo "The two threads, while another process is sampled"
-	launch sampling sleepers 10
+	launch kmod/sampling sleepers 10
 	other=$target
 	launch bench rate pingpong 0
 	base=$(rate 500)
@@ -134,7 +134,7 @@ idle_cost()
 {
 	local sleepers
 
-	launch sampling sleepers "$1"
+	launch kmod/sampling sleepers "$1"
 	sleepers=$target
 	launch bench rate spin 0
 	# The kernel is busy with so many new threads for a while.
@@ -175,7 +175,7 @@ row_snapshot()
 	local ours
 
 	echo "A dump of 3,000 threads, start to finish"
-	launch sampling sleepers 3000
+	launch kmod/sampling sleepers 3000
 	keep_clock_running
 	# The first run fills the page cache.
 	timed sampctl snapshot --tgid "$target"
@@ -251,7 +251,7 @@ row_memory()
 	local sleepers before early late
 
 	echo "Memory, sampling 3,000 idle threads and a lock convoy"
-	launch sampling sleepers 3000
+	launch kmod/sampling sleepers 3000
 	sleepers=$target
 	launch waits convoy
 	# Lets the kernel free what earlier rows left.
