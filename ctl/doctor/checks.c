@@ -16,24 +16,25 @@ enum grade {
 	GRADE_FAIL,
 };
 
-struct finding {
+struct check_result {
 	enum grade grade;
 	char *text;
 	char *cure;
 };
 
 G_GNUC_PRINTF(3, 4)
-static void find(struct finding *finding, enum grade grade, const char *fmt, ...)
+static void find(struct check_result *result, enum grade grade, const char *fmt,
+		 ...)
 {
 	va_list args;
 
 	va_start(args, fmt);
-	finding->grade = grade;
-	finding->text = g_strdup_vprintf(fmt, args);
+	result->grade = grade;
+	result->text = g_strdup_vprintf(fmt, args);
 	va_end(args);
 }
 
-#define cure(finding, ...) ((finding)->cure = g_strdup_printf(__VA_ARGS__))
+#define cure(result, ...) ((result)->cure = g_strdup_printf(__VA_ARGS__))
 
 static GString *missing_capabilities(const struct machine *m)
 {
@@ -71,7 +72,7 @@ static bool needs_signature(const struct machine *m)
 	       (m->lockdown && !g_str_equal(m->lockdown, "none"));
 }
 
-static void check_kernel(const struct machine *m, struct finding *f)
+static void check_kernel(const struct machine *m, struct check_result *f)
 {
 	if (strverscmp(m->release, OLDEST_KERNEL) < 0) {
 		find(f, GRADE_FAIL, "Linux %s is too old", m->release);
@@ -91,7 +92,7 @@ static void check_kernel(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_privileges(const struct machine *m, struct finding *f)
+static void check_privileges(const struct machine *m, struct check_result *f)
 {
 	g_autoptr(GString) missing = missing_capabilities(m);
 
@@ -109,7 +110,7 @@ static void check_privileges(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_lockdown(const struct machine *m, struct finding *f)
+static void check_lockdown(const struct machine *m, struct check_result *f)
 {
 	if (is_confidential(m)) {
 		find(f, GRADE_FAIL,
@@ -121,7 +122,7 @@ static void check_lockdown(const struct machine *m, struct finding *f)
 	}
 }
 
-static void cure_by_building(const struct machine *m, struct finding *f)
+static void cure_by_building(const struct machine *m, struct check_result *f)
 {
 	g_autofree char *headers =
 		g_strdup_printf("Install linux-headers-%s. Then run", m->release);
@@ -131,7 +132,7 @@ static void cure_by_building(const struct machine *m, struct finding *f)
 	     m->has_headers ? "Run" : headers);
 }
 
-static void check_unloaded_module(const struct machine *m, struct finding *f)
+static void check_unloaded_module(const struct machine *m, struct check_result *f)
 {
 	const struct module_file *file = &m->file;
 
@@ -159,7 +160,7 @@ static void check_unloaded_module(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_module(const struct machine *m, struct finding *f)
+static void check_module(const struct machine *m, struct check_result *f)
 {
 	if (!m->loaded_version) {
 		check_unloaded_module(m, f);
@@ -180,7 +181,7 @@ static void check_module(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_signing(const struct machine *m, struct finding *f)
+static void check_signing(const struct machine *m, struct check_result *f)
 {
 	const char *signer = m->file.signer;
 
@@ -202,7 +203,7 @@ static void check_signing(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_versions(const struct machine *m, struct finding *f)
+static void check_versions(const struct machine *m, struct check_result *f)
 {
 	const char *version = m->loaded_version ?: m->file.version;
 
@@ -221,7 +222,7 @@ static void check_versions(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_kernel_symbols(const struct machine *m, struct finding *f)
+static void check_kernel_symbols(const struct machine *m, struct check_result *f)
 {
 	if (m->kallsyms_trouble && !is_privileged(m)) {
 		find(f, GRADE_NOTE, "hidden from this process");
@@ -239,7 +240,7 @@ static void check_kernel_symbols(const struct machine *m, struct finding *f)
 	}
 }
 
-static void check_user_symbols(const struct machine *m, struct finding *f)
+static void check_user_symbols(const struct machine *m, struct check_result *f)
 {
 	if (m->has_libc_lines) {
 		find(f, GRADE_OK, "the C library has debug info");
@@ -252,7 +253,7 @@ static void check_user_symbols(const struct machine *m, struct finding *f)
 
 static const struct check {
 	const char *name;
-	void (*run)(const struct machine *m, struct finding *f);
+	void (*run)(const struct machine *m, struct check_result *f);
 } checks[] = {
 	{ "kernel", check_kernel },
 	{ "privileges", check_privileges },
@@ -264,19 +265,19 @@ static const struct check {
 	{ "user symbols", check_user_symbols },
 };
 
-static void print_finding(struct screen *screen, const char *name,
-			  const struct finding *finding)
+static void print_result(struct screen *screen, const char *name,
+			 const struct check_result *result)
 {
 	static const char *const grades[] = {
 		[GRADE_OK] = GREEN "ok  ",
 		[GRADE_NOTE] = YELLOW "note",
 		[GRADE_FAIL] = RED "FAIL",
 	};
-	g_autofree char *text = text_printable(finding->text);
-	g_autofree char *cure = text_printable(finding->cure ?: "");
+	g_autofree char *text = text_printable(result->text);
+	g_autofree char *cure = text_printable(result->cure ?: "");
 
 	screen_wrap(screen, 0, "%s" PLAIN "  " BOLD "%s" PLAIN ": %s",
-		    grades[finding->grade], name, text);
+		    grades[result->grade], name, text);
 	screen_wrap(screen, CURE_INDENT, "%s", cure);
 }
 
@@ -285,13 +286,13 @@ bool checks_print(struct screen *screen, const struct machine *machine)
 	bool works = true;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-		struct finding finding = {};
+		struct check_result result = {};
 
-		checks[i].run(machine, &finding);
-		print_finding(screen, checks[i].name, &finding);
-		works &= finding.grade != GRADE_FAIL;
-		g_free(finding.cure);
-		g_free(finding.text);
+		checks[i].run(machine, &result);
+		print_result(screen, checks[i].name, &result);
+		works &= result.grade != GRADE_FAIL;
+		g_free(result.cure);
+		g_free(result.text);
 	}
 	screen_gap(screen);
 	screen_wrap(screen, 0, BOLD "%s",

@@ -107,7 +107,7 @@ static void examine_module_file(struct module_file *file)
 		read_module_file(file, built);
 }
 
-static bool libc_has_lines(const struct finder *finder)
+static bool libc_has_lines(const struct search_path *search_path)
 {
 	struct elf_file *debug __destroy(elf_file) = NULL;
 	struct elf_file *libc __destroy(elf_file) = NULL;
@@ -119,14 +119,15 @@ static bool libc_has_lines(const struct finder *finder)
 	libc = elf_file_create(open_regular(info.dli_fname, &st));
 	if (!libc || has_dwarf(libc))
 		return libc;
-	debug = finder_debug_file(finder, &(struct seeker){}, libc,
-				  info.dli_fname);
+	debug = search_path_find_debug_file(search_path,
+					    &(struct lookup_context){}, libc,
+					    info.dli_fname);
 	return debug && has_dwarf(debug);
 }
 
 static void examine_symbols(struct machine *m)
 {
-	struct finder *finder = finder_create(&(struct symbol_options){}, NULL);
+	struct search_path *search_path = search_path_create(NULL, false, NULL);
 	g_autofree char *build_id = kernel_build_id("/");
 	struct elf_file *vmlinux __destroy(elf_file) = NULL;
 	g_autoptr(GError) err = NULL;
@@ -136,12 +137,12 @@ static void examine_symbols(struct machine *m)
 		kallsyms_destroy(kallsyms);
 	else
 		m->kallsyms_trouble = g_intern_string(err->message);
-	if (!finder)
+	if (!search_path)
 		return;
-	vmlinux = vmlinux_search(finder, m->release, build_id);
+	vmlinux = vmlinux_search(search_path, m->release, build_id);
 	m->has_kernel_lines = vmlinux;
-	m->has_libc_lines = libc_has_lines(finder);
-	finder_destroy(finder);
+	m->has_libc_lines = libc_has_lines(search_path);
+	search_path_destroy(search_path);
 }
 
 void machine_examine(struct machine *m)

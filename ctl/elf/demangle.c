@@ -9,7 +9,7 @@
 
 #define MAX_NAME 4096
 
-struct output {
+struct name_buffer {
 	char text[MAX_NAME];
 	size_t length;
 	jmp_buf full;
@@ -21,7 +21,7 @@ typedef int (*demangler)(const char *mangled, int options,
 /* Back references let a short symbol stand for a name of any length. */
 static void append(const char *text, size_t length, void *data)
 {
-	struct output *out = data;
+	struct name_buffer *out = data;
 	size_t room = MAX_NAME - out->length;
 
 	memcpy(out->text + out->length, text, MIN(length, room));
@@ -32,7 +32,7 @@ static void append(const char *text, size_t length, void *data)
 
 static char *demangle_with(demangler run, const char *symbol)
 {
-	g_autofree struct output *out = g_new(struct output, 1);
+	g_autofree struct name_buffer *out = g_new(struct name_buffer, 1);
 
 	out->length = 0;
 	if (setjmp(out->full))

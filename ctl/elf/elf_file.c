@@ -77,7 +77,7 @@ static char *read_build_id(const struct elf_file *file)
 }
 
 /* With extended numbering, a header can make libelf allocate without bound. */
-static bool has_modest_header(int fd)
+static bool has_bounded_header(int fd)
 {
 	union {
 		Elf32_Ehdr small;
@@ -108,7 +108,7 @@ static bool begin(struct elf_file *file)
 {
 	GElf_Shdr names;
 
-	if (fstat(file->fd, &file->st) || !has_modest_header(file->fd))
+	if (fstat(file->fd, &file->st) || !has_bounded_header(file->fd))
 		return false;
 	file->mapped = may_map(&file->st);
 	elf_version(EV_CURRENT);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "elf/gotable.h"
 
-#include "symbols/frame_builder.h"
+#include "elf/lines.h"
 
 /* The layout is that of pcHeader and _func in Go's src/runtime. */
 #define MAGIC_1_18 0xfffffff0
@@ -213,23 +213,23 @@ static char *file_name(const struct gotable *table, u64 function, s32 file)
 	return string_at(table, table->header[HEADER_FILE_NAMES] + name);
 }
 
-bool gotable_place(const struct gotable *table, u64 addr, GArray *places)
+bool gotable_location(const struct gotable *table, u64 addr, GArray *locations)
 {
 	u64 function = find_function(table, addr);
-	struct place place = {};
+	struct source_location location = {};
 	s32 file, line;
 
 	if (!function)
 		return false;
 	file = value_at(table, function, FUNCTION_FILE, addr);
 	line = value_at(table, function, FUNCTION_LINE, addr);
-	if (!places->len && file >= 0 && line > 0) {
-		place.file = file_name(table, function, file);
-		place.line = line;
-		g_array_append_val(places, place);
+	if (!locations->len && file >= 0 && line > 0) {
+		location.file = file_name(table, function, file);
+		location.line = line;
+		g_array_append_val(locations, location);
 	}
-	places_set_function(places,
-			    string_at(table, name_offset(table, function)));
+	locations_set_function(locations,
+			       string_at(table, name_offset(table, function)));
 	return true;
 }
 

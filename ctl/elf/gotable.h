@@ -16,7 +16,7 @@ struct gotable *gotable_create(const struct elf_file *file);
 void gotable_destroy(struct gotable *table);
 
 /* Names the outermost of @places, and gives it a line if it is new. */
-bool gotable_place(const struct gotable *table, u64 addr, GArray *places);
+bool gotable_location(const struct gotable *table, u64 addr, GArray *locations);
 
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,
 			  u64 pc, bool is_return);

@@ -16,20 +16,34 @@ struct lines {
 	GHashTable *functions; /* The ranges of each unit, by its DIE's address. */
 };
 
-static void place_clear(void *data)
+static void location_clear(void *data)
 {
-	struct place *place = data;
+	struct source_location *location = data;
 
-	g_free(place->function);
-	g_free(place->file);
+	g_free(location->function);
+	g_free(location->file);
 }
 
-GArray *places_create(void)
+GArray *locations_create(void)
 {
-	GArray *places = g_array_new(FALSE, TRUE, sizeof(struct place));
+	GArray *locations =
+		g_array_new(FALSE, TRUE, sizeof(struct source_location));
 
-	g_array_set_clear_func(places, place_clear);
-	return places;
+	g_array_set_clear_func(locations, location_clear);
+	return locations;
+}
+
+void locations_set_function(GArray *locations, char *function)
+{
+	struct source_location *outermost;
+
+	if (!function)
+		return;
+	if (!locations->len)
+		g_array_set_size(locations, 1);
+	outermost = &g_array_index(locations, struct source_location, 0);
+	g_free(outermost->function);
+	outermost->function = function;
 }
 
 struct lines *lines_create(Dwarf *dwarf)
@@ -183,8 +197,8 @@ static char *function_name(Dwarf_Die *die)
 	return name ? demangle(name) : NULL;
 }
 
-static void set_source(struct place *place, Dwarf_Die *unit, const char *file,
-		       u32 line)
+static void set_source(struct source_location *location, Dwarf_Die *unit,
+		       const char *file, u32 line)
 {
 	const char *directory = string_of(unit, DW_AT_comp_dir);
 
@@ -193,13 +207,14 @@ static void set_source(struct place *place, Dwarf_Die *unit, const char *file,
 		return;
 	if (directory && g_path_is_absolute(directory) &&
 	    strnlen(directory, PATH_MAX) < PATH_MAX)
-		place->file = g_canonicalize_filename(file, directory);
+		location->file = g_canonicalize_filename(file, directory);
 	else
-		place->file = g_strdup(file);
-	place->line = line;
+		location->file = g_strdup(file);
+	location->line = line;
 }
 
-static void set_call_site(struct place *place, Dwarf_Die *unit, Dwarf_Die *call)
+static void set_call_site(struct source_location *location, Dwarf_Die *unit,
+			  Dwarf_Die *call)
 {
 	Dwarf_Word file, line;
 	Dwarf_Files *files;
@@ -207,24 +222,25 @@ static void set_call_site(struct place *place, Dwarf_Die *unit, Dwarf_Die *call)
 	if (number_of(call, DW_AT_call_file, &file) &&
 	    number_of(call, DW_AT_call_line, &line) &&
 	    !dwarf_getsrcfiles(unit, &files, NULL))
-		set_source(place, unit, dwarf_filesrc(files, file, NULL, NULL),
-			   line);
+		set_source(location, unit,
+			   dwarf_filesrc(files, file, NULL, NULL), line);
 }
 
-static struct place *add_place(GArray *places, Dwarf_Die *function)
+static struct source_location *add_location(GArray *locations, Dwarf_Die *function)
 {
-	struct place place = {
+	struct source_location location = {
 		.function = function ? function_name(function) : NULL,
 	};
 
-	g_array_append_val(places, place);
-	return &g_array_index(places, struct place, places->len - 1);
+	g_array_append_val(locations, location);
+	return &g_array_index(locations, struct source_location,
+			      locations->len - 1);
 }
 
-void lines_find(struct lines *lines, u64 addr, GArray *places)
+void lines_find(struct lines *lines, u64 addr, GArray *locations)
 {
 	Dwarf_Die unit, scope;
-	struct place *place;
+	struct source_location *location;
 	Dwarf_Line *row;
 	bool found;
 	int line;
@@ -232,15 +248,15 @@ void lines_find(struct lines *lines, u64 addr, GArray *places)
 	if (!find_unit(lines, addr, &unit))
 		return;
 	found = find_function(lines, &unit, addr, &scope);
-	place = add_place(places, found ? &scope : NULL);
+	location = add_location(locations, found ? &scope : NULL);
 	for (int i = 0; found && i < MAX_DEPTH && descend(&scope, addr); i++) {
 		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-			set_call_site(place, &unit, &scope);
-			place = add_place(places, &scope);
+			set_call_site(location, &unit, &scope);
+			location = add_location(locations, &scope);
 		}
 	}
 
 	row = dwarf_getsrc_die(&unit, addr);
 	if (row && !dwarf_lineno(row, &line))
-		set_source(place, &unit, dwarf_linesrc(row, NULL, NULL), line);
+		set_source(location, &unit, dwarf_linesrc(row, NULL, NULL), line);
 }

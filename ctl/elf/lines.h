@@ -8,14 +8,17 @@
 #include "util/types.h"
 
 /* A function, and the line in it. What is unknown is NULL or 0. */
-struct place {
+struct source_location {
 	char *function;
 	char *file;
 	u32 line;
 };
 
 /* An array that frees the strings of its places. */
-GArray *places_create(void);
+GArray *locations_create(void);
+
+/* Takes over @function, if any, as the name of the outermost place. */
+void locations_set_function(GArray *locations, char *function);
 
 /* Finds the source of addresses in DWARF, reading only the units asked for. */
 struct lines;
@@ -24,6 +27,6 @@ struct lines *lines_create(Dwarf *dwarf);
 void lines_destroy(struct lines *lines);
 
 /* Adds the function at @addr and then those inlined into it, if it knows any. */
-void lines_find(struct lines *lines, u64 addr, GArray *places);
+void lines_find(struct lines *lines, u64 addr, GArray *locations);
 
 #endif

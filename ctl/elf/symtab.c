@@ -12,7 +12,7 @@ struct symbol {
 	bool unsized; /* The range is only as far as it could reach. */
 };
 
-struct table {
+struct symbol_table {
 	const struct elf_file *file;
 	Elf_Data *names;
 	bool complete; /* It has the local symbols too. */
@@ -36,7 +36,7 @@ static bool is_of_kind(const GElf_Sym *sym, enum symbol_kind kind)
  * A symbol without a size reaches to the next one. Where local symbols are
  * stripped that may be far past its end, so there it names one address.
  */
-static u64 unsized_end(const struct table *table, const GElf_Sym *sym)
+static u64 unsized_end(const struct symbol_table *table, const GElf_Sym *sym)
 {
 	GElf_Shdr shdr;
 
@@ -46,7 +46,7 @@ static u64 unsized_end(const struct table *table, const GElf_Sym *sym)
 	return table->complete ? shdr.sh_addr + shdr.sh_size : sym->st_value + 1;
 }
 
-static void add_symbol(GArray *symbols, const struct table *table,
+static void add_symbol(GArray *symbols, const struct symbol_table *table,
 		       const GElf_Sym *sym)
 {
 	struct symbol symbol = {
@@ -82,7 +82,7 @@ static bool has_local_function(Elf_Data *data, size_t nr_locals)
 static void add_table(GArray *symbols, const struct elf_file *file,
 		      const char *name, enum symbol_kind kind)
 {
-	struct table table = { .file = file };
+	struct symbol_table table = { .file = file };
 	Elf_Scn *section;
 	GElf_Shdr shdr;
 	Elf_Data *data;

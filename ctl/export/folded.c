@@ -2,14 +2,14 @@
 /* Folded stacks, for flamegraph.pl: "THREAD;root;...;leaf COUNT". */
 #include <string.h>
 
-#include "export/chain.h"
 #include "export/export.h"
+#include "export/joined_stack.h"
 #include "util/intern.h"
 
-struct tally {
+struct folded_count {
 	struct tally_key {
 		u32 name;
-		struct chain chain;
+		struct joined_stack joined;
 	} key;
 	u64 samples;
 	char *line;
@@ -29,7 +29,7 @@ static char *fold(const struct profile *profile, const struct tally_key *key)
 	GString *line = g_string_new(NULL);
 
 	append_name(line, thread_label(profile, key->name));
-	chain_frames(profile, &key->chain, frames);
+	joined_stack_frames(profile, &key->joined, frames);
 	for (u32 i = 0; i < frames->len; i++) {
 		const struct frame *frame = frames->pdata[i];
 
@@ -46,7 +46,7 @@ static char *fold(const struct profile *profile, const struct tally_key *key)
 
 static int compare_lines(const void *a, const void *b)
 {
-	const struct tally *const *x = a, *const *y = b;
+	const struct folded_count *const *x = a, *const *y = b;
 
 	return strcmp((*x)->line, (*y)->line);
 }
@@ -57,7 +57,7 @@ static void print_merged(FILE *out, const GPtrArray *sorted)
 	u64 samples = 0;
 
 	for (u32 i = 0; i < sorted->len; i++) {
-		struct tally *tally = sorted->pdata[i];
+		struct folded_count *tally = sorted->pdata[i];
 
 		samples += tally->samples;
 		if (i + 1 == sorted->len ||
@@ -73,12 +73,12 @@ bool export_folded(FILE *out, const struct selection *sel,
 		   G_GNUC_UNUSED GError **err)
 {
 	struct intern *tallies __destroy(intern) =
-		intern_create_for(struct tally);
+		intern_create_for(struct folded_count);
 	g_autoptr(GPtrArray) sorted = NULL;
 
 	for_each_run(sel, at) {
-		struct tally_key key = { at.run.name, run_chain(&at.run) };
-		struct tally *tally = intern_entry(tallies, &key);
+		struct tally_key key = { at.run.name, joined_stack_of(&at.run) };
+		struct folded_count *tally = intern_entry(tallies, &key);
 
 		if (!tally->line)
 			tally->line = fold(sel->profile, &key);

@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "export/chain.h"
 #include "export/export.h"
+#include "export/joined_stack.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "util/intern.h"
@@ -38,12 +38,12 @@ struct call {
 };
 
 struct leaf {
-	struct chain key;
+	struct joined_stack key;
 	u32 call;
 };
 
 /* The page's axis leaves out gaps and pauses. A piece lies between two. */
-struct piece {
+struct axis_segment {
 	u64 tick;
 	u64 position;
 };
@@ -55,7 +55,7 @@ struct page {
 	json_t *text_indexes;
 	struct intern *calls;
 	struct intern *leaves;
-	GArray *pieces;
+	GArray *segments;
 };
 
 /* Consumes @value. No "<" is left to end the script element. */
@@ -87,14 +87,14 @@ static u32 text_index(struct page *page, const char *text)
 
 static u32 leaf_call(struct page *page, const struct run *run)
 {
-	struct chain chain = run_chain(run);
-	struct leaf *leaf = intern_entry(page->leaves, &chain);
+	struct joined_stack joined = joined_stack_of(run);
+	struct leaf *leaf = intern_entry(page->leaves, &joined);
 	g_autoptr(GPtrArray) frames = NULL;
 
 	if (leaf->call)
 		return leaf->call;
 	frames = g_ptr_array_new();
-	chain_frames(page->sel->profile, &chain, frames);
+	joined_stack_frames(page->sel->profile, &joined, frames);
 	for (u32 i = 0; i < frames->len; i++) {
 		const struct frame *frame = frames->pdata[i];
 		struct call call = { leaf->call, text_index(page, frame->name),
@@ -107,22 +107,24 @@ static u32 leaf_call(struct page *page, const struct run *run)
 
 static u64 position(const struct page *page, u64 tick)
 {
-	const struct piece *pieces = (struct piece *)page->pieces->data;
-	u32 low = 0, high = page->pieces->len;
+	const struct axis_segment *segments =
+		(struct axis_segment *)page->segments->data;
+	u32 low = 0, high = page->segments->len;
 	u64 position;
 
 	while (high - low > 1) {
 		u32 middle = (low + high) / 2;
 
-		if (pieces[middle].tick <= tick)
+		if (segments[middle].tick <= tick)
 			low = middle;
 		else
 			high = middle;
 	}
-	position = pieces[low].position + MAX(tick, pieces[low].tick) -
-		   pieces[low].tick;
-	return high < page->pieces->len ? MIN(position, pieces[high].position) :
-					  position;
+	position = segments[low].position + MAX(tick, segments[low].tick) -
+		   segments[low].tick;
+	return high < page->segments->len ?
+		       MIN(position, segments[high].position) :
+		       position;
 }
 
 static int compare_cuts(const void *a, const void *b)
@@ -132,11 +134,11 @@ static int compare_cuts(const void *a, const void *b)
 	return (x->tick > y->tick) - (x->tick < y->tick);
 }
 
-static void find_pieces(struct page *page)
+static void find_segments(struct page *page)
 {
 	const struct profile *profile = page->sel->profile;
 	g_autoptr(GArray) cuts = g_array_copy(profile->gaps);
-	struct piece piece = { page->sel->first_tick, 0 };
+	struct axis_segment segment = { page->sel->first_tick, 0 };
 
 	for (u32 i = 0; i < profile->pauses->len; i++) {
 		const struct clock_record *clock =
@@ -146,17 +148,17 @@ static void find_pieces(struct page *page)
 		g_array_append_val(cuts, cut);
 	}
 	g_array_sort(cuts, compare_cuts);
-	g_array_append_val(page->pieces, piece);
+	g_array_append_val(page->segments, segment);
 	for (u32 i = 0; i < cuts->len; i++) {
 		const struct gap_record *cut =
 			&g_array_index(cuts, struct gap_record, i);
 
-		if (cut->tick + cut->count <= piece.tick ||
+		if (cut->tick + cut->count <= segment.tick ||
 		    cut->tick >= page->sel->end_tick)
 			continue;
-		piece.position = position(page, cut->tick);
-		piece.tick = MIN(cut->tick + cut->count, page->sel->end_tick);
-		g_array_append_val(page->pieces, piece);
+		segment.position = position(page, cut->tick);
+		segment.tick = MIN(cut->tick + cut->count, page->sel->end_tick);
+		g_array_append_val(page->segments, segment);
 	}
 }
 
@@ -164,14 +166,14 @@ static json_t *pieces_json(const struct page *page)
 {
 	json_t *list = json_array();
 
-	for (u32 i = 0; i < page->pieces->len; i++) {
-		const struct piece *piece =
-			&g_array_index(page->pieces, struct piece, i);
-		u64 ns = tick_time_ns(page->sel->profile, piece->tick);
+	for (u32 i = 0; i < page->segments->len; i++) {
+		const struct axis_segment *segment =
+			&g_array_index(page->segments, struct axis_segment, i);
+		u64 ns = tick_time_ns(page->sel->profile, segment->tick);
 
 		json_array_append_new(list,
 				      json_pack("{sI sf}", "position",
-						(json_int_t)piece->position,
+						(json_int_t)segment->position,
 						"seconds",
 						(double)ns / NSEC_PER_SEC));
 	}
@@ -236,7 +238,7 @@ static void put_data(struct page *page)
 	const struct selection *sel = page->sel;
 	FILE *out = page->out;
 
-	find_pieces(page);
+	find_segments(page);
 	fprintf(out, "{\"hz\":%u,\"ticks\":%" PRIu64 ",\"threads\":[",
 		sel->profile->session.hz, position(page, sel->end_tick));
 	put_threads(page);
@@ -275,9 +277,9 @@ bool export_html(FILE *out, const struct selection *sel, GError **err)
 	struct intern *calls __destroy(intern) =
 		intern_create(sizeof(struct call), 0);
 	struct intern *leaves __destroy(intern) = intern_create_for(struct leaf);
-	g_autoptr(GArray)
-		pieces = g_array_new(false, false, sizeof(struct piece));
-	struct page page = { out, sel, texts, indexes, calls, leaves, pieces };
+	g_autoptr(GArray) segments =
+		g_array_new(false, false, sizeof(struct axis_segment));
+	struct page page = { out, sel, texts, indexes, calls, leaves, segments };
 
 	if (!check_size(sel, err))
 		return false;

@@ -14,17 +14,17 @@ static bool cannot_write(const struct output *output, GError **err)
 }
 
 /* Beside the file that @path leads to, so that a link stays a link. */
-static FILE *open_draft(struct output *output, const char *path, int mode)
+static FILE *open_temp_file(struct output *output, const char *path, int mode)
 {
-	g_autofree char *draft = NULL;
+	g_autofree char *temp_path = NULL;
 	int fd;
 
 	output->target = realpath(path, NULL) ?: g_strdup(path);
-	draft = g_strconcat(output->target, ".XXXXXX", NULL);
-	fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+	temp_path = g_strconcat(output->target, ".XXXXXX", NULL);
+	fd = g_mkstemp_full(temp_path, O_WRONLY | O_CLOEXEC, mode);
 	if (fd < 0)
 		return NULL;
-	output->draft = g_steal_pointer(&draft);
+	output->temp_path = g_steal_pointer(&temp_path);
 	return fdopen(fd, "w");
 }
 
@@ -37,12 +37,12 @@ bool output_open(struct output *output, const char *path, GError **err)
 		output->path = "standard output";
 		output->file = stdout;
 	} else if (stat(path, &old)) {
-		output->file = open_draft(output, path, DEFFILEMODE);
+		output->file = open_temp_file(output, path, DEFFILEMODE);
 	} else if (!S_ISREG(old.st_mode)) {
 		output->file = fopen(path, "we");
 	} else if (!access(path, W_OK)) {
-		output->file =
-			open_draft(output, path, (int)old.st_mode & DEFFILEMODE);
+		output->file = open_temp_file(output, path,
+					      (int)old.st_mode & DEFFILEMODE);
 	}
 	return output->file || cannot_write(output, err);
 }
@@ -51,10 +51,10 @@ bool output_commit(struct output *output, GError **err)
 {
 	if (fflush(output->file) || ferror(output->file))
 		return cannot_write(output, err);
-	if (output->draft && (fclose(g_steal_pointer(&output->file)) ||
-			      rename(output->draft, output->target)))
+	if (output->temp_path && (fclose(g_steal_pointer(&output->file)) ||
+				  rename(output->temp_path, output->target)))
 		return cannot_write(output, err);
-	g_clear_pointer(&output->draft, g_free);
+	g_clear_pointer(&output->temp_path, g_free);
 	return true;
 }
 
@@ -62,8 +62,8 @@ void output_deinit(struct output *output)
 {
 	if (output->file && output->file != stdout)
 		fclose(output->file);
-	if (output->draft)
-		unlink(output->draft);
-	g_free(output->draft);
+	if (output->temp_path)
+		unlink(output->temp_path);
+	g_free(output->temp_path);
 	g_free(output->target);
 }

@@ -13,7 +13,7 @@
 struct output {
 	FILE *file;
 	const char *path;
-	char *draft;
+	char *temp_path;
 	char *target; /* What @draft is renamed to. */
 };
 

@@ -3,11 +3,11 @@
  * pprof's gzipped profile.proto. Its repeated fields may come in any order, so
  * each string, function and location is written when it is first needed.
  */
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
-#include "export/chain.h"
 #include "export/export.h"
+#include "export/joined_stack.h"
 #include "export/protobuf.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
@@ -55,7 +55,7 @@ enum {
 	FUNCTION_FILE = 4,
 };
 
-#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+#define GZIP_LEVEL 6
 
 struct pprof {
 	const struct profile *profile;
@@ -66,14 +66,14 @@ struct pprof {
 };
 
 /* Its key holds indexes of pprof's strings. */
-struct sample {
+struct pprof_sample {
 	struct sample_key {
 		u32 tgid;
 		u32 tid;
 		u32 name;
 		u32 state;
 		u32 wait;
-		struct chain chain;
+		struct joined_stack joined;
 	} key;
 	u64 count;
 };
@@ -206,7 +206,7 @@ static void add_label(struct pprof *pprof, GString *sample, const char *key,
 	pb_nest(sample, SAMPLE_LABEL, label);
 }
 
-static void put_sample(struct pprof *pprof, const struct sample *sample)
+static void put_sample(struct pprof *pprof, const struct pprof_sample *sample)
 {
 	const struct sample_key *key = &sample->key;
 	g_autofree char *tgid = g_strdup_printf("%u", key->tgid);
@@ -215,7 +215,7 @@ static void put_sample(struct pprof *pprof, const struct sample *sample)
 	g_autoptr(GString) packed = g_string_new(NULL);
 	g_autoptr(GString) msg = g_string_new(NULL);
 
-	chain_frames(pprof->profile, &key->chain, frames);
+	joined_stack_frames(pprof->profile, &key->joined, frames);
 	for (u32 i = frames->len; i--;)
 		pb_varint(packed, location_id(pprof, frames->pdata[i]));
 	pb_nest(msg, SAMPLE_LOCATIONS, packed);
@@ -235,7 +235,7 @@ static void put_sample(struct pprof *pprof, const struct sample *sample)
 static void put_samples(struct pprof *pprof, const struct selection *sel)
 {
 	struct intern *samples __destroy(intern) =
-		intern_create_for(struct sample);
+		intern_create_for(struct pprof_sample);
 	const struct profile *profile = sel->profile;
 
 	for_each_run(sel, at) {
@@ -243,8 +243,8 @@ static void put_samples(struct pprof *pprof, const struct selection *sel)
 		g_autofree char *wait = run_wait(profile, &at.run);
 		struct sample_key key = { .tgid = thread->tgid,
 					  .tid = thread->tid,
-					  .chain = run_chain(&at.run) };
-		struct sample *sample;
+					  .joined = joined_stack_of(&at.run) };
+		struct pprof_sample *sample;
 
 		key.name =
 			string_index(pprof, thread_label(profile, at.run.name));
@@ -259,25 +259,24 @@ static void put_samples(struct pprof *pprof, const struct selection *sel)
 
 static bool write_gzip(FILE *out, const GString *msg, GError **err)
 {
-	z_stream stream = { .next_in = (u8 *)msg->str, .avail_in = msg->len };
-	u8 buffer[BUFSIZ];
-	int status;
+	struct libdeflate_compressor *compressor;
+	g_autofree u8 *packed = NULL;
+	size_t size;
 
 	if (msg->len > INT32_MAX)
 		return fail(err,
 			    "a pprof profile holds 2 GiB at most: narrow it with filters");
-	status = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-			      GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
-			      Z_DEFAULT_STRATEGY);
-	while (status == Z_OK) {
-		stream.next_out = buffer;
-		stream.avail_out = sizeof(buffer);
-		status = deflate(&stream, Z_FINISH);
-		fwrite(buffer, 1, sizeof(buffer) - stream.avail_out, out);
-	}
-	deflateEnd(&stream);
-	return status == Z_STREAM_END ||
-	       fail(err, "cannot compress the profile: %s", zError(status));
+	compressor = libdeflate_alloc_compressor(GZIP_LEVEL);
+	if (!compressor)
+		return fail(err,
+			    "cannot compress the profile: insufficient memory");
+	size = libdeflate_gzip_compress_bound(compressor, msg->len);
+	packed = g_malloc(size);
+	size = libdeflate_gzip_compress(compressor, msg->str, msg->len, packed,
+					size);
+	libdeflate_free_compressor(compressor);
+	fwrite(packed, 1, size, out);
+	return true;
 }
 
 bool export_pprof(FILE *out, const struct selection *sel, GError **err)

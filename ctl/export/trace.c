@@ -6,8 +6,8 @@
  */
 #include <jansson.h>
 
-#include "export/chain.h"
 #include "export/export.h"
+#include "export/joined_stack.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 
@@ -18,7 +18,7 @@ struct slice {
 };
 
 /* Consecutive runs that share their state slice. */
-struct spell {
+struct state_span {
 	struct run run; /* The first, with the count and the wake of all. */
 	GArray *slices; /* Each before those nested in it, as readers want. */
 	GArray *open; /* Indexes of @slices: the stack of the latest run. */
@@ -127,7 +127,7 @@ static void add_party(json_t *args, const char *key,
 					 who->tid));
 }
 
-static json_t *spell_args(const struct profile *profile, const struct run *run)
+static json_t *span_args(const struct profile *profile, const struct run *run)
 {
 	const struct thread_ref *holder =
 		resource_holder_at(profile, run->resource, run->tick);
@@ -145,10 +145,10 @@ static json_t *spell_args(const struct profile *profile, const struct run *run)
 	return args;
 }
 
-static void emit_spell(struct trace *trace, const struct spell *spell)
+static void emit_span(struct trace *trace, const struct state_span *span)
 {
 	const struct profile *profile = trace->profile;
-	const struct run *run = &spell->run;
+	const struct run *run = &span->run;
 	struct thread_ref track = thread_track(profile, run->thread);
 	g_autofree char *wait = run_wait(profile, run);
 	g_autofree char *name = g_strconcat(state_names[run->state],
@@ -156,11 +156,11 @@ static void emit_spell(struct trace *trace, const struct spell *spell)
 	json_t *event = slice_event("state", name, start_us(profile, run),
 				    end_us(profile, run));
 
-	json_object_set_new(event, "args", spell_args(profile, run));
+	json_object_set_new(event, "args", span_args(profile, run));
 	emit(trace, &track, event);
-	for (u32 i = 0; i < spell->slices->len; i++) {
+	for (u32 i = 0; i < span->slices->len; i++) {
 		const struct slice *slice =
-			&g_array_index(spell->slices, struct slice, i);
+			&g_array_index(span->slices, struct slice, i);
 
 		emit(trace, &track,
 		     slice_event(slice->frame->kernel ? "kernel" : "user",
@@ -171,43 +171,43 @@ static void emit_spell(struct trace *trace, const struct spell *spell)
 		emit_arrow(trace, &track, run);
 }
 
-static struct slice *open_slice(const struct spell *spell, u32 depth)
+static struct slice *open_slice(const struct state_span *span, u32 depth)
 {
-	return &g_array_index(spell->slices, struct slice,
-			      g_array_index(spell->open, u32, depth));
+	return &g_array_index(span->slices, struct slice,
+			      g_array_index(span->open, u32, depth));
 }
 
 /* Lengthens the slices of the calls that @run shares, and opens the others. */
-static void nest_frames(struct spell *spell, const struct profile *profile,
+static void nest_frames(struct state_span *span, const struct profile *profile,
 			const struct run *run)
 {
 	g_autoptr(GPtrArray) frames = g_ptr_array_new();
-	struct chain chain = run_chain(run);
+	struct joined_stack joined = joined_stack_of(run);
 	/* speedscope mispairs a slice that ends just as its namesake begins. */
 	struct slice slice = { NULL, start_us(profile, run),
 			       end_us(profile, run) - 1 };
 
-	chain_frames(profile, &chain, frames);
+	joined_stack_frames(profile, &joined, frames);
 	for (u32 depth = 0; depth < frames->len; depth++) {
 		slice.frame = frames->pdata[depth];
-		if (depth < spell->open->len &&
-		    open_slice(spell, depth)->frame->name == slice.frame->name) {
-			open_slice(spell, depth)->to_us = slice.to_us;
+		if (depth < span->open->len &&
+		    open_slice(span, depth)->frame->name == slice.frame->name) {
+			open_slice(span, depth)->to_us = slice.to_us;
 			continue;
 		}
-		g_array_set_size(spell->open, depth);
-		g_array_append_val(spell->open, spell->slices->len);
-		g_array_append_val(spell->slices, slice);
+		g_array_set_size(span->open, depth);
+		g_array_append_val(span->open, span->slices->len);
+		g_array_append_val(span->slices, slice);
 	}
-	g_array_set_size(spell->open, frames->len);
+	g_array_set_size(span->open, frames->len);
 }
 
-static bool continues(const struct profile *profile, const struct run *spell,
+static bool continues(const struct profile *profile, const struct run *span,
 		      const struct run *run)
 {
-	if (run->thread != spell->thread || run->state != spell->state ||
-	    run->resource != spell->resource ||
-	    start_us(profile, run) != end_us(profile, spell))
+	if (run->thread != span->thread || run->state != span->state ||
+	    run->resource != span->resource ||
+	    start_us(profile, run) != end_us(profile, span))
 		return false;
 	return !state_is_blocked(run->state) || run->flags & RUN_CONTINUED;
 }
@@ -217,25 +217,25 @@ static void emit_runs(struct trace *trace, const struct selection *sel)
 	g_autoptr(GArray)
 		slices = g_array_new(false, false, sizeof(struct slice));
 	g_autoptr(GArray) open = g_array_new(false, false, sizeof(u32));
-	struct spell spell = { .slices = slices, .open = open };
+	struct state_span span = { .slices = slices, .open = open };
 
 	for_each_run(sel, at) {
-		if (continues(sel->profile, &spell.run, &at.run)) {
-			spell.run.count += at.run.count;
+		if (continues(sel->profile, &span.run, &at.run)) {
+			span.run.count += at.run.count;
 		} else {
-			if (spell.run.count)
-				emit_spell(trace, &spell);
-			spell.run = at.run;
+			if (span.run.count)
+				emit_span(trace, &span);
+			span.run = at.run;
 			g_array_set_size(slices, 0);
 			g_array_set_size(open, 0);
 		}
-		spell.run.wake = run_end(&at.run) == run_end(&at.whole) ?
-					 at.whole.wake :
-					 NULL;
-		nest_frames(&spell, sel->profile, &at.run);
+		span.run.wake = run_end(&at.run) == run_end(&at.whole) ?
+					at.whole.wake :
+					NULL;
+		nest_frames(&span, sel->profile, &at.run);
 	}
-	if (spell.run.count)
-		emit_spell(trace, &spell);
+	if (span.run.count)
+		emit_span(trace, &span);
 }
 
 bool export_trace(FILE *out, const struct selection *sel,

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "files/binary_cache.h"
 
-#include "symbols/object.h"
-
 #define MAX_UNUSED 64
 
-struct shelf {
+struct binary_cache {
 	GMutex lock; /* Never held across a call that could block. */
 	GHashTable *latest; /* By file_key(). */
 	GPtrArray *binaries; /* Owns them. The least recently taken come first. */
@@ -15,40 +13,40 @@ static void binary_free(void *data)
 {
 	struct binary *binary = data;
 
-	g_clear_pointer(&binary->object, object_destroy);
+	attachment_deinit(&binary->symbols);
 	elf_file_destroy(binary->file);
-	origin_put(binary->origin);
+	file_root_put(binary->root);
 	g_free(binary);
 }
 
-struct shelf *shelf_create(void)
+struct binary_cache *binary_cache_create(void)
 {
-	struct shelf *shelf = g_atomic_rc_box_new0(struct shelf);
+	struct binary_cache *cache = g_atomic_rc_box_new0(struct binary_cache);
 
-	g_mutex_init(&shelf->lock);
-	shelf->latest =
+	g_mutex_init(&cache->lock);
+	cache->latest =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	shelf->binaries = g_ptr_array_new_with_free_func(binary_free);
-	return shelf;
+	cache->binaries = g_ptr_array_new_with_free_func(binary_free);
+	return cache;
 }
 
-struct shelf *shelf_get(struct shelf *shelf)
+struct binary_cache *binary_cache_get(struct binary_cache *cache)
 {
-	return g_atomic_rc_box_acquire(shelf);
+	return g_atomic_rc_box_acquire(cache);
 }
 
-static void shelf_clear(void *data)
+static void binary_cache_clear(void *data)
 {
-	struct shelf *shelf = data;
+	struct binary_cache *cache = data;
 
-	g_ptr_array_unref(shelf->binaries);
-	g_hash_table_unref(shelf->latest);
-	g_mutex_clear(&shelf->lock);
+	g_ptr_array_unref(cache->binaries);
+	g_hash_table_unref(cache->latest);
+	g_mutex_clear(&cache->lock);
 }
 
-void shelf_put(struct shelf *shelf)
+void binary_cache_put(struct binary_cache *cache)
 {
-	g_atomic_rc_box_release_full(shelf, shelf_clear);
+	g_atomic_rc_box_release_full(cache, binary_cache_clear);
 }
 
 static char *file_key(const struct file_id *id)
@@ -57,14 +55,14 @@ static char *file_key(const struct file_id *id)
 			       id->inode, id->path);
 }
 
-static struct binary *take(struct shelf *shelf, struct binary *binary)
+static struct binary *take(struct binary_cache *cache, struct binary *binary)
 {
 	u32 index;
 
 	if (binary && !binary->users++ &&
-	    g_ptr_array_find(shelf->binaries, binary, &index))
-		g_ptr_array_add(shelf->binaries,
-				g_ptr_array_steal_index(shelf->binaries, index));
+	    g_ptr_array_find(cache->binaries, binary, &index))
+		g_ptr_array_add(cache->binaries,
+				g_ptr_array_steal_index(cache->binaries, index));
 	return binary;
 }
 
@@ -75,50 +73,52 @@ static bool is_same_version(const struct elf_file *a, const struct elf_file *b)
 	       !g_strcmp0(a->build_id, b->build_id);
 }
 
-struct binary *shelf_add(struct shelf *shelf, const struct file_id *id,
-			 struct elf_file *file, struct origin *origin)
+struct binary *binary_cache_add(struct binary_cache *cache,
+				const struct file_id *id, struct elf_file *file,
+				struct file_root *root)
 {
 	g_autofree char *key = file_key(id);
 	struct binary *binary;
 
-	g_mutex_lock(&shelf->lock);
-	binary = g_hash_table_lookup(shelf->latest, key);
+	g_mutex_lock(&cache->lock);
+	binary = g_hash_table_lookup(cache->latest, key);
 	if (!binary || !is_same_version(binary->file, file)) {
 		binary = g_new0(struct binary, 1);
 		binary->file = g_steal_pointer(&file);
-		binary->origin = origin_get(origin);
-		g_ptr_array_add(shelf->binaries, binary);
-		g_hash_table_insert(shelf->latest, g_steal_pointer(&key), binary);
+		binary->root = file_root_get(root);
+		g_ptr_array_add(cache->binaries, binary);
+		g_hash_table_insert(cache->latest, g_steal_pointer(&key), binary);
 	}
-	take(shelf, binary);
-	g_mutex_unlock(&shelf->lock);
+	take(cache, binary);
+	g_mutex_unlock(&cache->lock);
 
 	if (file)
 		elf_file_destroy(file);
 	return binary;
 }
 
-struct binary *shelf_find(struct shelf *shelf, const struct file_id *id)
+struct binary *binary_cache_find(struct binary_cache *cache,
+				 const struct file_id *id)
 {
 	g_autofree char *key = file_key(id);
 	struct binary *binary;
 
-	g_mutex_lock(&shelf->lock);
-	binary = take(shelf, g_hash_table_lookup(shelf->latest, key));
-	g_mutex_unlock(&shelf->lock);
+	g_mutex_lock(&cache->lock);
+	binary = take(cache, g_hash_table_lookup(cache->latest, key));
+	g_mutex_unlock(&cache->lock);
 
 	if (binary && elf_file_changed(binary->file)) {
-		shelf_release(shelf, binary);
+		binary_cache_release(cache, binary);
 		return NULL;
 	}
 	return binary;
 }
 
-void shelf_release(struct shelf *shelf, struct binary *binary)
+void binary_cache_release(struct binary_cache *cache, struct binary *binary)
 {
-	g_mutex_lock(&shelf->lock);
+	g_mutex_lock(&cache->lock);
 	binary->users--;
-	g_mutex_unlock(&shelf->lock);
+	g_mutex_unlock(&cache->lock);
 }
 
 static gboolean is_among(void *key G_GNUC_UNUSED, void *binary, void *binaries)
@@ -126,22 +126,22 @@ static gboolean is_among(void *key G_GNUC_UNUSED, void *binary, void *binaries)
 	return g_ptr_array_find(binaries, binary, NULL);
 }
 
-void shelf_trim(struct shelf *shelf)
+void binary_cache_trim(struct binary_cache *cache)
 {
 	g_autoptr(GPtrArray)
 		dropped = g_ptr_array_new_with_free_func(binary_free);
 	u32 unused = 0;
 
-	g_mutex_lock(&shelf->lock);
-	for (u32 i = shelf->binaries->len; i--;) {
-		struct binary *binary = shelf->binaries->pdata[i];
+	g_mutex_lock(&cache->lock);
+	for (u32 i = cache->binaries->len; i--;) {
+		struct binary *binary = cache->binaries->pdata[i];
 
 		if (!binary->users && ++unused > MAX_UNUSED)
 			g_ptr_array_add(dropped,
-					g_ptr_array_steal_index(shelf->binaries,
+					g_ptr_array_steal_index(cache->binaries,
 								i));
 	}
 	if (dropped->len)
-		g_hash_table_foreach_remove(shelf->latest, is_among, dropped);
-	g_mutex_unlock(&shelf->lock);
+		g_hash_table_foreach_remove(cache->latest, is_among, dropped);
+	g_mutex_unlock(&cache->lock);
 }

@@ -4,6 +4,7 @@
 
 #include "elf/elf_file.h"
 #include "files/file_root.h"
+#include "util/attachment.h"
 
 /* What the kernel says of a mapped file. */
 struct file_id {
@@ -15,30 +16,33 @@ struct file_id {
 /* One version of a file, held open so that it may be deleted or replaced. */
 struct binary {
 	struct elf_file *file;
-	struct origin *origin; /* Of the first process that mapped it. */
-	struct object *object; /* Made on first use, by the resolver's thread. */
+	struct file_root *root; /* Of the first process that mapped it. */
+	/* Its symbols, which the resolver's thread reads on first use. */
+	struct attachment symbols;
 	unsigned int users; /* Under the shelf's lock. */
 };
 
 /* The binaries that are held. Any thread may use it. */
-struct shelf;
+struct binary_cache;
 
-struct shelf *shelf_create(void);
-struct shelf *shelf_get(struct shelf *shelf);
-void shelf_put(struct shelf *shelf);
+struct binary_cache *binary_cache_create(void);
+struct binary_cache *binary_cache_get(struct binary_cache *cache);
+void binary_cache_put(struct binary_cache *cache);
 
 /* Each returns a binary, to be released, or NULL. */
 
 /* Takes over @file, and drops it if that version is held already. */
-struct binary *shelf_add(struct shelf *shelf, const struct file_id *id,
-			 struct elf_file *file, struct origin *origin);
+struct binary *binary_cache_add(struct binary_cache *cache,
+				const struct file_id *id, struct elf_file *file,
+				struct file_root *root);
 
 /* The version that was added last, unless it has been written to since. */
-struct binary *shelf_find(struct shelf *shelf, const struct file_id *id);
+struct binary *binary_cache_find(struct binary_cache *cache,
+				 const struct file_id *id);
 
-void shelf_release(struct shelf *shelf, struct binary *binary);
+void binary_cache_release(struct binary_cache *cache, struct binary *binary);
 
 /* Unused binaries stay for the next process that maps them, up to a point. */
-void shelf_trim(struct shelf *shelf);
+void binary_cache_trim(struct binary_cache *cache);
 
 #endif

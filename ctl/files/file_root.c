@@ -11,18 +11,18 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-struct origin *origin_of_directory(const char *path)
+struct file_root *file_root_of_directory(const char *path)
 {
-	int root = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	struct origin *origin;
+	int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	struct file_root *root;
 
-	if (root < 0)
+	if (fd < 0)
 		return NULL;
-	origin = g_atomic_rc_box_new0(struct origin);
-	origin->root = root;
-	origin->uid = geteuid();
-	origin->gid = getegid();
-	return origin;
+	root = g_atomic_rc_box_new0(struct file_root);
+	root->fd = fd;
+	root->uid = geteuid();
+	root->gid = getegid();
+	return root;
 }
 
 /* Reads the first number of a line of /proc/PID/status, or else the last. */
@@ -42,43 +42,43 @@ static bool status_field(const char *status, const char *key, bool last,
 	return true;
 }
 
-struct origin *origin_of_thread(u32 tid)
+struct file_root *file_root_of_thread(u32 tid)
 {
-	g_autofree char *root = g_strdup_printf("/proc/%u/root", tid);
+	g_autofree char *root_path = g_strdup_printf("/proc/%u/root", tid);
 	g_autofree char *path = g_strdup_printf("/proc/%u/status", tid);
 	g_autofree char *status = NULL;
-	struct origin *origin = origin_of_directory(root);
+	struct file_root *root = file_root_of_directory(root_path);
 
-	if (!origin)
+	if (!root)
 		return NULL;
 	/* The owner of /proc/PID will not do: a process can make that root. */
 	if (!g_file_get_contents(path, &status, NULL, NULL) ||
-	    !status_field(status, "\nUid:", false, &origin->uid) ||
-	    !status_field(status, "\nGid:", false, &origin->gid)) {
-		origin_put(origin);
+	    !status_field(status, "\nUid:", false, &root->uid) ||
+	    !status_field(status, "\nGid:", false, &root->gid)) {
+		file_root_put(root);
 		return NULL;
 	}
-	if (!status_field(status, "\nNStgid:", true, &origin->inner_tgid))
-		status_field(status, "\nTgid:", false, &origin->inner_tgid);
-	return origin;
+	if (!status_field(status, "\nNStgid:", true, &root->inner_tgid))
+		status_field(status, "\nTgid:", false, &root->inner_tgid);
+	return root;
 }
 
-struct origin *origin_get(struct origin *origin)
+struct file_root *file_root_get(struct file_root *root)
 {
-	return origin ? g_atomic_rc_box_acquire(origin) : NULL;
+	return root ? g_atomic_rc_box_acquire(root) : NULL;
 }
 
-static void origin_clear(void *data)
+static void file_root_clear(void *data)
 {
-	struct origin *origin = data;
+	struct file_root *root = data;
 
-	close(origin->root);
+	close(root->fd);
 }
 
-void origin_put(struct origin *origin)
+void file_root_put(struct file_root *root)
 {
-	if (origin)
-		g_atomic_rc_box_release_full(origin, origin_clear);
+	if (root)
+		g_atomic_rc_box_release_full(root, file_root_clear);
 }
 
 /* The kernel's own files look regular, but a read can block or have effects. */
@@ -113,34 +113,34 @@ int open_regular(const char *path, struct stat *st)
 	return reopen(open(path, O_PATH | O_CLOEXEC), st);
 }
 
-static int open_beneath(const struct origin *origin, const char *path,
-			enum origin_flags flags, struct stat *st)
+static int open_beneath(const struct file_root *root, const char *path,
+			enum file_root_flags flags, struct stat *st)
 {
 	struct open_how how = {
 		.flags = O_PATH | O_CLOEXEC,
 		.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS,
 	};
 
-	if (flags & ORIGIN_NO_SYMLINK)
+	if (flags & FILE_ROOT_NO_SYMLINK)
 		how.flags |= O_NOFOLLOW;
-	return reopen(syscall(SYS_openat2, origin->root, path, &how, sizeof(how)),
+	return reopen(syscall(SYS_openat2, root->fd, path, &how, sizeof(how)),
 		      st);
 }
 
-int origin_open(const struct origin *origin, const char *path, uid_t uid,
-		enum origin_flags flags, struct stat *st)
+int file_root_open(const struct file_root *root, const char *path, uid_t uid,
+		   enum file_root_flags flags, struct stat *st)
 {
 	/* The group of a user who is not the process's own is unknown. */
-	gid_t gid = uid == origin->uid ? origin->gid : (gid_t)-2;
+	gid_t gid = uid == root->uid ? root->gid : (gid_t)-2;
 	int fd;
 
 	if (!uid || geteuid())
-		return open_beneath(origin, path, flags, st);
+		return open_beneath(root, path, flags, st);
 
 	/* These bind only the calling thread, and take root's overrides away. */
 	setfsgid(gid);
 	setfsuid(uid);
-	fd = open_beneath(origin, path, flags, st);
+	fd = open_beneath(root, path, flags, st);
 	setfsuid(0);
 	setfsgid(getegid());
 

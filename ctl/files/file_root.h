@@ -11,24 +11,24 @@
  * come from the target, so every one of them is opened through its origin.
  * It never changes, and any thread may hold a reference.
  */
-struct origin {
-	int root;
+struct file_root {
+	int fd; /* The root directory, opened with O_PATH. */
 	uid_t uid;
 	gid_t gid;
 	u32 inner_tgid; /* As the process knows itself. */
 };
 
 /* Returns NULL if the thread is gone. Takes none of its locks. */
-struct origin *origin_of_thread(u32 tid);
+struct file_root *file_root_of_thread(u32 tid);
 
 /* A directory that the user named, or "/". Returns NULL and sets errno. */
-struct origin *origin_of_directory(const char *path);
+struct file_root *file_root_of_directory(const char *path);
 
-struct origin *origin_get(struct origin *origin);
-void origin_put(struct origin *origin);
+struct file_root *file_root_get(struct file_root *root);
+void file_root_put(struct file_root *root);
 
-enum origin_flags {
-	ORIGIN_NO_SYMLINK = 1 << 0, /* As the last component. */
+enum file_root_flags {
+	FILE_ROOT_NO_SYMLINK = 1 << 0, /* As the last component. */
 };
 
 /*
@@ -36,8 +36,8 @@ enum origin_flags {
  * Nothing else is ever opened, so no FIFO blocks and no driver is called.
  * Returns a descriptor, or -1. The main thread goes through opener_open().
  */
-int origin_open(const struct origin *origin, const char *path, uid_t uid,
-		enum origin_flags flags, struct stat *st);
+int file_root_open(const struct file_root *root, const char *path, uid_t uid,
+		   enum file_root_flags flags, struct stat *st);
 
 /* The same for a path that is trusted to lead where it should. */
 int open_regular(const char *path, struct stat *st);

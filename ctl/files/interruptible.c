@@ -6,52 +6,52 @@
 #include "util/error.h"
 #include "util/job.h"
 
-struct opening {
+struct open_job {
 	struct job job;
-	struct origin *origin;
+	struct file_root *root;
 	char *path;
 	uid_t uid;
-	enum origin_flags flags;
+	enum file_root_flags flags;
 	struct stat st;
 	int fd; /* Its own until the waiter takes it. */
 };
 
-static void opening_run(struct job *job)
+static void open_job_run(struct job *job)
 {
-	struct opening *o = container_of(job, struct opening, job);
+	struct open_job *o = container_of(job, struct open_job, job);
 
-	o->fd = origin_open(o->origin, o->path, o->uid, o->flags, &o->st);
+	o->fd = file_root_open(o->root, o->path, o->uid, o->flags, &o->st);
 }
 
-static void opening_clear(void *data)
+static void open_job_clear(void *data)
 {
-	struct opening *o = data;
+	struct open_job *o = data;
 
 	if (o->fd >= 0)
 		close(o->fd);
 	g_free(o->path);
-	origin_put(o->origin);
+	file_root_put(o->root);
 }
 
-int opener_open(struct origin *origin, const char *path, uid_t uid,
-		enum origin_flags flags, struct stat *st)
+int open_interruptible(struct file_root *root, const char *path, uid_t uid,
+		       enum file_root_flags flags, struct stat *st)
 {
 	static bool given_up;
-	struct opening *o;
+	struct open_job *o;
 	int fd = -1;
 
 	if (given_up)
 		return -1;
-	o = g_atomic_rc_box_new0(struct opening);
-	*o = (struct opening){
-		.job = { .run = opening_run, .clear = opening_clear },
-		.origin = origin_get(origin),
+	o = g_atomic_rc_box_new0(struct open_job);
+	*o = (struct open_job){
+		.job = { .run = open_job_run, .clear = open_job_clear },
+		.root = file_root_get(root),
 		.path = g_strdup(path),
 		.uid = uid,
 		.flags = flags,
 	};
 
-	given_up = !job_see_through(&o->job);
+	given_up = !job_run_interruptible(&o->job);
 	if (given_up) {
 		warning("gave up on %s, whose file system does not answer: some names and lines are missing",
 			path);

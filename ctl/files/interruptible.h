@@ -9,7 +9,7 @@
  * keep from its signals. Slow and dead look alike, so only the user gives up: see
  * job_see_through(). From then on, nothing more is opened.
  */
-int opener_open(struct origin *origin, const char *path, uid_t uid,
-		enum origin_flags flags, struct stat *st);
+int open_interruptible(struct file_root *root, const char *path, uid_t uid,
+		       enum file_root_flags flags, struct stat *st);
 
 #endif

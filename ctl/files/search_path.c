@@ -10,9 +10,9 @@
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
 
-struct search {
-	const struct finder *finder;
-	const struct seeker *seeker;
+struct file_search {
+	const struct search_path *search_path;
+	const struct lookup_context *context;
 	const char *build_id;
 	u32 crc; /* Proves the match where there is no build ID. */
 	bool needs_dwarf;
@@ -20,59 +20,61 @@ struct search {
 	struct elf_file *second_best; /* Matches, but has only symbols. */
 };
 
-static const struct seeker sampctl_itself;
+static const struct lookup_context sampctl_itself;
 
-struct finder *finder_create(const struct symbol_options *options, GError **err)
+struct search_path *search_path_create(const char *symfs, bool use_debuginfod,
+				       GError **err)
 {
-	struct finder *finder = g_new0(struct finder, 1);
+	struct search_path *search_path = g_new0(struct search_path, 1);
 
-	finder->own = origin_of_directory("/");
-	if (!finder->own) {
+	search_path->own = file_root_of_directory("/");
+	if (!search_path->own) {
 		fail(err, "cannot open /: %s", g_strerror(errno));
 		goto failed;
 	}
-	if (options->symfs) {
-		finder->symfs_path = g_strdup(options->symfs);
-		finder->symfs = origin_of_directory(options->symfs);
-		if (!finder->symfs) {
-			fail(err, "--symfs %s: %s", options->symfs,
-			     g_strerror(errno));
+	if (symfs) {
+		search_path->symfs_path = g_strdup(symfs);
+		search_path->symfs = file_root_of_directory(symfs);
+		if (!search_path->symfs) {
+			fail(err, "--symfs %s: %s", symfs, g_strerror(errno));
 			goto failed;
 		}
 	}
-	if (options->debuginfod) {
-		finder->debuginfod = debuginfod_create(err);
-		if (!finder->debuginfod)
+	if (use_debuginfod) {
+		search_path->debuginfod = debuginfod_create(err);
+		if (!search_path->debuginfod)
 			goto failed;
 	}
-	return finder;
+	return search_path;
 
 failed:
-	finder_destroy(finder);
+	search_path_destroy(search_path);
 	return NULL;
 }
 
-void finder_destroy(struct finder *finder)
+void search_path_destroy(struct search_path *search_path)
 {
-	g_clear_pointer(&finder->debuginfod, debuginfod_destroy);
-	origin_put(finder->symfs);
-	origin_put(finder->own);
-	g_free(finder->symfs_path);
-	g_free(finder);
+	g_clear_pointer(&search_path->debuginfod, debuginfod_destroy);
+	file_root_put(search_path->symfs);
+	file_root_put(search_path->own);
+	g_free(search_path->symfs_path);
+	g_free(search_path);
 }
 
-int finder_open_source(const struct finder *finder, const struct seeker *seeker,
-		       const char *path, struct stat *st)
+int search_path_open_source(const struct search_path *search_path,
+			    const struct lookup_context *context,
+			    const char *path, struct stat *st)
 {
-	struct origin *home = seeker->origin ?: finder->own;
+	struct file_root *home = context->root ?: search_path->own;
 	int fd = -1;
 
-	if (finder->symfs)
-		fd = opener_open(finder->symfs, path, seeker->uid,
-				 ORIGIN_NO_SYMLINK, st);
+	if (search_path->symfs)
+		fd = open_interruptible(search_path->symfs, path, context->uid,
+					FILE_ROOT_NO_SYMLINK, st);
 	/* Never sampctl's root for a container: its root user is not ours. */
 	if (fd < 0 && g_path_is_absolute(path))
-		fd = opener_open(home, path, seeker->uid, ORIGIN_NO_SYMLINK, st);
+		fd = open_interruptible(home, path, context->uid,
+					FILE_ROOT_NO_SYMLINK, st);
 	return fd;
 }
 
@@ -99,7 +101,7 @@ static bool has_crc(const struct elf_file *file, u32 expected)
 	return crc == expected;
 }
 
-static void consider(struct search *search, int fd)
+static void consider(struct file_search *search, int fd)
 {
 	struct elf_file *file __destroy(elf_file) = elf_file_create(fd);
 
@@ -114,41 +116,41 @@ static void consider(struct search *search, int fd)
 		search->second_best = g_steal_pointer(&file);
 }
 
-static void try_in(struct search *search, struct origin *origin, uid_t uid,
-		   const char *path)
+static void try_in(struct file_search *search, struct file_root *root,
+		   uid_t uid, const char *path)
 {
 	struct stat st;
 
-	if (origin && !search->found)
-		consider(search, opener_open(origin, path, uid, 0, &st));
+	if (root && !search->found)
+		consider(search, open_interruptible(root, path, uid, 0, &st));
 }
 
 G_GNUC_PRINTF(2, 3)
-static void try_path(struct search *search, const char *fmt, ...)
+static void try_path(struct file_search *search, const char *fmt, ...)
 {
-	const struct seeker *seeker = search->seeker;
+	const struct lookup_context *context = search->context;
 	g_autofree char *path = NULL;
 	va_list args;
 
 	va_start(args, fmt);
 	path = g_strdup_vprintf(fmt, args);
 	va_end(args);
-	try_in(search, search->finder->symfs, 0, path);
-	try_in(search, seeker->origin, seeker->uid, path);
-	try_in(search, search->finder->own, seeker->uid, path);
+	try_in(search, search->search_path->symfs, 0, path);
+	try_in(search, context->root, context->uid, path);
+	try_in(search, search->search_path->own, context->uid, path);
 }
 
 /* --symfs may also be a plain folder of files, or a debug directory itself. */
-static void try_loose(struct search *search, const char *path)
+static void try_base_name(struct file_search *search, const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);
 	g_autofree char *debug = g_strconcat(name, ".debug", NULL);
 
-	try_in(search, search->finder->symfs, 0, name);
-	try_in(search, search->finder->symfs, 0, debug);
+	try_in(search, search->search_path->symfs, 0, name);
+	try_in(search, search->search_path->symfs, 0, debug);
 }
 
-static void try_build_id(struct search *search)
+static void try_build_id(struct file_search *search)
 {
 	const char *id = search->build_id;
 	g_autofree char *link = NULL;
@@ -156,13 +158,13 @@ static void try_build_id(struct search *search)
 	if (!id || strlen(id) < 3)
 		return;
 	link = g_strdup_printf(".build-id/%.2s/%s.debug", id, id + 2);
-	try_in(search, search->finder->symfs, 0, link);
+	try_in(search, search->search_path->symfs, 0, link);
 	try_path(search, DEBUG_DIRECTORY "/%s", link);
 }
 
-static struct elf_file *conclude(struct search *search)
+static struct elf_file *finish_search(struct file_search *search)
 {
-	struct debuginfod *server = search->finder->debuginfod;
+	struct debuginfod *server = search->search_path->debuginfod;
 
 	if (!search->found && server && search->build_id)
 		consider(search, debuginfod_open(server, search->build_id));
@@ -172,16 +174,17 @@ static struct elf_file *conclude(struct search *search)
 	return search->found;
 }
 
-struct elf_file *finder_object(const struct finder *finder, const char *path,
-			       const char *build_id)
+struct elf_file *search_path_find_object(const struct search_path *search_path,
+					 const char *path, const char *build_id)
 {
-	struct search search = { finder, &sampctl_itself, .build_id = build_id };
+	struct file_search search = { search_path, &sampctl_itself,
+				      .build_id = build_id };
 
 	try_path(&search, "%s", path);
-	try_loose(&search, path);
+	try_base_name(&search, path);
 	try_build_id(&search);
 	try_path(&search, "%s.debug", path);
-	return conclude(&search);
+	return finish_search(&search);
 }
 
 /* Both kinds of link are a file's name and then what proves it right. */
@@ -202,12 +205,14 @@ static const char *read_link(const struct elf_file *file, const char *section,
 	return data->d_buf;
 }
 
-struct elf_file *finder_debug_file(const struct finder *finder,
-				   const struct seeker *seeker,
-				   const struct elf_file *file, const char *path)
+struct elf_file *
+search_path_find_debug_file(const struct search_path *search_path,
+			    const struct lookup_context *context,
+			    const struct elf_file *file, const char *path)
 {
-	struct search search = { finder, seeker, .build_id = file->build_id,
-				 .needs_dwarf = true };
+	struct file_search search = { search_path, context,
+				      .build_id = file->build_id,
+				      .needs_dwarf = true };
 	g_autofree char *directory = g_path_get_dirname(path);
 	const char *link;
 	const u8 *crc;
@@ -220,16 +225,16 @@ struct elf_file *finder_debug_file(const struct finder *finder,
 		try_path(&search, "%s/%s", directory, link);
 		try_path(&search, "%s/.debug/%s", directory, link);
 		try_path(&search, DEBUG_DIRECTORY "%s/%s", directory, link);
-		try_loose(&search, link);
+		try_base_name(&search, link);
 	}
 	if (file->build_id) {
-		try_in(&search, finder->symfs, 0, path);
-		try_loose(&search, path);
+		try_in(&search, search_path->symfs, 0, path);
+		try_base_name(&search, path);
 		try_path(&search, "%s.debug", path);
 		try_path(&search, DEBUG_DIRECTORY "%s.debug", path);
 		try_path(&search, DEBUG_DIRECTORY "%s", path);
 	}
-	return conclude(&search);
+	return finish_search(&search);
 }
 
 /* Where the file really is, past the links of a .build-id directory. */
@@ -241,12 +246,13 @@ static char *directory_of(const struct elf_file *file)
 	return g_path_get_dirname(path ?: "/");
 }
 
-struct elf_file *finder_shared_dwarf(const struct finder *finder,
-				     const struct seeker *seeker,
-				     const struct elf_file *file,
-				     const char *path)
+struct elf_file *
+search_path_find_shared_dwarf(const struct search_path *search_path,
+			      const struct lookup_context *context,
+			      const struct elf_file *file, const char *path)
 {
-	struct search search = { .finder = finder, .seeker = seeker };
+	struct file_search search = { .search_path = search_path,
+				      .context = context };
 	g_autofree char *build_id = NULL;
 	const char *link;
 	const u8 *id;
@@ -267,21 +273,21 @@ struct elf_file *finder_shared_dwarf(const struct finder *finder,
 		try_path(&search, "%s/%s", beside_dwarf, link);
 		try_path(&search, "%s/%s", beside_object, link);
 	}
-	try_loose(&search, link);
-	return conclude(&search);
+	try_base_name(&search, link);
+	return finish_search(&search);
 }
 
-struct elf_file *finder_kernel_file(const struct finder *finder,
-				    const char *const *paths,
-				    const char *build_id)
+struct elf_file *
+search_path_find_kernel_file(const struct search_path *search_path,
+			     const char *const *paths, const char *build_id)
 {
-	struct search search = { finder, &sampctl_itself, .build_id = build_id,
-				 .needs_dwarf = true };
+	struct file_search search = { search_path, &sampctl_itself,
+				      .build_id = build_id, .needs_dwarf = true };
 
 	if (!build_id)
 		return NULL;
 	for (; *paths; paths++)
 		try_path(&search, "%s", *paths);
 	try_build_id(&search);
-	return conclude(&search);
+	return finish_search(&search);
 }

@@ -4,50 +4,54 @@
 
 #include "elf/elf_file.h"
 #include "files/file_root.h"
-#include "symbols/resolver.h"
+#include "util/error.h"
 
 /* The places where files are looked for, other than in the target's root. */
-struct finder {
-	struct origin *own; /* sampctl's root. */
-	struct origin *symfs; /* May be NULL. */
+struct search_path {
+	struct file_root *own; /* sampctl's root. */
+	struct file_root *symfs; /* May be NULL. */
 	char *symfs_path;
 	struct debuginfod *debuginfod; /* NULL unless it was asked for. */
 };
 
 /* On whose behalf a file is looked for. */
-struct seeker {
-	struct origin *origin; /* NULL if there is no process. */
+struct lookup_context {
+	struct file_root *root; /* NULL if there is no process. */
 	uid_t uid;
 };
 
-struct finder *finder_create(const struct symbol_options *options, GError **err);
-void finder_destroy(struct finder *finder);
+/* @symfs may be NULL. */
+struct search_path *search_path_create(const char *symfs, bool use_debuginfod,
+				       GError **err);
+void search_path_destroy(struct search_path *search_path);
 
 /* Opens @path under --symfs, else the seeker's root, else sampctl's. */
-int finder_open_source(const struct finder *finder, const struct seeker *seeker,
-		       const char *path, struct stat *st);
+int search_path_open_source(const struct search_path *search_path,
+			    const struct lookup_context *context,
+			    const char *path, struct stat *st);
 
 /* Each returns a file of the right build, or NULL. */
 
 /* The object at @path itself, or failing that its debug file. */
-struct elf_file *finder_object(const struct finder *finder, const char *path,
-			       const char *build_id);
+struct elf_file *search_path_find_object(const struct search_path *search_path,
+					 const char *path, const char *build_id);
 
 /* The separate debug file of @file, which was found at @path. */
-struct elf_file *finder_debug_file(const struct finder *finder,
-				   const struct seeker *seeker,
-				   const struct elf_file *file, const char *path);
+struct elf_file *
+search_path_find_debug_file(const struct search_path *search_path,
+			    const struct lookup_context *context,
+			    const struct elf_file *file, const char *path);
 
 /* The file of DWARF that dwz made @file share with others. */
-struct elf_file *finder_shared_dwarf(const struct finder *finder,
-				     const struct seeker *seeker,
-				     const struct elf_file *file,
-				     const char *path);
+struct elf_file *
+search_path_find_shared_dwarf(const struct search_path *search_path,
+			      const struct lookup_context *context,
+			      const struct elf_file *file, const char *path);
 
 /* One with DWARF at any of @paths, which end with NULL, or by its build ID. */
-struct elf_file *finder_kernel_file(const struct finder *finder,
-				    const char *const *paths,
-				    const char *build_id);
+struct elf_file *
+search_path_find_kernel_file(const struct search_path *search_path,
+			     const char *const *paths, const char *build_id);
 
 bool has_dwarf(const struct elf_file *file);
 

@@ -21,7 +21,7 @@ struct flight {
 	struct sink sink;
 	struct matcher matcher;
 	struct trigger trigger;
-	GHashTable *tracks; /* By the collector's number. */
+	GHashTable *histories; /* By the collector's number. */
 	u32 nr_threads;
 	GQueue holds;
 	GQueue clocks;
@@ -58,33 +58,34 @@ static void begin(struct flight *flight, u32 hz)
 		flight->margin_ticks + trigger_delay(&flight->trigger) + hz;
 }
 
-static struct track *find_track(const struct flight *flight, u32 number)
+static struct thread_history *find_history(const struct flight *flight, u32 number)
 {
-	return g_hash_table_lookup(flight->tracks, GUINT_TO_POINTER(number));
+	return g_hash_table_lookup(flight->histories, GUINT_TO_POINTER(number));
 }
 
 static void put_run(struct flight *flight, const struct run_record *run)
 {
-	struct track *track = find_track(flight, run->thread);
+	struct thread_history *history = find_history(flight, run->thread);
 
-	track_add(track, run);
-	track->watched = matcher_wants(&flight->matcher, &track->thread, run);
+	history_add(history, run);
+	history->watched = matcher_wants(&flight->matcher, &history->thread, run);
 	if (!(run->flags & RUN_OPEN))
-		trigger_run_ended(&flight->trigger, track, run);
+		trigger_run_ended(&flight->trigger, history, run);
 }
 
 static void put_close(struct flight *flight, const struct close_record *close)
 {
-	struct track *track = find_track(flight, close->thread);
-	const struct run_record *run = track_close(track, close);
+	struct thread_history *history = find_history(flight, close->thread);
+	const struct run_record *run = history_close_run(history, close);
 
 	if (run)
-		trigger_run_ended(&flight->trigger, track, run);
+		trigger_run_ended(&flight->trigger, history, run);
 }
 
-static void end_track(struct flight *flight, struct track *track, u64 end_tick)
+static void end_history(struct flight *flight, struct thread_history *history,
+			u64 end_tick)
 {
-	struct run_record *run = track_open_run(track);
+	struct run_record *run = history_open_run(history);
 
 	if (run) {
 		struct close_record close = {
@@ -92,10 +93,10 @@ static void end_track(struct flight *flight, struct track *track, u64 end_tick)
 				     run->count),
 		};
 
-		trigger_run_ended(&flight->trigger, track,
-				  track_close(track, &close));
+		trigger_run_ended(&flight->trigger, history,
+				  history_close_run(history, &close));
 	}
-	track->exited = true;
+	history->exited = true;
 }
 
 /* Writes the part of each hold from @from to @to, and keeps only the rest. */
@@ -135,17 +136,17 @@ static void cut_clocks(struct flight *flight, u64 from, u64 to)
 static void save(struct flight *flight, bool seal)
 {
 	struct window *window = &flight->window;
-	struct track *track;
+	struct thread_history *history;
 	GHashTableIter iter;
 
 	if (flight->sealed)
 		return;
-	g_hash_table_iter_init(&iter, flight->tracks);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
+	g_hash_table_iter_init(&iter, flight->histories);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&history)) {
 		if (seal)
-			track_seal(track, window);
+			history_close_window(history, window);
 		else
-			track_save(track, window);
+			history_save(history, window);
 	}
 	cut_holds(flight, window->from, window->to);
 	cut_clocks(flight, window->from, window->to);
@@ -170,7 +171,8 @@ static void skip_to(struct flight *flight, u64 tick)
 	window->to = tick;
 }
 
-static void grant(struct flight *flight, const struct request *request)
+static void apply_request(struct flight *flight,
+			  const struct save_request *request)
 {
 	struct window *window = &flight->window;
 	u64 from = ticks_before(request->from, flight->margin_ticks);
@@ -182,30 +184,30 @@ static void grant(struct flight *flight, const struct request *request)
 	window->to =
 		MAX(window->to, MAX(request->to, from) + flight->margin_ticks);
 	flight->sealed = false;
-	if (!request->track)
+	if (!request->history)
 		return;
 	flight->nr_triggers++;
-	record.trigger.thread = track_number(request->track, window);
+	record.trigger.thread = history_number(request->history, window);
 	sink_put(window->out, &record);
 }
 
-static void grant_requests(struct flight *flight, u64 now)
+static void apply_requests(struct flight *flight, u64 now)
 {
-	struct request request;
-	struct track *track;
+	struct save_request request;
+	struct thread_history *history;
 	GHashTableIter iter;
 
-	g_hash_table_iter_init(&iter, flight->tracks);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&track))
-		trigger_check(&flight->trigger, track, now);
+	g_hash_table_iter_init(&iter, flight->histories);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&history))
+		trigger_check(&flight->trigger, history, now);
 	while (trigger_next(&flight->trigger, now, &request))
-		grant(flight, &request);
+		apply_request(flight, &request);
 }
 
 /* Returns how many runs are left. */
 static u64 forget(struct flight *flight, u64 tick)
 {
-	struct track *track;
+	struct thread_history *history;
 	GHashTableIter iter;
 	u64 held = 0;
 
@@ -216,12 +218,12 @@ static u64 forget(struct flight *flight, u64 tick)
 		cut_holds(flight, tick, tick);
 		cut_clocks(flight, tick, tick);
 	}
-	g_hash_table_iter_init(&iter, flight->tracks);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&track)) {
+	g_hash_table_iter_init(&iter, flight->histories);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&history)) {
 		if (flight->sealed)
-			track_forget(track, tick);
-		held += track->runs.length;
-		if (track_retire(track, flight->window.out))
+			history_forget(history, tick);
+		held += history->runs.length;
+		if (history_retire(history, flight->window.out))
 			g_hash_table_iter_remove(&iter);
 	}
 	return held;
@@ -237,7 +239,7 @@ static void put_clock(struct flight *flight, const struct record *record)
 	g_queue_push_tail(&flight->clocks, g_memdup2(record, sizeof(*record)));
 	flight->clock = *record;
 
-	grant_requests(flight, now);
+	apply_requests(flight, now);
 	save(flight, false);
 	if (forget(flight, ticks_before(now, flight->held_ticks)) >
 	    MAX_HELD_RUNS) {
@@ -249,13 +251,13 @@ static void put_clock(struct flight *flight, const struct record *record)
 static void finish(struct flight *flight)
 {
 	u64 now = flight->clock.clock.tick;
-	struct track *track;
+	struct thread_history *history;
 	GHashTableIter iter;
 
-	g_hash_table_iter_init(&iter, flight->tracks);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&track))
-		end_track(flight, track, now);
-	grant_requests(flight, UINT64_MAX);
+	g_hash_table_iter_init(&iter, flight->histories);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&history))
+		end_history(flight, history, now);
+	apply_requests(flight, UINT64_MAX);
 	flight->window.to = MAX(MIN(flight->window.to, now), flight->window.from);
 	skip_to(flight, MAX(now, flight->window.to));
 	forget(flight, UINT64_MAX);
@@ -268,17 +270,17 @@ static void flight_put(struct sink *sink, const struct record *record)
 
 	switch (record->type) {
 	case RECORD_THREAD:
-		g_hash_table_insert(flight->tracks,
+		g_hash_table_insert(flight->histories,
 				    GUINT_TO_POINTER(++flight->nr_threads),
-				    track_create(&record->thread));
+				    history_create(&record->thread));
 		return;
 	case RECORD_RENAME:
-		track_rename(find_track(flight, record->rename.thread),
-			     &record->rename);
+		history_rename(find_history(flight, record->rename.thread),
+			       &record->rename);
 		return;
 	case RECORD_EXIT:
-		end_track(flight, find_track(flight, record->exit.thread),
-			  record->exit.end_tick);
+		end_history(flight, find_history(flight, record->exit.thread),
+			    record->exit.end_tick);
 		return;
 	case RECORD_RUN:
 		put_run(flight, &record->run);
@@ -300,14 +302,14 @@ static void flight_put(struct sink *sink, const struct record *record)
 		finish(flight);
 		break;
 	default:
-		matcher_learn(&flight->matcher, record);
+		matcher_add_record(&flight->matcher, record);
 	}
 	sink_put(flight->window.out, record);
 }
 
-static void free_track(void *track)
+static void free_history(void *history)
 {
-	track_destroy(track);
+	history_destroy(history);
 }
 
 struct flight *flight_create(const struct flight_options *options,
@@ -317,7 +319,7 @@ struct flight *flight_create(const struct flight_options *options,
 
 	flight->sink.put = flight_put;
 	matcher_init(&flight->matcher, options);
-	flight->tracks = g_hash_table_new_full(NULL, NULL, NULL, free_track);
+	flight->histories = g_hash_table_new_full(NULL, NULL, NULL, free_history);
 	flight->clock.type = RECORD_CLOCK;
 	flight->window.out = out;
 	flight->sealed = true;
@@ -329,7 +331,7 @@ void flight_destroy(struct flight *flight)
 	g_queue_clear_full(&flight->clocks, g_free);
 	g_queue_clear_full(&flight->holds, g_free);
 	trigger_deinit(&flight->trigger);
-	g_hash_table_unref(flight->tracks);
+	g_hash_table_unref(flight->histories);
 	matcher_deinit(&flight->matcher);
 	g_free(flight);
 }

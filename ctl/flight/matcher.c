@@ -12,13 +12,13 @@ enum match {
 	MATCH_EXCLUDED = 1 << 2,
 };
 
-static void remember(GByteArray *table, u8 matches)
+static void store_matches(GByteArray *table, u8 matches)
 {
 	g_byte_array_append(table, &matches, 1);
 }
 
 /* Number 0 stands for none, and matches nothing. */
-static u8 recall(const GByteArray *table, u32 number)
+static u8 matches_of(const GByteArray *table, u32 number)
 {
 	return number ? table->data[number - 1] : 0;
 }
@@ -67,18 +67,20 @@ static u8 match_string(const struct flight_options *options, const char *raw)
 	       (names_function(&options->excluded, text) ? MATCH_EXCLUDED : 0);
 }
 
-void matcher_learn(struct matcher *matcher, const struct record *record)
+void matcher_add_record(struct matcher *matcher, const struct record *record)
 {
 	if (record->type == RECORD_STRING)
-		remember(matcher->strings,
-			 match_string(matcher->options, record->string.text));
+		store_matches(matcher->strings,
+			      match_string(matcher->options, record->string.text));
 	else if (record->type == RECORD_FRAME)
-		remember(matcher->frames,
-			 recall(matcher->strings, record->frame.function));
+		store_matches(matcher->frames,
+			      matches_of(matcher->strings,
+					 record->frame.function));
 	else if (record->type == RECORD_STACK)
-		remember(matcher->stacks,
-			 recall(matcher->stacks, record->stack.caller) |
-				 recall(matcher->frames, record->stack.frame));
+		store_matches(matcher->stacks,
+			      matches_of(matcher->stacks, record->stack.caller) |
+				      matches_of(matcher->frames,
+						 record->stack.frame));
 }
 
 static bool wants_thread(const struct matcher *matcher,
@@ -90,7 +92,7 @@ static bool wants_thread(const struct matcher *matcher,
 	if (thread->flags & THREAD_OUTSIDE)
 		return false;
 	if (!threads->count ||
-	    recall(matcher->strings, thread->name) & MATCH_THREAD)
+	    matches_of(matcher->strings, thread->name) & MATCH_THREAD)
 		return true;
 	snprintf(tid, sizeof(tid), "%u", thread->tid);
 	return names_thread(threads, tid);
@@ -101,8 +103,8 @@ bool matcher_wants(const struct matcher *matcher,
 		   const struct run_record *run)
 {
 	const struct flight_options *options = matcher->options;
-	u8 matches = recall(matcher->stacks, run->kernel_stack) |
-		     recall(matcher->stacks, run->user_stack);
+	u8 matches = matches_of(matcher->stacks, run->kernel_stack) |
+		     matches_of(matcher->stacks, run->user_stack);
 
 	if (run->state == STATE_RUNNING || run->state == STATE_LOST)
 		return false;

@@ -22,7 +22,7 @@ void matcher_init(struct matcher *matcher, const struct flight_options *options)
 void matcher_deinit(struct matcher *matcher);
 
 /* Must see every string, frame and stack record. It ignores the others. */
-void matcher_learn(struct matcher *matcher, const struct record *record);
+void matcher_add_record(struct matcher *matcher, const struct record *record);
 
 bool matcher_wants(const struct matcher *matcher,
 		   const struct thread_record *thread,

@@ -14,31 +14,33 @@ u64 trigger_delay(const struct trigger *trigger)
 	return trigger->least_ticks + TICK_JITTER;
 }
 
-static void enqueue(struct trigger *trigger, struct request request)
+static void enqueue(struct trigger *trigger, struct save_request request)
 {
 	GList *before = trigger->requests.tail;
 
-	while (before && ((struct request *)before->data)->from > request.from)
+	while (before &&
+	       ((struct save_request *)before->data)->from > request.from)
 		before = before->prev;
 	g_queue_insert_after(&trigger->requests, before,
 			     g_memdup2(&request, sizeof(request)));
 }
 
-static void fire(struct trigger *trigger, struct track *track, u64 tick)
+static void fire(struct trigger *trigger, struct thread_history *history, u64 tick)
 {
-	enqueue(trigger,
-		(struct request){ tick, tick + trigger->least_ticks, track });
-	track->nr_requests++;
-	track->watched = false;
-	track->triggered = true;
+	enqueue(trigger, (struct save_request){
+				 tick, tick + trigger->least_ticks, history });
+	history->nr_requests++;
+	history->watched = false;
+	history->triggered = true;
 }
 
-void trigger_check(struct trigger *trigger, struct track *track, u64 now)
+void trigger_check(struct trigger *trigger, struct thread_history *history,
+		   u64 now)
 {
-	const struct run_record *run = track_open_run(track);
+	const struct run_record *run = history_open_run(history);
 
-	if (track->watched && now >= run->tick + trigger_delay(trigger))
-		fire(trigger, track, run->tick);
+	if (history->watched && now >= run->tick + trigger_delay(trigger))
+		fire(trigger, history, run->tick);
 }
 
 /* Time before the session and in pauses does not count. */
@@ -50,29 +52,29 @@ static bool is_long(const struct trigger *trigger, const struct run_record *run)
 	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger->least_ns;
 }
 
-void trigger_run_ended(struct trigger *trigger, struct track *track,
+void trigger_run_ended(struct trigger *trigger, struct thread_history *history,
 		       const struct run_record *run)
 {
 	u64 end = run->tick + run->count;
 
-	if (track->watched && is_long(trigger, run))
-		fire(trigger, track, run->tick);
+	if (history->watched && is_long(trigger, run))
+		fire(trigger, history, run->tick);
 	/* The end of a wait tells its length and its waker, however late it is. */
-	if (track->triggered && (run->wake.time_ns || run->wake.kind))
-		enqueue(trigger, (struct request){ end, end, NULL });
-	track->watched = false;
-	track->triggered = false;
+	if (history->triggered && (run->wake.time_ns || run->wake.kind))
+		enqueue(trigger, (struct save_request){ end, end, NULL });
+	history->watched = false;
+	history->triggered = false;
 }
 
-bool trigger_next(struct trigger *trigger, u64 now, struct request *request)
+bool trigger_next(struct trigger *trigger, u64 now, struct save_request *request)
 {
-	const struct request *first = g_queue_peek_head(&trigger->requests);
+	const struct save_request *first = g_queue_peek_head(&trigger->requests);
 
 	if (!first || now < first->from + trigger_delay(trigger))
 		return false;
 	*request = *first;
 	g_free(g_queue_pop_head(&trigger->requests));
-	if (request->track)
-		request->track->nr_requests--;
+	if (request->history)
+		request->history->nr_requests--;
 	return true;
 }

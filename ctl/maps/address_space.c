@@ -1,70 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "maps/address_space.h"
 
-#include "symbols/jit.h"
-
-static void changed(struct space *space)
+static void changed(struct address_space *space)
 {
 	static _Atomic u64 latest;
 
 	space->version = ++latest;
 }
 
-struct space *space_create(u32 tgid, u64 since_ns, struct origin *origin)
+struct address_space *address_space_create(u32 tgid, u64 since_ns,
+					   struct file_root *root)
 {
-	struct space *space = g_new0(struct space, 1);
+	struct address_space *space = g_new0(struct address_space, 1);
 
 	changed(space);
 	space->tgid = tgid;
 	space->since_ns = since_ns;
-	space->origin = origin_get(origin);
+	space->root = file_root_get(root);
 	space->mappings = g_ptr_array_new_with_free_func((GDestroyNotify)job_put);
 	return space;
 }
 
-struct space *space_fork(const struct space *parent, u32 tgid, u64 since_ns)
+struct address_space *address_space_fork(const struct address_space *parent,
+					 u32 tgid, u64 since_ns)
 {
-	struct space *space = space_create(tgid, since_ns, parent->origin);
+	struct address_space *space =
+		address_space_create(tgid, since_ns, parent->root);
 
-	if (parent->survey)
-		space->survey = job_get(&parent->survey->job);
+	if (parent->initial_maps)
+		space->initial_maps = job_get(&parent->initial_maps->job);
 	for (u32 i = 0; i < parent->mappings->len; i++) {
 		struct mapping *mapping = parent->mappings->pdata[i];
 
 		if (mapping->since_ns <= since_ns)
 			g_ptr_array_add(space->mappings, job_get(&mapping->job));
 	}
-	space->nr_settled = MIN(parent->nr_settled, space->mappings->len);
+	space->nr_pruned = MIN(parent->nr_pruned, space->mappings->len);
 	return space;
 }
 
-void space_destroy(struct space *space)
+void address_space_destroy(struct address_space *space)
 {
-	g_clear_pointer(&space->jit, jit_destroy);
+	attachment_deinit(&space->jit);
 	g_ptr_array_unref(space->mappings);
-	if (space->resurvey)
-		job_put(&space->resurvey->job);
-	if (space->survey)
-		job_put(&space->survey->job);
-	origin_put(space->origin);
+	if (space->reread_maps)
+		job_put(&space->reread_maps->job);
+	if (space->initial_maps)
+		job_put(&space->initial_maps->job);
+	file_root_put(space->root);
 	g_free(space);
 }
 
-void space_end(struct space *space, u64 time_ns)
+void address_space_end(struct address_space *space, u64 time_ns)
 {
 	/* One that came with a fork is of the parent, which goes on. */
-	if (space->survey && space->survey->tgid == space->tgid)
-		space->survey->expires_ns = time_ns;
-	if (space->resurvey)
-		space->resurvey->expires_ns = time_ns;
+	if (space->initial_maps && space->initial_maps->tgid == space->tgid)
+		space->initial_maps->expires_ns = time_ns;
+	if (space->reread_maps)
+		space->reread_maps->expires_ns = time_ns;
 	changed(space);
 }
 
-void space_resurvey(struct space *space, struct survey *survey)
+void address_space_set_reread_maps(struct address_space *space,
+				   struct proc_maps *maps)
 {
-	if (space->resurvey)
-		job_put(&space->resurvey->job);
-	space->resurvey = survey;
+	if (space->reread_maps)
+		job_put(&space->reread_maps->job);
+	space->reread_maps = maps;
 	changed(space);
 }
 
@@ -74,7 +76,7 @@ static bool covers(const struct region *outer, const struct region *inner)
 }
 
 /* A JIT compiler flips the protection of its pages all the time. */
-static bool is_known_anonymous(const struct space *space,
+static bool is_known_anonymous(const struct address_space *space,
 			       const struct region *region)
 {
 	for (u32 i = space->mappings->len; i--;) {
@@ -91,18 +93,18 @@ static bool is_known_anonymous(const struct space *space,
 	return false;
 }
 
-void space_map(struct space *space, struct shelf *shelf,
-	       const struct region *region, u32 tid, u64 time_ns)
+void address_space_map(struct address_space *space, struct binary_cache *cache,
+		       const struct region *region, u32 tid, u64 time_ns)
 {
 	if (region_kind(region) == MAPPING_ANONYMOUS &&
 	    is_known_anonymous(space, region))
 		return;
-	g_ptr_array_add(space->mappings, mapping_create(shelf, region, tid,
-							space->origin, time_ns));
+	g_ptr_array_add(space->mappings, mapping_create(cache, region, tid,
+							space->root, time_ns));
 	changed(space);
 }
 
-u64 space_version(const struct space *space, u64 time_ns)
+u64 address_space_version(const struct address_space *space, u64 time_ns)
 {
 	const GPtrArray *mappings = space->mappings;
 	const struct mapping *newest =
@@ -111,25 +113,25 @@ u64 space_version(const struct space *space, u64 time_ns)
 	return newest && newest->since_ns > time_ns ? 0 : space->version;
 }
 
-static bool is_usable(struct survey *survey)
+static bool is_usable(struct proc_maps *maps)
 {
-	return survey && job_done(&survey->job) &&
-	       survey->opened_ns < survey->expires_ns;
+	return maps && job_done(&maps->job) && maps->opened_ns < maps->expires_ns;
 }
 
 /* @remapped_ns is when a file was next mapped there, if one was. */
-static struct mapping *find_surveyed(struct survey *survey, u64 addr,
-				     u64 remapped_ns)
+static struct mapping *find_in_proc_maps(struct proc_maps *maps, u64 addr,
+					 u64 remapped_ns)
 {
 	const struct range *range;
 
-	if (!is_usable(survey) || remapped_ns < survey->finished_ns)
+	if (!is_usable(maps) || remapped_ns < maps->finished_ns)
 		return NULL;
-	range = ranges_find(survey->mappings, addr);
+	range = ranges_find(maps->mappings, addr);
 	return range ? range->item : NULL;
 }
 
-struct mapping *space_find(const struct space *space, u64 addr, u64 time_ns)
+struct mapping *address_space_find(const struct address_space *space, u64 addr,
+				   u64 time_ns)
 {
 	u64 remapped_ns = UINT64_MAX;
 
@@ -143,8 +145,8 @@ struct mapping *space_find(const struct space *space, u64 addr, u64 time_ns)
 		if (mapping->kind == MAPPING_FILE)
 			remapped_ns = mapping->since_ns;
 	}
-	return find_surveyed(space->survey, addr, remapped_ns) ?:
-		       find_surveyed(space->resurvey, addr, remapped_ns);
+	return find_in_proc_maps(space->initial_maps, addr, remapped_ns) ?:
+		       find_in_proc_maps(space->reread_maps, addr, remapped_ns);
 }
 
 static struct mapping *nearer(struct mapping *best, struct mapping *mapping,
@@ -157,16 +159,17 @@ static struct mapping *nearer(struct mapping *best, struct mapping *mapping,
 	return !best || start >= best->region.start ? mapping : best;
 }
 
-struct mapping *space_find_below(const struct space *space, u64 addr, u64 time_ns)
+struct mapping *address_space_find_below(const struct address_space *space,
+					 u64 addr, u64 time_ns)
 {
-	struct survey *surveys[] = { space->resurvey, space->survey };
+	struct proc_maps *readings[] = { space->reread_maps, space->initial_maps };
 	struct mapping *best = NULL;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(surveys); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
 		const struct range *range = NULL;
 
-		if (is_usable(surveys[i]))
-			range = ranges_floor(surveys[i]->mappings, addr);
+		if (is_usable(readings[i]))
+			range = ranges_floor(readings[i]->mappings, addr);
 		if (range)
 			best = nearer(best, range->item, addr);
 	}
@@ -179,21 +182,21 @@ struct mapping *space_find_below(const struct space *space, u64 addr, u64 time_n
 	return best;
 }
 
-void space_settle(struct space *space, u64 time_ns)
+void address_space_prune(struct address_space *space, u64 time_ns)
 {
 	GPtrArray *mappings = space->mappings;
 
-	for (; space->nr_settled < mappings->len; space->nr_settled++) {
-		const struct mapping *newer = mappings->pdata[space->nr_settled];
+	for (; space->nr_pruned < mappings->len; space->nr_pruned++) {
+		const struct mapping *newer = mappings->pdata[space->nr_pruned];
 
 		if (newer->since_ns >= time_ns)
 			break;
-		for (u32 i = space->nr_settled; i--;) {
+		for (u32 i = space->nr_pruned; i--;) {
 			const struct mapping *older = mappings->pdata[i];
 
 			if (covers(&newer->region, &older->region)) {
 				g_ptr_array_remove_index(mappings, i);
-				space->nr_settled--;
+				space->nr_pruned--;
 			}
 		}
 	}

@@ -56,15 +56,16 @@ static bool written_since_mapped(const struct mapping *mapping,
 	return mapping->since_ns && age < now_ns() - mapping->since_ns;
 }
 
-static int open_by_path(const struct mapping *mapping, const struct origin *origin)
+static int open_by_path(const struct mapping *mapping,
+			const struct file_root *root)
 {
 	struct stat st;
 	int fd;
 
-	if (!origin)
+	if (!root)
 		return -1;
-	fd = origin_open(origin, mapping->region.file.path, origin->uid,
-			 ORIGIN_NO_SYMLINK, &st);
+	fd = file_root_open(root, mapping->region.file.path, root->uid,
+			    FILE_ROOT_NO_SYMLINK, &st);
 	fd = if_same_inode(mapping, fd, &st);
 	if (fd >= 0 && written_since_mapped(mapping, &st)) {
 		close(fd);
@@ -77,20 +78,21 @@ static void hold_file(struct mapping *mapping)
 {
 	const struct file_id *id = &mapping->region.file;
 	int fd = open_mapped(mapping);
-	struct origin *live = origin_of_thread(mapping->tid);
-	struct origin *origin = live ?: mapping->origin;
+	struct file_root *live = file_root_of_thread(mapping->tid);
+	struct file_root *root = live ?: mapping->root;
 	struct elf_file *file;
 
 	if (fd < 0)
-		fd = open_by_path(mapping, origin);
+		fd = open_by_path(mapping, root);
 	file = elf_file_create(fd);
 	if (file)
-		mapping->binary = shelf_add(mapping->shelf, id, file, origin);
+		mapping->binary =
+			binary_cache_add(mapping->cache, id, file, root);
 	else if (fd < 0)
-		mapping->binary = shelf_find(mapping->shelf, id);
+		mapping->binary = binary_cache_find(mapping->cache, id);
 	else
 		mapping->not_elf = true;
-	origin_put(live);
+	file_root_put(live);
 }
 
 static struct elf_file *read_memory(u32 tid, u64 start, size_t size)
@@ -116,13 +118,14 @@ static void hold_vdso(struct mapping *mapping)
 	struct file_id id = { .inode = compat, .path = region->file.path };
 	struct elf_file *file;
 
-	mapping->binary = shelf_find(mapping->shelf, &id);
+	mapping->binary = binary_cache_find(mapping->cache, &id);
 	if (mapping->binary)
 		return;
 	file = compat ? read_memory(mapping->tid, region->start, size) :
 			read_memory(getpid(), getauxval(AT_SYSINFO_EHDR), size);
 	if (file)
-		mapping->binary = shelf_add(mapping->shelf, &id, file, NULL);
+		mapping->binary =
+			binary_cache_add(mapping->cache, &id, file, NULL);
 }
 
 static void mapping_run(struct job *job)
@@ -140,14 +143,15 @@ static void mapping_clear(void *data)
 	struct mapping *mapping = data;
 
 	if (mapping->binary)
-		shelf_release(mapping->shelf, mapping->binary);
-	shelf_put(mapping->shelf);
-	origin_put(mapping->origin);
+		binary_cache_release(mapping->cache, mapping->binary);
+	binary_cache_put(mapping->cache);
+	file_root_put(mapping->root);
 	g_free(mapping->region.file.path);
 }
 
-struct mapping *mapping_create(struct shelf *shelf, const struct region *region,
-			       u32 tid, struct origin *origin, u64 since_ns)
+struct mapping *mapping_create(struct binary_cache *cache,
+			       const struct region *region, u32 tid,
+			       struct file_root *root, u64 since_ns)
 {
 	struct mapping *mapping = g_atomic_rc_box_new0(struct mapping);
 	size_t length = strlen(region->file.path);
@@ -160,8 +164,8 @@ struct mapping *mapping_create(struct shelf *shelf, const struct region *region,
 		.kind = region_kind(region),
 		.since_ns = since_ns,
 		.tid = tid,
-		.shelf = shelf_get(shelf),
-		.origin = origin_get(origin),
+		.cache = binary_cache_get(cache),
+		.root = file_root_get(root),
 	};
 	mapping->region.file.path = g_strndup(region->file.path, length);
 	if (mapping->kind == MAPPING_ANONYMOUS)

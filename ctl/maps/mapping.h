@@ -26,8 +26,8 @@ struct mapping {
 	enum mapping_kind kind;
 	u64 since_ns; /* 0 if it was found in /proc. */
 	u32 tid;
-	struct shelf *shelf;
-	struct origin *origin; /* For when the thread is gone. May be NULL. */
+	struct binary_cache *cache;
+	struct file_root *root; /* For when the thread is gone. May be NULL. */
 
 	/* What the job found. */
 	struct binary *binary;
@@ -37,8 +37,9 @@ struct mapping {
 enum mapping_kind region_kind(const struct region *region);
 
 /* Starts the job. Drop the result with job_put(). */
-struct mapping *mapping_create(struct shelf *shelf, const struct region *region,
-			       u32 tid, struct origin *origin, u64 since_ns);
+struct mapping *mapping_create(struct binary_cache *cache,
+			       const struct region *region, u32 tid,
+			       struct file_root *root, u64 since_ns);
 
 static inline bool mapping_contains(const struct mapping *mapping, u64 addr)
 {

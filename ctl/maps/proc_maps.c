@@ -29,82 +29,82 @@ static bool parse_line(char *line, struct region *region)
 	return true;
 }
 
-static void add_mapping(struct survey *survey, const struct region *region,
+static void add_mapping(struct proc_maps *maps, const struct region *region,
 			u32 tid)
 {
 	struct range range = { .start = region->start, .end = region->end };
 
-	range.item =
-		mapping_create(survey->shelf, region, tid, survey->origin, 0);
-	g_array_append_val(survey->mappings, range);
+	range.item = mapping_create(maps->cache, region, tid, maps->root, 0);
+	g_array_append_val(maps->mappings, range);
 }
 
-static bool read_maps(struct survey *survey, u32 tid)
+static bool read_maps(struct proc_maps *maps, u32 tid)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%u/maps", tid);
-	FILE *maps = fopen(path, "re");
+	FILE *file = fopen(path, "re");
 	g_autofree char *line = NULL;
 	struct region region;
 	size_t size = 0;
 
-	if (!maps)
+	if (!file)
 		return false;
-	survey->opened_ns = now_ns();
-	while (getline(&line, &size, maps) > 0) {
+	maps->opened_ns = now_ns();
+	while (getline(&line, &size, file) > 0) {
 		if (parse_line(line, &region))
-			add_mapping(survey, &region, tid);
+			add_mapping(maps, &region, tid);
 	}
-	fclose(maps);
-	return survey->mappings->len;
+	fclose(file);
+	return maps->mappings->len;
 }
 
 /* A leader that has exited has no mappings, though its threads live on. */
-static void read_through_other_thread(struct survey *survey)
+static void read_through_other_thread(struct proc_maps *maps)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%u/task", survey->tgid);
+	g_autofree char *path = g_strdup_printf("/proc/%u/task", maps->tgid);
 	g_autoptr(GDir) tasks = g_dir_open(path, 0, NULL);
 	const char *name;
 
 	while (tasks && (name = g_dir_read_name(tasks))) {
-		if (read_maps(survey, strtoul(name, NULL, 10)))
+		if (read_maps(maps, strtoul(name, NULL, 10)))
 			break;
 	}
 }
 
-static void survey_run(struct job *job)
+static void proc_maps_run(struct job *job)
 {
-	struct survey *survey = container_of(job, struct survey, job);
+	struct proc_maps *maps = container_of(job, struct proc_maps, job);
 
-	if (!read_maps(survey, survey->tgid))
-		read_through_other_thread(survey);
+	if (!read_maps(maps, maps->tgid))
+		read_through_other_thread(maps);
 	/* The file is read in pieces, between which it can change. */
-	ranges_sort(survey->mappings);
-	survey->finished_ns = now_ns();
+	ranges_sort(maps->mappings);
+	maps->finished_ns = now_ns();
 }
 
-static void survey_clear(void *data)
+static void proc_maps_clear(void *data)
 {
-	struct survey *survey = data;
+	struct proc_maps *maps = data;
 
-	for (u32 i = 0; i < survey->mappings->len; i++)
-		job_put(range_at(survey->mappings, i)->item);
-	g_array_unref(survey->mappings);
-	origin_put(survey->origin);
-	shelf_put(survey->shelf);
+	for (u32 i = 0; i < maps->mappings->len; i++)
+		job_put(range_at(maps->mappings, i)->item);
+	g_array_unref(maps->mappings);
+	file_root_put(maps->root);
+	binary_cache_put(maps->cache);
 }
 
-struct survey *survey_create(struct shelf *shelf, u32 tgid, struct origin *origin)
+struct proc_maps *proc_maps_create(struct binary_cache *cache, u32 tgid,
+				   struct file_root *root)
 {
-	struct survey *survey = g_atomic_rc_box_new0(struct survey);
+	struct proc_maps *maps = g_atomic_rc_box_new0(struct proc_maps);
 
-	*survey = (struct survey){
-		.job = { .run = survey_run, .clear = survey_clear },
+	*maps = (struct proc_maps){
+		.job = { .run = proc_maps_run, .clear = proc_maps_clear },
 		.tgid = tgid,
-		.shelf = shelf_get(shelf),
-		.origin = origin_get(origin),
+		.cache = binary_cache_get(cache),
+		.root = file_root_get(root),
 		.expires_ns = UINT64_MAX,
 		.mappings = ranges_create(),
 	};
-	job_start(&survey->job);
-	return survey;
+	job_start(&maps->job);
+	return maps;
 }

@@ -6,11 +6,11 @@
 #include "util/ranges.h"
 
 /* One reading of /proc/PID/maps, which needs the target's mmap_lock. */
-struct survey {
+struct proc_maps {
 	struct job job;
 	u32 tgid;
-	struct shelf *shelf;
-	struct origin *origin; /* May be NULL. */
+	struct binary_cache *cache;
+	struct file_root *root; /* May be NULL. */
 	/* When the address space that was meant came to an end. The tracker's. */
 	u64 expires_ns;
 
@@ -21,7 +21,7 @@ struct survey {
 };
 
 /* Starts the job. Drop the result with job_put(). */
-struct survey *survey_create(struct shelf *shelf, u32 tgid,
-			     struct origin *origin);
+struct proc_maps *proc_maps_create(struct binary_cache *cache, u32 tgid,
+				   struct file_root *root);
 
 #endif

@@ -168,7 +168,7 @@ static void take_record(struct sideband *sideband, const u8 *data,
 }
 
 /* The kernel sends these along, for each thread that the machine starts. */
-static bool is_noise(const struct perf_event_header *record, const u8 *end)
+static bool is_irrelevant(const struct perf_event_header *record, const u8 *end)
 {
 	const struct fork_record *fork = (const void *)record;
 
@@ -188,7 +188,7 @@ static void ring_read(struct sideband *sideband, struct ring *ring)
 		const struct perf_event_header *record =
 			(const void *)(data + (tail & (size - 1)));
 
-		if (!is_noise(record, data + size))
+		if (!is_irrelevant(record, data + size))
 			take_record(sideband, data, record);
 		tail += record->size;
 	}

@@ -8,7 +8,7 @@
 
 #define MAX_BACKLOG 16384
 #define SWEEP_INTERVAL_NS NSEC_PER_SEC
-#define RESURVEY_INTERVAL_NS NSEC_PER_SEC
+#define REREAD_INTERVAL_NS NSEC_PER_SEC
 /* A capture can be that much older than the drain that brings it. */
 #define GRACE_NS NSEC_PER_SEC
 
@@ -18,8 +18,8 @@ struct process {
 };
 
 struct tracker {
-	struct shelf *shelf;
-	struct origin *own;
+	struct binary_cache *cache;
+	struct file_root *own;
 	bool children;
 	u64 swept_ns;
 
@@ -59,8 +59,8 @@ struct tracker *tracker_create(bool children)
 	struct tracker *tracker = g_new0(struct tracker, 1);
 
 	tracker->children = children;
-	tracker->shelf = shelf_create();
-	tracker->own = origin_of_directory("/");
+	tracker->cache = binary_cache_create();
+	tracker->own = file_root_of_directory("/");
 	g_mutex_init(&tracker->lock);
 	tracker->processes =
 		g_hash_table_new_full(NULL, NULL, NULL, process_free);
@@ -72,8 +72,8 @@ void tracker_destroy(struct tracker *tracker)
 	g_queue_clear_full(&tracker->backlog, map_event_free);
 	g_hash_table_unref(tracker->processes);
 	g_mutex_clear(&tracker->lock);
-	origin_put(tracker->own);
-	shelf_put(tracker->shelf);
+	file_root_put(tracker->own);
+	binary_cache_put(tracker->cache);
 	g_free(tracker);
 }
 
@@ -86,51 +86,53 @@ static struct process *add_process(struct tracker *tracker, u32 tgid)
 {
 	struct process *process = g_new0(struct process, 1);
 
-	process->spaces =
-		g_ptr_array_new_with_free_func((GDestroyNotify)space_destroy);
+	process->spaces = g_ptr_array_new_with_free_func(
+		(GDestroyNotify)address_space_destroy);
 	g_hash_table_insert(tracker->processes, GUINT_TO_POINTER(tgid), process);
 	return process;
 }
 
-static struct space *space_at(const struct process *process, u64 time_ns)
+static struct address_space *space_at(const struct process *process, u64 time_ns)
 {
 	u32 i = process->spaces->len - 1;
 
-	while (i &&
-	       ((struct space *)process->spaces->pdata[i])->since_ns > time_ns)
+	while (i && ((struct address_space *)process->spaces->pdata[i])->since_ns >
+			    time_ns)
 		i--;
 	return process->spaces->pdata[i];
 }
 
-static struct space *current_space(const struct process *process)
+static struct address_space *current_space(const struct process *process)
 {
 	return space_at(process, UINT64_MAX);
 }
 
-static void enter_space(struct process *process, struct space *space)
+static void enter_space(struct process *process, struct address_space *space)
 {
 	if (process->spaces->len)
-		space_end(current_space(process), space->since_ns);
+		address_space_end(current_space(process), space->since_ns);
 	g_ptr_array_add(process->spaces, space);
 	process->gone_ns = 0;
 }
 
 /* The process may have changed its root or its user, or be gone already. */
-static struct space *empty_space(u32 tgid, u64 since_ns, struct origin *former)
+static struct address_space *empty_space(u32 tgid, u64 since_ns,
+					 struct file_root *former)
 {
-	struct origin *origin = origin_of_thread(tgid);
-	struct space *space = space_create(tgid, since_ns, origin ?: former);
+	struct file_root *root = file_root_of_thread(tgid);
+	struct address_space *space =
+		address_space_create(tgid, since_ns, root ?: former);
 
-	origin_put(origin);
+	file_root_put(root);
 	return space;
 }
 
-static struct space *surveyed_space(struct tracker *tracker, u32 tgid,
-				    u64 since_ns)
+static struct address_space *space_from_proc(struct tracker *tracker, u32 tgid,
+					     u64 since_ns)
 {
-	struct space *space = empty_space(tgid, since_ns, tracker->own);
+	struct address_space *space = empty_space(tgid, since_ns, tracker->own);
 
-	space->survey = survey_create(tracker->shelf, tgid, space->origin);
+	space->initial_maps = proc_maps_create(tracker->cache, tgid, space->root);
 	return space;
 }
 
@@ -141,9 +143,9 @@ static void apply_fork(struct tracker *tracker, struct process *process,
 	u64 time_ns = event->time_ns;
 
 	enter_space(process,
-		    parent ? space_fork(space_at(parent, time_ns), event->tgid,
-					time_ns) :
-			     surveyed_space(tracker, event->tgid, time_ns));
+		    parent ? address_space_fork(space_at(parent, time_ns),
+						event->tgid, time_ns) :
+			     space_from_proc(tracker, event->tgid, time_ns));
 }
 
 static void apply(struct tracker *tracker, struct process *process,
@@ -153,10 +155,10 @@ static void apply(struct tracker *tracker, struct process *process,
 		apply_fork(tracker, process, event);
 	else if (event->type == MAP_EVENT_EXEC)
 		enter_space(process, empty_space(event->tgid, event->time_ns,
-						 current_space(process)->origin));
+						 current_space(process)->root));
 	else
-		space_map(current_space(process), tracker->shelf,
-			  &event->region, event->tid, event->time_ns);
+		address_space_map(current_space(process), tracker->cache,
+				  &event->region, event->tid, event->time_ns);
 }
 
 static void start_over(struct tracker *tracker, u64 time_ns)
@@ -171,8 +173,9 @@ static void start_over(struct tracker *tracker, u64 time_ns)
 	while (g_hash_table_iter_next(&iter, &tgid, (void **)&process)) {
 		if (!process->gone_ns)
 			enter_space(process,
-				    surveyed_space(tracker, GPOINTER_TO_UINT(tgid),
-						   time_ns));
+				    space_from_proc(tracker,
+						    GPOINTER_TO_UINT(tgid),
+						    time_ns));
 	}
 }
 
@@ -214,7 +217,7 @@ static struct process *follow(struct tracker *tracker, u32 tgid)
 	if (process)
 		return process;
 	process = add_process(tracker, tgid);
-	enter_space(process, surveyed_space(tracker, tgid, 0));
+	enter_space(process, space_from_proc(tracker, tgid, 0));
 
 	for (GList *link = tracker->backlog.head; link; link = link->next) {
 		const struct map_event *event = link->data;
@@ -237,7 +240,7 @@ void tracker_follow(struct tracker *tracker, u32 tgid)
 	follow(tracker, tgid);
 }
 
-struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
+struct address_space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
 {
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
@@ -245,48 +248,51 @@ struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
 	return space_at(follow(tracker, tgid), time_ns);
 }
 
-u64 tracker_version(struct tracker *tracker, const struct space *space,
+u64 tracker_version(struct tracker *tracker, const struct address_space *space,
 		    u64 time_ns)
 {
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
-	return space_version(space, time_ns);
+	return address_space_version(space, time_ns);
 }
 
-struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
-			     u64 addr, u64 time_ns)
+struct mapping *tracker_find(struct tracker *tracker,
+			     const struct address_space *space, u64 addr,
+			     u64 time_ns)
 {
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
-	return space_find(space, addr, time_ns);
+	return address_space_find(space, addr, time_ns);
 }
 
 struct mapping *tracker_find_below(struct tracker *tracker,
-				   const struct space *space, u64 addr,
+				   const struct address_space *space, u64 addr,
 				   u64 time_ns)
 {
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
-	return space_find_below(space, addr, time_ns);
+	return address_space_find_below(space, addr, time_ns);
 }
 
-struct survey *tracker_resurvey(struct tracker *tracker, struct space *space)
+struct proc_maps *tracker_reread_maps(struct tracker *tracker,
+				      struct address_space *space)
 {
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
-	struct survey *last = space->resurvey;
+	struct proc_maps *last = space->reread_maps;
 
 	if (space != current_space(find_process(tracker, space->tgid)))
 		return NULL;
 	if (last && (!job_done(&last->job) ||
-		     now_ns() - last->finished_ns < RESURVEY_INTERVAL_NS))
+		     now_ns() - last->finished_ns < REREAD_INTERVAL_NS))
 		return NULL;
-	space_resurvey(space, survey_create(tracker->shelf, space->tgid,
-					    space->origin));
-	return space->resurvey;
+	address_space_set_reread_maps(space, proc_maps_create(tracker->cache,
+							      space->tgid,
+							      space->root));
+	return space->reread_maps;
 }
 
 static gboolean sweep_process(void *tgid, void *value, void *horizon)
@@ -301,7 +307,7 @@ static gboolean sweep_process(void *tgid, void *value, void *horizon)
 		process->gone_ns = now_ns();
 	while (process->spaces->pdata[0] != space_at(process, time_ns))
 		g_ptr_array_remove_index(process->spaces, 0);
-	space_settle(process->spaces->pdata[0], time_ns);
+	address_space_prune(process->spaces->pdata[0], time_ns);
 	return false;
 }
 
@@ -320,7 +326,7 @@ void tracker_advance(struct tracker *tracker, u64 time_ns)
 		map_event_free(g_queue_pop_head(&tracker->backlog));
 	g_hash_table_foreach_remove(tracker->processes, sweep_process, &time_ns);
 	g_mutex_unlock(&tracker->lock);
-	shelf_trim(tracker->shelf);
+	binary_cache_trim(tracker->cache);
 }
 
 bool tracker_lost_events(struct tracker *tracker)

@@ -41,21 +41,24 @@ void tracker_apply(struct tracker *tracker, const struct map_event *event);
 void tracker_follow(struct tracker *tracker, u32 tgid);
 
 /* The same, and returns the address space that it had at @time_ns. */
-struct space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns);
+struct address_space *tracker_space(struct tracker *tracker, u32 tgid,
+				    u64 time_ns);
 
-u64 tracker_version(struct tracker *tracker, const struct space *space,
+u64 tracker_version(struct tracker *tracker, const struct address_space *space,
 		    u64 time_ns);
-struct mapping *tracker_find(struct tracker *tracker, const struct space *space,
-			     u64 addr, u64 time_ns);
+struct mapping *tracker_find(struct tracker *tracker,
+			     const struct address_space *space, u64 addr,
+			     u64 time_ns);
 struct mapping *tracker_find_below(struct tracker *tracker,
-				   const struct space *space, u64 addr,
+				   const struct address_space *space, u64 addr,
 				   u64 time_ns);
 
 /*
  * Reads the maps again, as mremap() makes no event. Returns NULL if that was
  * done within the last second, or if the address space is gone.
  */
-struct survey *tracker_resurvey(struct tracker *tracker, struct space *space);
+struct proc_maps *tracker_reread_maps(struct tracker *tracker,
+				      struct address_space *space);
 
 void tracker_advance(struct tracker *tracker, u64 time_ns);
 

@@ -6,7 +6,7 @@
 
 #include "netlink/fields.h"
 
-static const struct field event_fields[] = {
+static const struct attr_field event_fields[] = {
 	[STACKSAMPLER_A_EVENT_THREAD] = NUMBER(struct event, thread),
 	[STACKSAMPLER_A_EVENT_TIME] = NUMBER(struct event, time_ns),
 	[STACKSAMPLER_A_EVENT_FLAGS] = NUMBER(struct event, flags),
@@ -37,12 +37,12 @@ static const struct field event_fields[] = {
 		NUMBER(struct event, interrupted_size),
 };
 
-static const struct field run_fields[] = {
+static const struct attr_field run_fields[] = {
 	[STACKSAMPLER_A_RUN_STATE] = NUMBER(struct event_run, state),
 	[STACKSAMPLER_A_RUN_COUNT] = NUMBER(struct event_run, count),
 };
 
-static const struct field file_fields[] = {
+static const struct attr_field file_fields[] = {
 	[STACKSAMPLER_A_FILE_MODE] = NUMBER(struct event_file, mode),
 	[STACKSAMPLER_A_FILE_DEVICE] = NUMBER(struct event_file, device),
 	[STACKSAMPLER_A_FILE_INODE] = NUMBER(struct event_file, inode),

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bool field_store(const struct field *table, size_t count,
+bool field_store(const struct attr_field *table, size_t count,
 		 const struct nlattr *attr, void *object)
 {
 	size_t type = attr_type(attr), size = attr->nla_len - NLA_HDRLEN;
@@ -26,7 +26,7 @@ bool field_store(const struct field *table, size_t count,
 	return true;
 }
 
-bool fields_store(const struct field *table, size_t count,
+bool fields_store(const struct attr_field *table, size_t count,
 		  const struct nlattr *nest, void *object)
 {
 	const struct nlattr *attr;

@@ -7,7 +7,7 @@
 #include "util/types.h"
 
 /* Where in a struct an attribute goes. A table of these is indexed by type. */
-struct field {
+struct attr_field {
 	u16 offset;
 	u16 size; /* 0: the attribute has no field. */
 	bool exact; /* Otherwise the attribute may be shorter. */
@@ -43,11 +43,11 @@ static inline const struct nlattr *attr_next(const struct nlattr *attr, int *lef
 	     attr = attr_next(attr, &left))
 
 /* Returns false if @attr does not fit. One that has no field is passed over. */
-bool field_store(const struct field *table, size_t count,
+bool field_store(const struct attr_field *table, size_t count,
 		 const struct nlattr *attr, void *object);
 
 /* The same for each attribute of a nest. */
-bool fields_store(const struct field *table, size_t count,
+bool fields_store(const struct attr_field *table, size_t count,
 		  const struct nlattr *nest, void *object);
 
 #endif

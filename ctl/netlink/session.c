@@ -7,7 +7,7 @@
 
 #define STATUS(member) NUMBER(struct session_status, member)
 
-static const struct field status_fields[] = {
+static const struct attr_field status_fields[] = {
 	[STACKSAMPLER_A_ID] = STATUS(id),
 	[STACKSAMPLER_A_HZ] = STATUS(hz),
 	[STACKSAMPLER_A_DURATION] = STATUS(duration_ns),

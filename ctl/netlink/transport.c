@@ -81,7 +81,7 @@ struct nl_msg *transport_request(struct transport *transport, u8 cmd, int flags)
 }
 
 /* An ACK and the end of a dump both hold an error code, and maybe its reason. */
-static bool check_verdict(const struct nlmsghdr *msg, GError **err)
+static bool check_error_code(const struct nlmsghdr *msg, GError **err)
 {
 	int size = msg->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) :
 						    sizeof(int);
@@ -119,7 +119,7 @@ static bool receive_replies(struct transport *transport, u32 seq, reply_fn fn,
 				continue;
 			if (msg->nlmsg_type == NLMSG_ERROR ||
 			    msg->nlmsg_type == NLMSG_DONE)
-				return check_verdict(msg, err);
+				return check_error_code(msg, err);
 			if (fn && !fn(msg, data, err))
 				return false;
 		}

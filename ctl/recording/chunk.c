@@ -2,8 +2,8 @@
 #include "recording/chunk.h"
 
 #include <endian.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 #include <zstd.h>
 
 /* The work is done while sampling, maybe on the target's CPU. */
@@ -11,7 +11,7 @@
 
 static u32 checksum(const void *data, size_t size)
 {
-	return htole32(crc32_z(0, data, size));
+	return htole32(libdeflate_crc32(0, data, size));
 }
 
 void file_header_init(struct file_header *header, u32 version)

@@ -5,12 +5,7 @@
 #include <glib.h>
 
 #include "recording/record.h"
-
-/* Records as bytes. Longer text is cut; the other limits are checked. */
-#define RECORDING_MAX_TEXT 16384
-#define RECORDING_MAX_HZ 1000000
-#define RECORDING_MAX_TICK (UINT64_C(1) << 40)
-#define RECORDING_MAX_TIME (UINT64_C(1) << 61)
+#include "recording/schema.h"
 
 void record_encode(GByteArray *out, const struct record *record);
 

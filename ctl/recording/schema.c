@@ -5,7 +5,7 @@
  */
 #include "recording/schema.h"
 
-#include "recording/codec.h"
+#include <glib.h>
 
 #define FIELD(how, member, max)                                                 \
 	{                                                                       \

@@ -4,6 +4,11 @@
 
 #include "recording/record.h"
 
+/* Longer text is cut. A record that passes any other limit is refused. */
+#define RECORDING_MAX_TEXT 16384
+#define RECORDING_MAX_HZ 1000000
+#define RECORDING_MAX_TICK (UINT64_C(1) << 40)
+#define RECORDING_MAX_TIME (UINT64_C(1) << 61)
 #define SCHEMA_MAX_FIELDS 32
 
 enum field_kind {

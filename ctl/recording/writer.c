@@ -18,7 +18,7 @@
 struct writer {
 	struct sink sink;
 	char *name;
-	char *draft; /* The file's name until its first chunk is stored. */
+	char *temp_path; /* The file's name until its first chunk is stored. */
 	int file; /* The recording, or the copy of a stream. */
 	int stream; /* A pipe or a device, or -1. */
 	GByteArray *raw;
@@ -47,9 +47,9 @@ static bool publish(struct writer *w)
 
 	if (rename(w->name, old) && errno != ENOENT)
 		return fail(&w->error, "cannot keep %s as %s: %m", w->name, old);
-	if (rename(w->draft, w->name))
+	if (rename(w->temp_path, w->name))
 		return fail(&w->error, "cannot create %s: %m", w->name);
-	g_clear_pointer(&w->draft, g_free);
+	g_clear_pointer(&w->temp_path, g_free);
 	return true;
 }
 
@@ -65,7 +65,7 @@ static bool store(struct writer *w, const GByteArray *bytes)
 		close(w->file);
 		w->file = -1;
 	}
-	return !w->draft || publish(w);
+	return !w->temp_path || publish(w);
 }
 
 static void flush(struct writer *w)
@@ -127,15 +127,15 @@ static bool open_stream(struct writer *w, int fd, GError **err)
 	return true;
 }
 
-static bool open_draft(struct writer *w, GError **err)
+static bool open_temp_file(struct writer *w, GError **err)
 {
-	g_autofree char *draft = g_strconcat(w->name, ".XXXXXX", NULL);
+	g_autofree char *temp_path = g_strconcat(w->name, ".XXXXXX", NULL);
 
-	w->file = mkostemp(draft, O_CLOEXEC);
+	w->file = mkostemp(temp_path, O_CLOEXEC);
 	if (w->file < 0)
 		return fail(err, "cannot create %s: %m; choose another --output",
 			    w->name);
-	w->draft = g_steal_pointer(&draft);
+	w->temp_path = g_steal_pointer(&temp_path);
 	return true;
 }
 
@@ -162,7 +162,7 @@ static bool open_output(struct writer *w, const char *path, GError **err)
 	}
 	w->name = g_strdup(path);
 	if (!is_stream(path))
-		return open_draft(w, err);
+		return open_temp_file(w, err);
 	return open_stream(w, open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), err);
 }
 
@@ -182,15 +182,15 @@ struct writer *writer_create(const char *path, GError **err)
 
 void writer_destroy(struct writer *w)
 {
-	if (w->draft)
-		unlink(w->draft);
+	if (w->temp_path)
+		unlink(w->temp_path);
 	if (w->file >= 0)
 		close(w->file);
 	if (w->stream >= 0)
 		close(w->stream);
 	g_clear_error(&w->error);
 	g_byte_array_unref(w->raw);
-	g_free(w->draft);
+	g_free(w->temp_path);
 	g_free(w->name);
 	g_free(w);
 }

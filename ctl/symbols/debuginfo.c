@@ -113,7 +113,7 @@ static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
 	Dwarf *dwarf = NULL;
 
 	if (hide_unneeded_sections(file) > MAX_ELF_LOAD) {
-		info->trouble = "needs more than 512 MiB";
+		info->problem = "needs more than 512 MiB";
 		return NULL;
 	}
 	if (inflate_needed_sections(file))
@@ -121,12 +121,12 @@ static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
 	if (dwarf && !strings_are_ended(file))
 		g_clear_pointer(&dwarf, dwarf_end);
 	if (!dwarf)
-		info->trouble = "is damaged";
+		info->problem = "is damaged";
 	return dwarf;
 }
 
-struct debuginfo *debuginfo_create(const struct finder *finder,
-				   const struct seeker *seeker,
+struct debuginfo *debuginfo_create(const struct search_path *search_path,
+				   const struct lookup_context *context,
 				   struct elf_file *file, const char *path)
 {
 	struct debuginfo *info = g_new0(struct debuginfo, 1);
@@ -134,7 +134,8 @@ struct debuginfo *debuginfo_create(const struct finder *finder,
 
 	info->file = file;
 	if (!has_dwarf(file))
-		info->separate = finder_debug_file(finder, seeker, file, path);
+		info->separate = search_path_find_debug_file(search_path,
+							     context, file, path);
 	if (!info->separate)
 		info->mini = open_mini(file);
 	if (info->separate && has_dwarf(info->separate))
@@ -142,7 +143,8 @@ struct debuginfo *debuginfo_create(const struct finder *finder,
 	if (!has_dwarf(source) && !elf_file_section(source, ".debug_frame", NULL))
 		return info;
 
-	info->shared = finder_shared_dwarf(finder, seeker, source, path);
+	info->shared = search_path_find_shared_dwarf(search_path, context,
+						     source, path);
 	info->dwarf = open_dwarf(info, source);
 	if (!info->dwarf)
 		return info;

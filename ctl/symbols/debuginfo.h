@@ -17,11 +17,11 @@ struct debuginfo {
 	struct lines *lines;
 	GArray *functions;
 	GArray *variables;
-	const char *trouble; /* Why DWARF that exists is not used. */
+	const char *problem; /* Why DWARF that exists is not used. */
 };
 
-struct debuginfo *debuginfo_create(const struct finder *finder,
-				   const struct seeker *seeker,
+struct debuginfo *debuginfo_create(const struct search_path *search_path,
+				   const struct lookup_context *context,
 				   struct elf_file *file, const char *path);
 void debuginfo_destroy(struct debuginfo *info);
 

@@ -4,19 +4,21 @@
 
 #include "elf/lines.h"
 #include "files/search_path.h"
+#include "recording/dictionary.h"
+#include "symbols/options.h"
 
 /* Makes frames out of places, and quotes their source. */
-struct namer {
+struct frame_builder {
 	struct dictionary *dict;
-	struct finder *finder;
+	struct search_path *search_path;
 	GHashTable *sources; /* By object and path; NULL for one not found. */
 	u64 sources_size;
 };
 
 /* An object as the frames in it know it. */
-struct naming {
-	u32 object;
-	struct seeker seeker;
+struct object_ref {
+	u32 id; /* In the dictionary. */
+	struct lookup_context context;
 	time_t built; /* A source file that is newer is not quoted. */
 };
 
@@ -26,24 +28,22 @@ struct frames {
 	u32 ids[];
 };
 
-struct namer *namer_create(const struct symbol_options *options,
-			   struct dictionary *dict, GError **err);
-void namer_destroy(struct namer *namer);
-DEFINE_DESTROY(namer)
+struct frame_builder *frame_builder_create(const struct symbol_options *options,
+					   struct dictionary *dict, GError **err);
+void frame_builder_destroy(struct frame_builder *builder);
+DEFINE_DESTROY(frame_builder)
 
-u32 namer_object(struct namer *namer, enum object_kind kind, const char *path,
-		 const char *build_id);
+u32 frame_builder_object(struct frame_builder *builder, enum object_kind kind,
+			 const char *path, const char *build_id);
 
 /* Returns a frame for each of @places, or one without a name; to be freed. */
-struct frames *namer_frames(struct namer *namer, const struct naming *naming,
-			    u64 offset, u32 flags, const GArray *places);
+struct frames *frame_builder_frames(struct frame_builder *builder,
+				    const struct object_ref *ref, u64 offset,
+				    u32 flags, const GArray *locations);
 
 /* The frame for an address of which at most the function is known. */
-u32 namer_plain_frame(struct namer *namer, u32 object, u64 offset, u32 flags,
-		      const char *function);
-
-/* Takes over @function, if any, as the name of the outermost place. */
-void places_set_function(GArray *places, char *function);
+u32 frame_builder_plain_frame(struct frame_builder *builder, u32 object,
+			      u64 offset, u32 flags, const char *function);
 
 struct frames *frames_of_one(u32 frame);
 

@@ -5,8 +5,8 @@
 #include "util/clock.h"
 
 struct jit {
-	struct namer *namer;
-	struct origin *origin;
+	struct frame_builder *builder;
+	struct file_root *root;
 	char *path;
 	u32 object;
 	struct perf_map *map;
@@ -15,15 +15,16 @@ struct jit {
 	u64 read_ns;
 };
 
-struct jit *jit_create(struct namer *namer, struct origin *origin, u32 tgid)
+struct jit *jit_create(struct frame_builder *builder, struct file_root *root,
+		       u32 tgid)
 {
 	struct jit *jit = g_new0(struct jit, 1);
 
-	jit->namer = namer;
-	jit->origin = origin_get(origin);
+	jit->builder = builder;
+	jit->root = file_root_get(root);
 	jit->path = g_strdup_printf("/tmp/perf-%u.map",
-				    origin ? origin->inner_tgid : tgid);
-	jit->object = namer_object(namer, OBJECT_JIT, jit->path, NULL);
+				    root ? root->inner_tgid : tgid);
+	jit->object = frame_builder_object(builder, OBJECT_JIT, jit->path, NULL);
 	jit->map = perf_map_create();
 	jit->state = PERF_MAP_MISSING;
 	return jit;
@@ -32,14 +33,14 @@ struct jit *jit_create(struct namer *namer, struct origin *origin, u32 tgid)
 void jit_destroy(struct jit *jit)
 {
 	perf_map_destroy(jit->map);
-	origin_put(jit->origin);
+	file_root_put(jit->root);
 	g_free(jit->path);
 	g_free(jit);
 }
 
 static void note_unnamed(struct jit *jit)
 {
-	struct dictionary *dict = jit->namer->dict;
+	struct dictionary *dict = jit->builder->dict;
 
 	if (jit->noted_states & 1U << jit->state)
 		return;
@@ -68,17 +69,17 @@ u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns)
 {
 	const struct range *code;
 
-	if (jit->origin && time_ns >= jit->read_ns) {
+	if (jit->root && time_ns >= jit->read_ns) {
 		jit->read_ns = now_ns();
-		jit->state = perf_map_update(jit->map, jit->origin, jit->path);
+		jit->state = perf_map_update(jit->map, jit->root, jit->path);
 	}
 	code = perf_map_find(jit->map, addr - !!(flags & FRAME_RETURN));
 	if (!code) {
 		note_unnamed(jit);
-		return namer_plain_frame(jit->namer, jit->object, addr, flags,
-					 NULL);
+		return frame_builder_plain_frame(jit->builder, jit->object,
+						 addr, flags, NULL);
 	}
 	/* There are no lines to tell apart, so one frame does for the function. */
-	return namer_plain_frame(jit->namer, jit->object, code->start, 0,
-				 code->name);
+	return frame_builder_plain_frame(jit->builder, jit->object, code->start,
+					 0, code->name);
 }

@@ -8,7 +8,8 @@
 struct jit;
 
 /* @origin may be NULL. */
-struct jit *jit_create(struct namer *namer, struct origin *origin, u32 tgid);
+struct jit *jit_create(struct frame_builder *builder, struct file_root *root,
+		       u32 tgid);
 void jit_destroy(struct jit *jit);
 
 u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns);

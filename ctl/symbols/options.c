@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "symbols/resolver.h"
+#include "symbols/options.h"
 
 enum {
 	OPTION_SYMFS = 0x700,

@@ -12,7 +12,7 @@
 #define BLOCK_SIZE 65536
 #define TAIL_SIZE 64
 
-struct entry {
+struct perf_map_entry {
 	struct range range;
 	char name[];
 };
@@ -51,7 +51,7 @@ static void add_entry(struct perf_map *map, u64 start, u64 end, const char *name
 {
 	size_t length = strnlen(name, MAX_NAME);
 	struct range range = { .start = start, .end = end };
-	struct entry *entry;
+	struct perf_map_entry *entry;
 
 	while (g_tree_remove(map->entries, &range))
 		;
@@ -158,18 +158,18 @@ static void read_new_lines(struct perf_map *map, int fd, const struct stat *st)
 	read_tail(fd, map->offset, map->tail);
 }
 
-enum perf_map_state perf_map_update(struct perf_map *map, struct origin *origin,
-				    const char *path)
+enum perf_map_state perf_map_update(struct perf_map *map,
+				    struct file_root *root, const char *path)
 {
 	enum perf_map_state state = PERF_MAP_READ;
 	struct stat st;
 	int fd;
 
-	fd = opener_open(origin, path, origin->uid, ORIGIN_NO_SYMLINK, &st);
+	fd = open_interruptible(root, path, root->uid, FILE_ROOT_NO_SYMLINK, &st);
 	if (fd < 0)
 		return PERF_MAP_MISSING;
 	/* Anyone can write to /tmp. */
-	if ((st.st_uid && st.st_uid != origin->uid) || st.st_nlink > 1) {
+	if ((st.st_uid && st.st_uid != root->uid) || st.st_nlink > 1) {
 		state = PERF_MAP_MISSING;
 	} else if (st.st_size > MAX_PERF_MAP_SIZE) {
 		/* What was read may since have been replaced. */

@@ -25,8 +25,8 @@ void perf_map_destroy(struct perf_map *map);
 DEFINE_DESTROY(perf_map)
 
 /* Reads what is new in the file at @path, if it is the process's own. */
-enum perf_map_state perf_map_update(struct perf_map *map, struct origin *origin,
-				    const char *path);
+enum perf_map_state perf_map_update(struct perf_map *map,
+				    struct file_root *root, const char *path);
 
 /* Takes the whole lines of @text, and returns how many bytes they are. */
 size_t perf_map_parse(struct perf_map *map, const char *text, size_t size);

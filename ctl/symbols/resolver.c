@@ -8,12 +8,12 @@
 #include "symbols/user_resolver.h"
 
 struct resolver {
-	struct namer *namer;
-	struct kernel *kernel;
+	struct frame_builder *builder;
+	struct kernel_resolver *kernel;
 	struct tracker *tracker;
 	struct sideband *sideband; /* NULL if the kernel refused it. */
 	GError *refusal;
-	struct user *user;
+	struct user_resolver *user;
 };
 
 /* Every file that a target has mapped is held open. */
@@ -47,30 +47,31 @@ struct resolver *resolver_create(const struct symbol_options *options,
 
 	if (!check_proc(err))
 		return NULL;
-	resolver->namer = namer_create(options, dict, err);
-	if (!resolver->namer)
+	resolver->builder = frame_builder_create(options, dict, err);
+	if (!resolver->builder)
 		return NULL;
-	resolver->kernel =
-		kernel_create(resolver->namer, "/", options->vmlinux, err);
+	resolver->kernel = kernel_resolver_create(resolver->builder, "/",
+						  options->vmlinux, err);
 	if (!resolver->kernel)
 		return NULL;
 	allow_many_files();
 	resolver->tracker = tracker_create(children);
 	resolver->sideband =
 		sideband_create(resolver->tracker, children, &resolver->refusal);
-	resolver->user = user_create(resolver->namer, resolver->tracker,
-				     resolver->sideband);
+	resolver->user = user_resolver_create(resolver->builder,
+					      resolver->tracker,
+					      resolver->sideband);
 	return g_steal_pointer(&resolver);
 }
 
 void resolver_destroy(struct resolver *resolver)
 {
-	g_clear_pointer(&resolver->user, user_destroy);
+	g_clear_pointer(&resolver->user, user_resolver_destroy);
 	g_clear_error(&resolver->refusal);
 	g_clear_pointer(&resolver->sideband, sideband_destroy);
 	g_clear_pointer(&resolver->tracker, tracker_destroy);
-	g_clear_pointer(&resolver->kernel, kernel_destroy);
-	g_clear_pointer(&resolver->namer, namer_destroy);
+	g_clear_pointer(&resolver->kernel, kernel_resolver_destroy);
+	g_clear_pointer(&resolver->builder, frame_builder_destroy);
 	g_free(resolver);
 }
 
@@ -82,7 +83,7 @@ void resolver_expect(struct resolver *resolver, u32 tgid)
 
 void resolver_advance(struct resolver *resolver, u64 time_ns)
 {
-	struct dictionary *dict = resolver->namer->dict;
+	struct dictionary *dict = resolver->builder->dict;
 
 	if (resolver->refusal)
 		dictionary_note(dict, 0,
@@ -97,23 +98,23 @@ void resolver_advance(struct resolver *resolver, u64 time_ns)
 u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
 			  size_t count, bool exact)
 {
-	return kernel_stack(resolver->kernel, addrs, count, exact);
+	return kernel_resolver_stack(resolver->kernel, addrs, count, exact);
 }
 
 u32 resolver_user_stack(struct resolver *resolver,
 			const struct user_capture *capture,
 			enum stack_quality *quality)
 {
-	return user_stack(resolver->user, capture, quality);
+	return user_resolver_stack(resolver->user, capture, quality);
 }
 
 char *resolver_user_variable(struct resolver *resolver, u32 tgid, u64 time_ns,
 			     u64 addr)
 {
-	return user_variable(resolver->user, tgid, time_ns, addr);
+	return user_resolver_variable(resolver->user, tgid, time_ns, addr);
 }
 
 char *resolver_kernel_variable(struct resolver *resolver, u64 addr)
 {
-	return kernel_variable(resolver->kernel, addr);
+	return kernel_resolver_variable(resolver->kernel, addr);
 }

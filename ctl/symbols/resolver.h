@@ -2,9 +2,9 @@
 #ifndef SAMPCTL_SYMBOLS_RESOLVER_H
 #define SAMPCTL_SYMBOLS_RESOLVER_H
 
-#include <argp.h>
-
 #include "recording/dictionary.h"
+#include "symbols/options.h"
+#include "symbols/user_capture.h"
 #include "util/error.h"
 
 /*
@@ -13,34 +13,6 @@
  * Times are CLOCK_MONOTONIC; ids are those of sampctl's PID namespace.
  */
 struct resolver;
-
-struct symbol_options {
-	const char *symfs;
-	const char *vmlinux;
-	bool debuginfod;
-};
-
-/* Parses --symfs, --vmlinux and --debuginfod into a struct symbol_options. */
-extern const struct argp symbol_argp;
-
-struct user_capture {
-	u32 tgid;
-	u32 tid;
-	u64 time_ns;
-	bool compat; /* 32-bit code. */
-	/*
-	 * In DWARF order. x86-64: rax rdx rcx rbx rsi rdi rbp rsp r8-r15 rip,
-	 * also for 32-bit code. arm64: x0-x30 sp pc.
-	 */
-	const u64 *regs;
-	size_t nr_regs;
-	const u8 *stack; /* From the stack pointer up. */
-	size_t stack_size;
-	/* After an alternate signal stack comes the one that was interrupted. */
-	u64 interrupted_sp;
-	size_t interrupted_size;
-	bool capped; /* The stack goes on past --stack-size. */
-};
 
 /* @children: whether the descendants of the targets are sampled too. */
 struct resolver *resolver_create(const struct symbol_options *options,

@@ -10,35 +10,14 @@
 #define X86_ENTRY_SIZE 128
 #define ARM64_ENTRY_SIZE 40
 
-static bool is_affordable(const struct elf_file *file, const char *name)
-{
-	Elf_Scn *section = elf_file_section(file, name, NULL);
-
-	return !section || elf_file_section_cost(file, section) <= MAX_ELF_LOAD;
-}
-
-Dwarf_CFI *rules_open_eh_frame(const struct elf_file *file)
-{
-	bool whole_file = !elf_file_section(file, ".eh_frame", NULL);
-
-	/* Without the section, libdw reads all that follows the segment. */
-	if (whole_file &&
-	    (file->header.e_shnum || (u64)file->st.st_size > MAX_ELF_LOAD))
-		return NULL;
-	if (!is_affordable(file, ".eh_frame") ||
-	    !is_affordable(file, ".eh_frame_hdr") || elf_file_changed(file))
-		return NULL;
-	return dwarf_getcfi_elf(file->elf);
-}
-
 static size_t read_code(void *data, u64 addr, void *code, size_t size)
 {
-	const struct object *object = data;
+	const struct elf_object *object = data;
 
 	return segments_copy(object->segments, object->file, addr, code, size);
 }
 
-static struct rule *from_tables(struct object *object, u64 pc, bool is_return)
+static struct rule *from_tables(struct elf_object *object, u64 pc, bool is_return)
 {
 	/* A call may be the last instruction of its function. */
 	u64 addr = pc - is_return;
@@ -48,7 +27,7 @@ static struct rule *from_tables(struct object *object, u64 pc, bool is_return)
 	if (object->go)
 		rule = gotable_rule(object->go, arch, pc, is_return);
 	if (rule && rule->flags & RULE_DEAD_END)
-		dictionary_note(object->namer->dict, 0,
+		dictionary_note(object->builder->dict, 0,
 				"Go code that runs on its thread's own stack, as under runtime.systemstack, is shown under runtime.mstart and not under the goroutine that asked for it");
 	return rule						   ?:
 		       rule_from_cfi(arch, object->eh_frame, addr) ?:
@@ -56,7 +35,7 @@ static struct rule *from_tables(struct object *object, u64 pc, bool is_return)
 				     addr);
 }
 
-static struct rule *from_trampoline(struct object *object, u64 addr)
+static struct rule *from_trampoline(struct elf_object *object, u64 addr)
 {
 	u8 code[16];
 
@@ -64,7 +43,7 @@ static struct rule *from_trampoline(struct object *object, u64 addr)
 			      read_code(object, addr, code, sizeof(code)));
 }
 
-static struct rule *from_plt(struct object *object, u64 addr)
+static struct rule *from_plt(struct elf_object *object, u64 addr)
 {
 	struct rule *rule;
 
@@ -77,7 +56,7 @@ static struct rule *from_plt(struct object *object, u64 addr)
 }
 
 /* i386 code learns its address from "mov (%esp), REGISTER; ret". */
-static bool is_pc_thunk(struct object *object, u64 addr)
+static bool is_pc_thunk(struct elf_object *object, u64 addr)
 {
 	u8 code[4] = {};
 
@@ -87,7 +66,7 @@ static bool is_pc_thunk(struct object *object, u64 addr)
 }
 
 /* The dynamic linker's has no symbol, and runs the libraries' constructors. */
-static bool is_entry_code(struct object *object, u64 addr, bool is_return)
+static bool is_entry_code(struct elf_object *object, u64 addr, bool is_return)
 {
 	const struct code code = { read_code, object };
 	u64 entry = object->file->header.e_entry;
@@ -98,7 +77,7 @@ static bool is_entry_code(struct object *object, u64 addr, bool is_return)
 	       scan_runs_on(object->arch, &code, entry, addr);
 }
 
-static struct rule *from_code(struct object *object, u64 addr, bool is_return)
+static struct rule *from_code(struct elf_object *object, u64 addr, bool is_return)
 {
 	const struct range *function =
 		debuginfo_function(object->info, addr - is_return);
@@ -119,7 +98,7 @@ static struct rule *from_code(struct object *object, u64 addr, bool is_return)
 	return scan_rule(&code, start, addr, is_return);
 }
 
-struct rule *rules_find(struct object *object, u64 addr, bool is_return)
+struct rule *rules_find(struct elf_object *object, u64 addr, bool is_return)
 {
 	struct rule *rule;
 
@@ -135,7 +114,7 @@ struct rule *rules_find(struct object *object, u64 addr, bool is_return)
 	return rule ?: rule_frame_pointer(object->arch);
 }
 
-bool rules_can_return_to(struct object *object, u64 addr)
+bool rules_can_return_to(struct elf_object *object, u64 addr)
 {
 	const struct code code = { read_code, object };
 	g_autofree struct rule *rule = NULL;

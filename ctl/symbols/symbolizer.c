@@ -2,14 +2,14 @@
 #include "symbols/symbolizer.h"
 
 #include "recording/schema.h"
+#include "symbols/elf_object.h"
 #include "symbols/kernel/vmlinux.h"
-#include "symbols/object.h"
 #include "symbols/perfmap.h"
 
 /* What this machine has for an object of the recording. */
-struct found {
+struct local_files {
 	struct elf_file *file;
-	struct object *object;
+	struct elf_object *object;
 	struct perf_map *map;
 };
 
@@ -23,7 +23,7 @@ struct symbolizer {
 	struct sink sink;
 	struct sink *out;
 	struct dictionary *dict;
-	struct namer *namer;
+	struct frame_builder *builder;
 	const char *vmlinux_path;
 	struct vmlinux *vmlinux;
 	char *release;
@@ -37,11 +37,11 @@ struct symbolizer {
 	GHashTable *found; /* By new number. */
 };
 
-static void found_free(void *data)
+static void local_files_free(void *data)
 {
-	struct found *found = data;
+	struct local_files *found = data;
 
-	g_clear_pointer(&found->object, object_destroy);
+	g_clear_pointer(&found->object, elf_object_destroy);
 	g_clear_pointer(&found->file, elf_file_destroy);
 	g_clear_pointer(&found->map, perf_map_destroy);
 	g_free(found);
@@ -69,38 +69,41 @@ static void renumber(const struct symbolizer *s, struct record *record)
 }
 
 /* A perf map has no build ID, so only one that the user points at is believed. */
-static struct perf_map *find_perf_map(const struct finder *finder,
+static struct perf_map *find_perf_map(const struct search_path *search_path,
 				      const char *path)
 {
 	struct perf_map *map __destroy(perf_map) = perf_map_create();
 	g_autofree char *name = g_path_get_basename(path);
 
-	if (!finder->symfs || !g_pattern_match_simple("perf-*.map", name))
+	if (!search_path->symfs || !g_pattern_match_simple("perf-*.map", name))
 		return NULL;
-	if (perf_map_update(map, finder->symfs, path) == PERF_MAP_MISSING &&
-	    perf_map_update(map, finder->symfs, name) == PERF_MAP_MISSING)
+	if (perf_map_update(map, search_path->symfs, path) == PERF_MAP_MISSING &&
+	    perf_map_update(map, search_path->symfs, name) == PERF_MAP_MISSING)
 		return NULL;
 	return g_steal_pointer(&map);
 }
 
-static struct found *find(struct symbolizer *s, u32 id)
+static struct local_files *find(struct symbolizer *s, u32 id)
 {
 	const struct object_record *object = dictionary_object_at(s->dict, id);
 	const char *path = dictionary_text(s->dict, object->path);
-	struct found *found = g_hash_table_lookup(s->found, GUINT_TO_POINTER(id));
+	struct local_files *found =
+		g_hash_table_lookup(s->found, GUINT_TO_POINTER(id));
 
 	if (found)
 		return found;
-	found = g_new0(struct found, 1);
+	found = g_new0(struct local_files, 1);
 	g_hash_table_insert(s->found, GUINT_TO_POINTER(id), found);
 	if (object->kind == OBJECT_JIT)
-		found->map = find_perf_map(s->namer->finder, path);
+		found->map = find_perf_map(s->builder->search_path, path);
 	else if (object->build_id && object->kind <= OBJECT_VDSO)
 		found->file =
-			finder_object(s->namer->finder, path,
-				      dictionary_text(s->dict, object->build_id));
+			search_path_find_object(s->builder->search_path, path,
+						dictionary_text(s->dict,
+								object->build_id));
 	if (found->file)
-		found->object = object_create(s->namer, id, found->file, NULL);
+		found->object =
+			elf_object_create(s->builder, id, found->file, NULL);
 	return found;
 }
 
@@ -110,7 +113,7 @@ static struct vmlinux *kernel_files(struct symbolizer *s,
 {
 	if (object->kind == OBJECT_KERNEL && !s->vmlinux && !s->error)
 		s->vmlinux =
-			vmlinux_create(s->namer, s->vmlinux_path, s->release,
+			vmlinux_create(s->builder, s->vmlinux_path, s->release,
 				       object->build_id ?
 					       dictionary_text(s->dict,
 							       object->build_id) :
@@ -119,14 +122,14 @@ static struct vmlinux *kernel_files(struct symbolizer *s,
 	return s->vmlinux;
 }
 
-static struct frames *name_anew(struct symbolizer *s,
-				const struct frame_record *frame)
+static struct frames *resolve_frame(struct symbolizer *s,
+				    const struct frame_record *frame)
 {
 	const struct object_record *object =
 		dictionary_object_at(s->dict, frame->object);
 	const char *function = dictionary_text(s->dict, frame->function);
 	const struct range *code;
-	struct found *found;
+	struct local_files *found;
 
 	if (object->kind == OBJECT_KERNEL || object->kind == OBJECT_MODULE) {
 		/* Frames such as [truncated] stand for no address. */
@@ -138,14 +141,16 @@ static struct frames *name_anew(struct symbolizer *s,
 	}
 	found = find(s, frame->object);
 	if (found->object)
-		return object_frames(found->object, frame->offset, frame->flags);
+		return elf_object_frames(found->object, frame->offset,
+					 frame->flags);
 	if (!found->map || frame->function)
 		return NULL;
 	code = perf_map_find(found->map,
 			     frame->offset - !!(frame->flags & FRAME_RETURN));
-	return code ? frames_of_one(namer_plain_frame(s->namer, frame->object,
-						      code->start, 0,
-						      code->name)) :
+	return code ? frames_of_one(frame_builder_plain_frame(s->builder,
+							      frame->object,
+							      code->start, 0,
+							      code->name)) :
 		      NULL;
 }
 
@@ -164,7 +169,7 @@ static void take_frame(struct symbolizer *s, const struct frame_record *frame)
 	struct old_frame old = { .inlined = frame->flags & FRAME_INLINED };
 
 	if (frame->object && !frame->file && !old.inlined)
-		old.frames = name_anew(s, frame);
+		old.frames = resolve_frame(s, frame);
 	old.replaced = old.frames && says_more(s, old.frames, frame);
 	if (!old.replaced) {
 		g_free(old.frames);
@@ -195,7 +200,8 @@ static u32 take_stack(struct symbolizer *s, const struct stack_record *old,
 /* If an object that was found still lacks symbols, it says so itself. */
 static void take_note(struct symbolizer *s, const struct note_record *note)
 {
-	const struct found *found = note->object ? find(s, note->object) : NULL;
+	const struct local_files *found = note->object ? find(s, note->object) :
+							 NULL;
 
 	if (!found || (!found->object && !found->map))
 		dictionary_note(s->dict, note->object, "%s",
@@ -256,10 +262,10 @@ struct symbolizer *symbolizer_create(const struct symbol_options *options,
 	s->frames = table_create(sizeof(struct old_frame));
 	g_array_set_clear_func(s->frames, old_frame_clear);
 	s->stack_replaced = g_byte_array_append(g_byte_array_new(), &no, 1);
-	s->found = g_hash_table_new_full(NULL, NULL, NULL, found_free);
+	s->found = g_hash_table_new_full(NULL, NULL, NULL, local_files_free);
 	s->dict = dictionary_create(out);
-	s->namer = namer_create(options, s->dict, err);
-	if (s->namer)
+	s->builder = frame_builder_create(options, s->dict, err);
+	if (s->builder)
 		return s;
 	symbolizer_destroy(s);
 	return NULL;
@@ -269,7 +275,7 @@ void symbolizer_destroy(struct symbolizer *s)
 {
 	g_clear_pointer(&s->vmlinux, vmlinux_destroy);
 	g_hash_table_unref(s->found);
-	g_clear_pointer(&s->namer, namer_destroy);
+	g_clear_pointer(&s->builder, frame_builder_destroy);
 	dictionary_destroy(s->dict);
 	g_byte_array_unref(s->stack_replaced);
 	g_array_unref(s->frames);

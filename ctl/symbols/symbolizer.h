@@ -2,7 +2,9 @@
 #ifndef SAMPCTL_SYMBOLS_SYMBOLIZER_H
 #define SAMPCTL_SYMBOLS_SYMBOLIZER_H
 
-#include "symbols/resolver.h"
+#include "recording/record.h"
+#include "symbols/options.h"
+#include "util/error.h"
 
 /*
  * Passes a recording on with names for the frames that lack them, from the files

@@ -8,7 +8,7 @@
 #define BRANCH_SIZE 3
 
 struct evaluation {
-	struct machine *machine;
+	struct unwind_state *machine;
 	u64 cfa;
 	u64 values[MAX_DEPTH];
 	size_t depth;
@@ -52,8 +52,7 @@ static void dereference(struct evaluation *e, u64 size)
 {
 	u64 value;
 
-	if (size <= sizeof(value) &&
-	    machine_read(e->machine, pop(e), size, &value))
+	if (size <= sizeof(value) && stack_read(e->machine, pop(e), size, &value))
 		push(e, value);
 	else
 		e->failed = true;
@@ -173,10 +172,10 @@ static size_t branch_target(const Dwarf_Op *ops, size_t count,
 	return i;
 }
 
-bool expr_evaluate(const Dwarf_Op *ops, size_t count, struct machine *m,
-		   u64 cfa, u64 *result)
+bool expr_evaluate(const Dwarf_Op *ops, size_t count,
+		   struct unwind_state *state, u64 cfa, u64 *result)
 {
-	struct evaluation e = { .machine = m, .cfa = cfa };
+	struct evaluation e = { .machine = state, .cfa = cfa };
 	size_t next = 0;
 
 	for (int steps = 0; next < count; steps++) {
@@ -190,7 +189,7 @@ bool expr_evaluate(const Dwarf_Op *ops, size_t count, struct machine *m,
 			next = branch_target(ops, count, op);
 	}
 	*result = pop(&e);
-	if (m->arch->word_size == 4)
+	if (state->arch->word_size == 4)
 		*result = (u32)*result;
 	return !e.failed;
 }

@@ -4,10 +4,10 @@
 
 #include <elfutils/libdw.h>
 
-#include "unwind/machine.h"
+#include "unwind/unwind_state.h"
 
 /* Runs a DWARF expression of the kind that call frame information holds. */
-bool expr_evaluate(const Dwarf_Op *ops, size_t count, struct machine *m,
-		   u64 cfa, u64 *result);
+bool expr_evaluate(const Dwarf_Op *ops, size_t count,
+		   struct unwind_state *state, u64 cfa, u64 *result);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "unwind/effect.h"
+#include "unwind/stack_state.h"
 
 #define MAX_INSTRUCTIONS 4096
 #define MAX_STARTS 256
@@ -12,7 +12,7 @@
 #define CALL_ALIGNMENT 16
 #define FUNCTION_ALIGNMENT 16
 
-struct reader {
+struct code_reader {
 	const struct code *code;
 	ZydisDecoder decoder;
 	u64 start;
@@ -20,22 +20,22 @@ struct reader {
 	u8 window[WINDOW_SIZE];
 };
 
-struct path {
+struct code_path {
 	u64 addr;
 	struct stack_state state;
-	struct term sp_at_call; /* At the latest one. */
+	struct stack_value sp_at_call; /* At the latest one. */
 };
 
 /* Looks for @target, or for a return if that is 0. */
-struct search {
-	struct reader *reader;
+struct path_search {
+	struct code_reader *reader;
 	u64 target;
 	int *budget;
 	GHashTable *seen;
 	GQueue paths; /* Those that pass the fewest calls come first. */
 };
 
-static void reader_init(struct reader *reader, const struct code *code)
+static void reader_init(struct code_reader *reader, const struct code *code)
 {
 	reader->code = code;
 	reader->start = 0;
@@ -44,7 +44,7 @@ static void reader_init(struct reader *reader, const struct code *code)
 			 ZYDIS_STACK_WIDTH_64);
 }
 
-static bool decode(struct reader *reader, u64 addr, struct instruction *insn)
+static bool decode(struct code_reader *reader, u64 addr, struct instruction *insn)
 {
 	u64 at = addr - reader->start;
 
@@ -81,7 +81,7 @@ static bool can_end_function(const struct instruction *insn)
 	       insn->info.mnemonic == ZYDIS_MNEMONIC_NOP;
 }
 
-static bool follows(struct reader *reader, u64 addr,
+static bool follows(struct code_reader *reader, u64 addr,
 		    bool (*wanted)(const struct instruction *insn))
 {
 	struct instruction insn;
@@ -96,7 +96,7 @@ static bool follows(struct reader *reader, u64 addr,
 
 bool scan_follows_call(const struct code *code, u64 addr)
 {
-	struct reader reader;
+	struct code_reader reader;
 
 	reader_init(&reader, code);
 	return follows(&reader, addr, is_call);
@@ -113,7 +113,7 @@ bool scan_runs_on(const struct arch *arch, const struct code *code, u64 from,
 		  u64 to)
 {
 	struct instruction insn;
-	struct reader reader;
+	struct code_reader reader;
 
 	reader_init(&reader, code);
 	if (arch == &arch_i386)
@@ -140,21 +140,21 @@ static bool leaves(const struct instruction *insn)
  * Past a call that never returns, a path runs on into the next function. That
  * shows at its return: the stack was aligned for the call, so it is a word off.
  */
-static bool is_true_return(const struct path *path)
+static bool is_true_return(const struct code_path *path)
 {
-	struct term sp = path->state.sp, call = path->sp_at_call;
+	struct stack_value sp = path->state.sp, call = path->sp_at_call;
 
-	if (!sp.anchor || (sp.anchor == ANCHOR_SP && sp.offset < 0))
+	if (!sp.base || (sp.base == BASE_SP && sp.offset < 0))
 		return false;
-	return call.anchor != sp.anchor ||
+	return call.base != sp.base ||
 	       (sp.offset > call.offset &&
 		(sp.offset - call.offset) % CALL_ALIGNMENT == 8);
 }
 
-static void fork_path(struct search *search, const struct path *path, u64 addr,
-		      bool later)
+static void fork_path(struct path_search *search, const struct code_path *path,
+		      u64 addr, bool later)
 {
-	struct path *copy = g_memdup2(path, sizeof(*path));
+	struct code_path *copy = g_memdup2(path, sizeof(*path));
 
 	copy->addr = addr;
 	if (later)
@@ -164,7 +164,7 @@ static void fork_path(struct search *search, const struct path *path, u64 addr,
 }
 
 /* Returns whether the path goes straight on. */
-static bool branch(struct search *search, struct path *path,
+static bool branch(struct path_search *search, struct code_path *path,
 		   const struct instruction *insn)
 {
 	const ZydisDecodedOperand *where = &insn->operands[0];
@@ -183,7 +183,7 @@ static bool branch(struct search *search, struct path *path,
 }
 
 /* Returns whether @path has come to what is looked for. */
-static bool walk(struct search *search, struct path *path)
+static bool walk(struct path_search *search, struct code_path *path)
 {
 	struct instruction insn;
 
@@ -196,23 +196,24 @@ static bool walk(struct search *search, struct path *path)
 			return false;
 		if (leaves(&insn))
 			return !search->target && is_true_return(path);
-		effect_apply(&path->state, &insn);
+		stack_state_apply(&path->state, &insn);
 		path->addr += insn.info.length;
 	} while (branch(search, path, &insn));
 	return false;
 }
 
-static bool explore(struct reader *reader, struct path *path, u64 target,
-		    int *budget)
+static bool explore(struct code_reader *reader, struct code_path *path,
+		    u64 target, int *budget)
 {
-	struct search search = { .reader = reader,
-				 .target = target,
-				 .budget = budget };
+	struct path_search search = { .reader = reader,
+				      .target = target,
+				      .budget = budget };
 	bool found;
 
 	search.seen = g_hash_table_new(NULL, NULL);
 	while (!(found = walk(&search, path)) && search.paths.length) {
-		g_autofree struct path *next = g_queue_pop_head(&search.paths);
+		g_autofree struct code_path *next =
+			g_queue_pop_head(&search.paths);
 
 		*path = *next;
 	}
@@ -221,44 +222,45 @@ static bool explore(struct reader *reader, struct path *path, u64 target,
 	return found;
 }
 
-static struct rule *inferred(enum anchor anchor, s64 cfa_offset, bool fp_saved,
-			     s64 fp_offset)
+static struct rule *inferred(enum stack_base base, s64 cfa_offset,
+			     bool fp_saved, s64 fp_offset)
 {
 	const struct arch *arch = &arch_x86_64;
-	struct rule *rule =
-		rule_create(arch, anchor == ANCHOR_SP ? arch->sp : arch->fp,
-			    cfa_offset);
+	struct rule *rule = rule_create(arch,
+					base == BASE_SP ? arch->sp : arch->fp,
+					cfa_offset);
 
 	rule->flags = RULE_INFERRED;
 	return fp_saved ? rule_save(rule, arch->fp, fp_offset) : rule;
 }
 
 /* What the function has done to the stack on the way from @start. */
-static struct rule *from_prologue(struct reader *reader, u64 start, u64 addr,
-				  int *budget)
+static struct rule *from_prologue(struct code_reader *reader, u64 start,
+				  u64 addr, int *budget)
 {
-	struct path path = { .addr = start, .state = STACK_STATE_INIT };
+	struct code_path path = { .addr = start, .state = STACK_STATE_INIT };
 	const struct stack_state *state = &path.state;
-	struct term base;
+	struct stack_value base;
 	bool by_fp;
 
 	if (!explore(reader, &path, addr, budget))
 		return NULL;
 	/* Another path may have called alloca(), or put another value in rbp. */
-	by_fp = state->sp.anchor != ANCHOR_SP ||
-		term_is_same(state->fp, state->fp_pushed_at);
+	by_fp = state->sp.base != BASE_SP ||
+		stack_value_equal(state->fp, state->fp_pushed_at);
 	base = by_fp ? state->fp : state->sp;
-	if (base.anchor != ANCHOR_SP || base.offset > 0)
+	if (base.base != BASE_SP || base.offset > 0)
 		return NULL;
-	return inferred(by_fp ? ANCHOR_FP : ANCHOR_SP, 8 - base.offset,
-			state->fp_pushed_at.anchor == ANCHOR_SP,
+	return inferred(by_fp ? BASE_FP : BASE_SP, 8 - base.offset,
+			state->fp_pushed_at.base == BASE_SP,
 			state->fp_pushed_at.offset - 8);
 }
 
 /* What it will undo on the way to a return. */
-static struct rule *from_epilogue(struct reader *reader, u64 addr, bool is_return)
+static struct rule *from_epilogue(struct code_reader *reader, u64 addr,
+				  bool is_return)
 {
-	struct path path = { .addr = addr, .state = STACK_STATE_INIT };
+	struct code_path path = { .addr = addr, .state = STACK_STATE_INIT };
 	const struct stack_state *state = &path.state;
 	int budget = MAX_INSTRUCTIONS;
 	s64 cfa;
@@ -268,8 +270,8 @@ static struct rule *from_epilogue(struct reader *reader, u64 addr, bool is_retur
 	if (!explore(reader, &path, 0, &budget))
 		return NULL;
 	cfa = state->sp.offset + 8;
-	return inferred(state->sp.anchor, cfa,
-			state->fp_popped_from.anchor == state->sp.anchor,
+	return inferred(state->sp.base, cfa,
+			state->fp_popped_from.base == state->sp.base,
 			state->fp_popped_from.offset - cfa);
 }
 
@@ -278,7 +280,7 @@ static struct rule *from_epilogue(struct reader *reader, u64 addr, bool is_retur
  * multiple of @step that can follow another function, and from which the stack
  * comes to be aligned for the call.
  */
-static struct rule *from_nearest_prologue(struct reader *reader, u64 addr,
+static struct rule *from_nearest_prologue(struct code_reader *reader, u64 addr,
 					  u64 step)
 {
 	u64 start = (addr - 1) / step * step;
@@ -328,7 +330,7 @@ static bool is_syscall(const struct instruction *insn)
  * Where a thread waits for its first turn on a CPU. The parent comes here too,
  * so the code tests the result, and the child then clears its frame pointer.
  */
-static bool follows_clone(struct reader *reader, u64 addr)
+static bool follows_clone(struct code_reader *reader, u64 addr)
 {
 	struct instruction insn;
 
@@ -350,7 +352,7 @@ struct rule *scan_rule(const struct code *code, u64 start, u64 addr,
 {
 	int budget = MAX_INSTRUCTIONS;
 	struct rule *rule = NULL;
-	struct reader reader;
+	struct code_reader reader;
 
 	if (is_return && is_thread_entry(code, addr))
 		return rule_final(RULE_OUTERMOST);

@@ -3,8 +3,8 @@
 #define SAMPCTL_UNWIND_UNWIND_H
 
 #include "recording/record.h"
-#include "unwind/machine.h"
 #include "unwind/rule.h"
+#include "unwind/unwind_state.h"
 
 enum pc_kind {
 	PC_FIRST, /* Where the thread is. */
@@ -20,6 +20,7 @@ typedef const struct rule *(*unwind_visit)(void *data, u64 pc, enum pc_kind kind
  * Visits the frames of @m, innermost first. Returns STACK_CAPPED if a longer
  * copy of the stack could have led further.
  */
-enum stack_quality unwind(struct machine *m, unwind_visit visit, void *data);
+enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
+			  void *data);
 
 #endif

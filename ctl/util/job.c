@@ -115,7 +115,7 @@ bool job_wait(struct job *job)
 	return job_done(job);
 }
 
-bool job_see_through(struct job *job)
+bool job_run_interruptible(struct job *job)
 {
 	static GOnce pool = G_ONCE_INIT;
 	unsigned int before = job_interruptions;

@@ -41,7 +41,7 @@ bool job_wait(struct job *job);
  * Starts the job, ahead of any that are stuck, and waits for as long as it takes.
  * Only if jobs_interrupt() comes meanwhile does it give up as job_wait() does.
  */
-bool job_see_through(struct job *job);
+bool job_run_interruptible(struct job *job);
 
 extern atomic_uint job_interruptions;
 

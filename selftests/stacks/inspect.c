@@ -28,7 +28,7 @@ struct inspection {
 	struct sink sink;
 	struct writer *writer;
 	struct dictionary *dict;
-	struct user *user;
+	struct user_resolver *user;
 	u32 nr_threads;
 };
 
@@ -79,7 +79,7 @@ static void inspect(struct inspection *in, u32 tid,
 		.capped = got == (ssize_t)in->cap,
 	};
 	enum stack_quality quality;
-	u32 stack = user_stack(in->user, &capture, &quality);
+	u32 stack = user_resolver_stack(in->user, &capture, &quality);
 	g_autofree char *text = describe_stack(in->dict, stack, in->lines);
 
 	printf("%s %s\n", describe_quality(quality), text);
@@ -123,8 +123,8 @@ static void inspect_process(struct inspection *in)
 	PUT(in, RECORD_CLOCK, .clock = { 1, NSEC_PER_SEC / 100 });
 	PUT(in, .type = RECORD_END);
 	if (in->variable) {
-		variable = user_variable(in->user, in->tgid, now_ns(),
-					 in->variable);
+		variable = user_resolver_variable(in->user, in->tgid, now_ns(),
+						  in->variable);
 		printf("variable: %s\n", variable ?: "none");
 	}
 }
@@ -170,13 +170,13 @@ int main(int argc, char **argv)
 	struct dictionary *dict __destroy(dictionary) =
 		dictionary_create(&in.sink);
 	struct writer *writer __destroy(writer) = NULL;
-	struct namer *namer __destroy(namer) = NULL;
+	struct frame_builder *builder __destroy(frame_builder) = NULL;
 	g_autoptr(GError) error = NULL;
 	struct tracker *tracker;
 
 	argp_parse(&argp, argc, argv, 0, NULL, &in);
-	namer = namer_create(&in.symbols, dict, &error);
-	if (namer && in.output)
+	builder = frame_builder_create(&in.symbols, dict, &error);
+	if (builder && in.output)
 		writer = writer_create(in.output, &error);
 	if (error)
 		return error_report(error);
@@ -184,9 +184,9 @@ int main(int argc, char **argv)
 	tracker = tracker_create(false);
 	in.dict = dict;
 	in.writer = writer;
-	in.user = user_create(namer, tracker, NULL);
+	in.user = user_resolver_create(builder, tracker, NULL);
 	inspect_process(&in);
-	user_destroy(in.user);
+	user_resolver_destroy(in.user);
 	tracker_destroy(tracker);
 	return EXIT_DONE;
 }

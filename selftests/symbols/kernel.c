@@ -16,8 +16,8 @@
 FIXTURE(kernel)
 {
 	struct dictionary *dict;
-	struct namer *namer;
-	struct kernel *kernel;
+	struct frame_builder *builder;
+	struct kernel_resolver *kernel;
 	struct sink notes;
 	GError *err;
 };
@@ -34,15 +34,16 @@ FIXTURE_SETUP(kernel)
 {
 	self->notes.put = keep_note;
 	self->dict = dictionary_create(&self->notes);
-	self->namer = namer_create(&(struct symbol_options){}, self->dict, NULL);
+	self->builder = frame_builder_create(&(struct symbol_options){},
+					     self->dict, NULL);
 	ASSERT_EQ(0, chdir(scratch_path("")));
 }
 
 FIXTURE_TEARDOWN(kernel)
 {
 	g_clear_error(&self->err);
-	g_clear_pointer(&self->kernel, kernel_destroy);
-	namer_destroy(self->namer);
+	g_clear_pointer(&self->kernel, kernel_resolver_destroy);
+	frame_builder_destroy(self->builder);
 	dictionary_destroy(self->dict);
 }
 
@@ -98,8 +99,8 @@ static void load_module(const char *name)
 #define EXPECT_STACK(addr, ...)                                                  \
 	do {                                                                     \
 		g_autofree char *expected = g_strdup_printf(__VA_ARGS__);        \
-		u32 stack =                                                      \
-			kernel_stack(self->kernel, &(u64){ addr }, 1, false);    \
+		u32 stack = kernel_resolver_stack(self->kernel,                  \
+						  &(u64){ addr }, 1, false);     \
 		g_autofree char *seen = describe_stack(self->dict, stack, true); \
 		EXPECT_STREQ(expected, seen);                                    \
 	} while (0)
@@ -114,9 +115,10 @@ TEST_F(kernel, lines_wherever_it_was_loaded)
 			    (g_rand_int_range(random, 0, 256) << 21);
 
 		boot(slide);
-		self->kernel = kernel_create(self->namer, ".", VMLINUX, NULL);
+		self->kernel = kernel_resolver_create(self->builder, ".",
+						      VMLINUX, NULL);
 		EXPECT_STACK(slide + site, WITH_LINES, "", "");
-		g_clear_pointer(&self->kernel, kernel_destroy);
+		g_clear_pointer(&self->kernel, kernel_resolver_destroy);
 	}
 }
 
@@ -126,20 +128,23 @@ TEST_F(kernel, names_without_debug_info)
 	g_autofree char *variable = NULL;
 
 	boot(slide);
-	self->kernel = kernel_create(self->namer, ".", NULL, NULL);
+	self->kernel = kernel_resolver_create(self->builder, ".", NULL, NULL);
 	EXPECT_STACK(slide + symbol_in(VMLINUX, "take_lock") + 1, "take_lock");
 	EXPECT_STACK(slide + symbol_in(VMLINUX, "relax"), "_stext");
 	EXPECT_STACK(MODULE_START, "[unknown]");
-	variable = kernel_variable(self->kernel,
-				   slide + symbol_in(VMLINUX, "big_lock") + 8);
+	variable =
+		kernel_resolver_variable(self->kernel,
+					 slide + symbol_in(VMLINUX, "big_lock") +
+						 8);
 	EXPECT_STREQ("big_lock+0x8", variable);
 }
 
 TEST_F(kernel, another_build_is_refused)
 {
 	boot(0xffffffff81000000);
-	ASSERT_EQ(NULL, kernel_create(self->namer, ".", PROGRAMS "/chain.bfd",
-				      &self->err));
+	ASSERT_EQ(NULL,
+		  kernel_resolver_create(self->builder, ".",
+					 PROGRAMS "/chain.bfd", &self->err));
 	EXPECT_NE(NULL, strstr(self->err->message, "is of another build"));
 }
 
@@ -148,7 +153,7 @@ TEST_F(kernel, modules_come_and_go)
 	u64 site = MODULE_START + return_offset(MODULE);
 
 	boot(0xffffffff81000000);
-	self->kernel = kernel_create(self->namer, ".", VMLINUX, NULL);
+	self->kernel = kernel_resolver_create(self->builder, ".", VMLINUX, NULL);
 	EXPECT_STACK(MODULE_START + 1, "[unknown]");
 	load_module("my_module");
 	EXPECT_STACK(site, WITH_LINES, " [my_module]", " [my_module]");
@@ -162,7 +167,7 @@ TEST_F(kernel, hidden_addresses)
 {
 	boot(0xffffffff81000000);
 	shell("sed -i 's/^[^ ]*/0000000000000000/' proc/kallsyms");
-	self->kernel = kernel_create(self->namer, ".", NULL, NULL);
+	self->kernel = kernel_resolver_create(self->builder, ".", NULL, NULL);
 	EXPECT_STACK(0xffffffff81401000, "[unknown]");
 	EXPECT_NE(NULL, strstr(dictionary_text(self->dict, last_note),
 			       "kernel.kptr_restrict"));

@@ -22,9 +22,9 @@ static const char *const programs[] = { "chain.static", "chain.musl-static",
 
 static struct range code[G_N_ELEMENTS(programs)];
 static struct dictionary *dict;
-static struct namer *namer;
+static struct frame_builder *builder;
 static struct tracker *tracker;
-static struct user *user;
+static struct user_resolver *user;
 
 static void map_programs(void)
 {
@@ -48,17 +48,17 @@ static void map_programs(void)
 static void start_afresh(void)
 {
 	if (user) {
-		user_destroy(user);
+		user_resolver_destroy(user);
 		tracker_destroy(tracker);
-		namer_destroy(namer);
+		frame_builder_destroy(builder);
 		dictionary_destroy(dict);
 	} else {
 		map_programs();
 	}
 	dict = dictionary_create(&nowhere);
-	namer = namer_create(&(struct symbol_options){}, dict, NULL);
+	builder = frame_builder_create(&(struct symbol_options){}, dict, NULL);
 	tracker = tracker_create(false);
-	user = user_create(namer, tracker, NULL);
+	user = user_resolver_create(builder, tracker, NULL);
 }
 
 static u64 expand(const u8 *bytes)
@@ -111,7 +111,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	}
 
 	/* The first frame is always known, and only a cap gives STACK_CAPPED. */
-	g_assert_true(user_stack(user, &capture, &quality));
+	g_assert_true(user_resolver_stack(user, &capture, &quality));
 	g_assert_true(quality != STACK_CAPPED || capture.capped);
 	return 0;
 }

@@ -3,9 +3,9 @@
 
 #include <sys/utsname.h>
 
+#include "symbols/elf_object.h"
 #include "symbols/kernel/kallsyms.h"
 #include "symbols/kernel/vmlinux.h"
-#include "symbols/object.h"
 #include "util/clock.h"
 #include "util/ranges.h"
 
@@ -21,8 +21,8 @@ struct kernel_site {
 	struct frames *frames;
 };
 
-struct kernel {
-	struct namer *namer;
+struct kernel_resolver {
+	struct frame_builder *builder;
 	char *root;
 	char *build_id;
 	struct vmlinux *vmlinux;
@@ -70,28 +70,29 @@ char *kernel_build_id(const char *root)
 	return read_build_id(root, "sys/kernel/notes");
 }
 
-struct kernel *kernel_create(struct namer *namer, const char *root,
-			     const char *vmlinux, GError **err)
+struct kernel_resolver *kernel_resolver_create(struct frame_builder *builder,
+					       const char *root,
+					       const char *vmlinux, GError **err)
 {
-	struct kernel *kernel = g_new0(struct kernel, 1);
+	struct kernel_resolver *kernel = g_new0(struct kernel_resolver, 1);
 	struct utsname system = {};
 
-	kernel->namer = namer;
+	kernel->builder = builder;
 	kernel->root = g_strdup(root);
 	kernel->build_id = kernel_build_id(root);
 	kernel->modules = ranges_create();
 	kernel->sites =
 		g_hash_table_new_full(site_hash, site_equal, site_free, NULL);
 	uname(&system);
-	kernel->vmlinux = vmlinux_create(namer, vmlinux, system.release,
+	kernel->vmlinux = vmlinux_create(builder, vmlinux, system.release,
 					 kernel->build_id, err);
 	if (kernel->vmlinux)
 		return kernel;
-	kernel_destroy(kernel);
+	kernel_resolver_destroy(kernel);
 	return NULL;
 }
 
-void kernel_destroy(struct kernel *kernel)
+void kernel_resolver_destroy(struct kernel_resolver *kernel)
 {
 	g_hash_table_unref(kernel->sites);
 	g_array_unref(kernel->modules);
@@ -132,13 +133,13 @@ static gboolean is_outside_image(void *key, void *value G_GNUC_UNUSED,
 	return !((struct kernel_site *)key)->in_image;
 }
 
-static void forget_symbols(struct kernel *kernel)
+static void forget_symbols(struct kernel_resolver *kernel)
 {
 	g_clear_pointer(&kernel->kallsyms, kallsyms_destroy);
 	g_hash_table_foreach_remove(kernel->sites, is_outside_image, NULL);
 }
 
-static void check_modules(struct kernel *kernel)
+static void check_modules(struct kernel_resolver *kernel)
 {
 	g_autoptr(GArray) before = kernel->modules;
 	GArray *now = read_modules(kernel->root);
@@ -151,7 +152,7 @@ static void check_modules(struct kernel *kernel)
 		forget_symbols(kernel);
 }
 
-static struct kallsyms *symbols(struct kernel *kernel)
+static struct kallsyms *symbols(struct kernel_resolver *kernel)
 {
 	g_autofree char *path = NULL;
 	g_autoptr(GError) err = NULL;
@@ -165,12 +166,12 @@ static struct kallsyms *symbols(struct kernel *kernel)
 	kernel->read_ns = now_ns();
 	kernel->hidden = !kernel->kallsyms;
 	if (err)
-		dictionary_note(kernel->namer->dict, 0,
+		dictionary_note(kernel->builder->dict, 0,
 				"kernel frames have no names: %s", err->message);
 	return kernel->kallsyms;
 }
 
-static bool is_loaded(const struct kernel *kernel, const char *name)
+static bool is_loaded(const struct kernel_resolver *kernel, const char *name)
 {
 	for (u32 i = 0; i < kernel->modules->len; i++) {
 		if (!strcmp(range_at(kernel->modules, i)->name, name))
@@ -180,8 +181,8 @@ static bool is_loaded(const struct kernel *kernel, const char *name)
 }
 
 /* Symbols have no sizes, so one counts only if it was there when @addr was. */
-static const struct kernel_symbol *find_outside_image(struct kernel *kernel,
-						      u64 addr, u64 asked_ns)
+static const struct kernel_symbol *
+find_outside_image(struct kernel_resolver *kernel, u64 addr, u64 asked_ns)
 {
 	const struct kernel_symbol *symbol;
 	const struct range *module;
@@ -204,7 +205,8 @@ static const struct kernel_symbol *find_outside_image(struct kernel *kernel,
 		       NULL;
 }
 
-static const struct kernel_symbol *find_symbol(struct kernel *kernel, u64 addr)
+static const struct kernel_symbol *find_symbol(struct kernel_resolver *kernel,
+					       u64 addr)
 {
 	if (!symbols(kernel))
 		return NULL;
@@ -212,28 +214,31 @@ static const struct kernel_symbol *find_symbol(struct kernel *kernel, u64 addr)
 		       find_outside_image(kernel, addr, now_ns());
 }
 
-static u32 module_object(struct kernel *kernel, const char *name)
+static u32 module_object(struct kernel_resolver *kernel, const char *name)
 {
 	g_autofree char *notes =
 		g_strdup_printf("sys/module/%s/notes/.note.gnu.build-id", name);
 	g_autofree char *build_id = read_build_id(kernel->root, notes);
 
-	return namer_object(kernel->namer, OBJECT_MODULE, name, build_id);
+	return frame_builder_object(kernel->builder, OBJECT_MODULE, name,
+				    build_id);
 }
 
-static u32 image_object(struct kernel *kernel)
+static u32 image_object(struct kernel_resolver *kernel)
 {
-	return namer_object(kernel->namer, OBJECT_KERNEL, IMAGE_NAME,
-			    kernel->build_id);
+	return frame_builder_object(kernel->builder, OBJECT_KERNEL, IMAGE_NAME,
+				    kernel->build_id);
 }
 
 /* No address goes into a recording: it would give the kernel's layout away. */
-static u32 pseudo_frame(struct kernel *kernel, const char *name)
+static u32 pseudo_frame(struct kernel_resolver *kernel, const char *name)
 {
-	return namer_plain_frame(kernel->namer, image_object(kernel), 0, 0, name);
+	return frame_builder_plain_frame(kernel->builder, image_object(kernel),
+					 0, 0, name);
 }
 
-static struct kernel_site *create_site(struct kernel *kernel, u64 addr, u32 flags)
+static struct kernel_site *create_site(struct kernel_resolver *kernel, u64 addr,
+				       u32 flags)
 {
 	const struct kernel_symbol *symbol =
 		find_symbol(kernel, addr - !!(flags & FRAME_RETURN));
@@ -261,7 +266,8 @@ static struct kernel_site *create_site(struct kernel *kernel, u64 addr, u32 flag
 	return site;
 }
 
-static const struct frames *frames_at(struct kernel *kernel, u64 addr, u32 flags)
+static const struct frames *frames_at(struct kernel_resolver *kernel, u64 addr,
+				      u32 flags)
 {
 	struct kernel_site key = { .addr = addr, .flags = flags };
 	struct kernel_site *site = g_hash_table_lookup(kernel->sites, &key);
@@ -275,16 +281,18 @@ static const struct frames *frames_at(struct kernel *kernel, u64 addr, u32 flags
 	return (site ?: create_site(kernel, addr, flags))->frames;
 }
 
-u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count, bool exact)
+u32 kernel_resolver_stack(struct kernel_resolver *kernel, const u64 *addrs,
+			  size_t count, bool exact)
 {
-	struct dictionary *dict = kernel->namer->dict;
+	struct dictionary *dict = kernel->builder->dict;
 	u32 stack = 0;
 
 	if (count && !addrs[count - 1]) {
-		stack = dictionary_stack(dict, 0,
-					 namer_plain_frame(kernel->namer,
-							   image_object(kernel),
-							   0, 0, "[truncated]"));
+		stack = dictionary_stack(
+			dict, 0,
+			frame_builder_plain_frame(kernel->builder,
+						  image_object(kernel), 0, 0,
+						  "[truncated]"));
 		count--;
 	}
 	while (count--) {
@@ -299,7 +307,7 @@ u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count, bool exa
 	return stack;
 }
 
-char *kernel_variable(struct kernel *kernel, u64 addr)
+char *kernel_resolver_variable(struct kernel_resolver *kernel, u64 addr)
 {
 	const struct kernel_symbol *symbol;
 

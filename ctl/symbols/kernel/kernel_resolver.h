@@ -5,18 +5,19 @@
 #include "symbols/frame_builder.h"
 
 /* Names the addresses of the running kernel. */
-struct kernel;
+struct kernel_resolver;
 
 /* @root is where /proc and /sys are. */
-struct kernel *kernel_create(struct namer *namer, const char *root,
-			     const char *vmlinux, GError **err);
-void kernel_destroy(struct kernel *kernel);
+struct kernel_resolver *kernel_resolver_create(struct frame_builder *builder,
+					       const char *root,
+					       const char *vmlinux, GError **err);
+void kernel_resolver_destroy(struct kernel_resolver *kernel);
 
 /* In hexadecimal and to be freed, or NULL. */
 char *kernel_build_id(const char *root);
 
-u32 kernel_stack(struct kernel *kernel, const u64 *addrs, size_t count,
-		 bool exact);
-char *kernel_variable(struct kernel *kernel, u64 addr);
+u32 kernel_resolver_stack(struct kernel_resolver *kernel, const u64 *addrs,
+			  size_t count, bool exact);
+char *kernel_resolver_variable(struct kernel_resolver *kernel, u64 addr);
 
 #endif

@@ -62,7 +62,7 @@ GHashTable *kmodule_list(const GPtrArray *trees)
 	return paths;
 }
 
-static struct elf_file *find_file(const struct finder *finder,
+static struct elf_file *find_file(const struct search_path *search_path,
 				  const GPtrArray *paths, const char *build_id)
 {
 	const char *const none[] = { NULL };
@@ -75,7 +75,7 @@ static struct elf_file *find_file(const struct finder *finder,
 		if (has_dwarf(file) && !g_strcmp0(file->build_id, build_id))
 			return g_steal_pointer(&file);
 	}
-	return finder_kernel_file(finder, none, build_id);
+	return search_path_find_kernel_file(search_path, none, build_id);
 }
 
 /* The standard callback would ask debuginfod unbidden. */
@@ -88,8 +88,9 @@ find_no_debuginfo(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
 	return -1;
 }
 
-struct kmodule *kmodule_create(const struct finder *finder, GHashTable *paths,
-			       const char *name, const char *build_id)
+struct kmodule *kmodule_create(const struct search_path *search_path,
+			       GHashTable *paths, const char *name,
+			       const char *build_id)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_debuginfo = find_no_debuginfo,
@@ -100,7 +101,7 @@ struct kmodule *kmodule_create(const struct finder *finder, GHashTable *paths,
 	Dwarf *dwarf;
 
 	if (*build_id)
-		file = find_file(finder, g_hash_table_lookup(paths, name),
+		file = find_file(search_path, g_hash_table_lookup(paths, name),
 				 build_id);
 	if (!file || !has_dwarf(file))
 		return NULL;
@@ -150,12 +151,12 @@ static u64 find_address(struct kmodule *module, const char *function, u64 offset
 	return found;
 }
 
-time_t kmodule_places(struct kmodule *module, const char *function, u64 offset,
-		      GArray *places)
+time_t kmodule_locations(struct kmodule *module, const char *function,
+			 u64 offset, GArray *locations)
 {
 	u64 addr = find_address(module, function, offset);
 
 	if (addr)
-		lines_find(module->lines, addr - module->bias, places);
+		lines_find(module->lines, addr - module->bias, locations);
 	return module->built;
 }

@@ -11,12 +11,13 @@ struct kmodule;
 GHashTable *kmodule_list(const GPtrArray *trees);
 
 /* Returns NULL if there is no debug info for that build. */
-struct kmodule *kmodule_create(const struct finder *finder, GHashTable *paths,
-			       const char *name, const char *build_id);
+struct kmodule *kmodule_create(const struct search_path *search_path,
+			       GHashTable *paths, const char *name,
+			       const char *build_id);
 void kmodule_destroy(struct kmodule *module);
 
 /* Adds the places at @offset in @function. Returns when the module was built. */
-time_t kmodule_places(struct kmodule *module, const char *function, u64 offset,
-		      GArray *places);
+time_t kmodule_locations(struct kmodule *module, const char *function,
+			 u64 offset, GArray *locations);
 
 #endif

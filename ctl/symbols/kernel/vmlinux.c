@@ -7,7 +7,7 @@
 #include "symbols/kernel/kmodule.h"
 
 struct vmlinux {
-	struct namer *namer;
+	struct frame_builder *builder;
 	char *path; /* As the user gave it, or NULL. */
 	char *release;
 	char *build_id;
@@ -47,7 +47,7 @@ static struct elf_file *open_named(const char *path, const char *build_id,
 	return NULL;
 }
 
-struct vmlinux *vmlinux_create(struct namer *namer, const char *path,
+struct vmlinux *vmlinux_create(struct frame_builder *builder, const char *path,
 			       const char *release, const char *build_id,
 			       GError **err)
 {
@@ -57,7 +57,7 @@ struct vmlinux *vmlinux_create(struct namer *namer, const char *path,
 	if (path && !file)
 		return NULL;
 	vmlinux = g_new0(struct vmlinux, 1);
-	vmlinux->namer = namer;
+	vmlinux->builder = builder;
 	vmlinux->path = g_strdup(path);
 	vmlinux->release = g_strdup(release);
 	vmlinux->build_id = g_strdup(build_id);
@@ -79,10 +79,10 @@ void vmlinux_destroy(struct vmlinux *vmlinux)
 	g_free(vmlinux);
 }
 
-struct elf_file *vmlinux_search(const struct finder *finder,
+struct elf_file *vmlinux_search(const struct search_path *search_path,
 				const char *release, const char *build_id)
 {
-	static const char *const places[][2] = {
+	static const char *const locations[][2] = {
 		{ "/usr/lib/debug/boot/vmlinux-", "" },
 		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },
 		{ "/lib/modules/", "/build/vmlinux" },
@@ -91,13 +91,14 @@ struct elf_file *vmlinux_search(const struct finder *finder,
 	};
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-		g_ptr_array_add(paths, g_strconcat(places[i][0], release,
-						   places[i][1], NULL));
+	for (size_t i = 0; i < G_N_ELEMENTS(locations); i++)
+		g_ptr_array_add(paths, g_strconcat(locations[i][0], release,
+						   locations[i][1], NULL));
 	g_ptr_array_add(paths, g_strdup("/vmlinux"));
 	g_ptr_array_add(paths, NULL);
-	return finder_kernel_file(finder, (const char *const *)paths->pdata,
-				  build_id);
+	return search_path_find_kernel_file(search_path,
+					    (const char *const *)paths->pdata,
+					    build_id);
 }
 
 static u64 find_text_start(const struct elf_file *file)
@@ -118,30 +119,32 @@ static u64 find_text_start(const struct elf_file *file)
 
 static void load_image(struct vmlinux *vmlinux)
 {
-	struct namer *namer = vmlinux->namer;
-	const struct seeker root = {};
+	struct frame_builder *builder = vmlinux->builder;
+	const struct lookup_context as_root = {};
 
 	if (vmlinux->searched)
 		return;
 	vmlinux->searched = true;
 	if (!vmlinux->file)
-		vmlinux->file = vmlinux_search(namer->finder, vmlinux->release,
+		vmlinux->file = vmlinux_search(builder->search_path,
+					       vmlinux->release,
 					       vmlinux->build_id);
 	if (!vmlinux->file)
 		return;
 	vmlinux->text_start = find_text_start(vmlinux->file);
-	vmlinux->info = debuginfo_create(namer->finder, &root, vmlinux->file,
+	vmlinux->info = debuginfo_create(builder->search_path, &as_root,
+					 vmlinux->file,
 					 vmlinux->path ?: "/vmlinux");
-	if (vmlinux->info->trouble)
-		dictionary_note(namer->dict, 0,
+	if (vmlinux->info->problem)
+		dictionary_note(builder->dict, 0,
 				"no source lines for the kernel: its debug info %s",
-				vmlinux->info->trouble);
+				vmlinux->info->problem);
 }
 
 /* Walking the system's trees is only worth it where there is debug info. */
 static GHashTable *list_modules(const struct vmlinux *vmlinux)
 {
-	const char *symfs = vmlinux->namer->finder->symfs_path;
+	const char *symfs = vmlinux->builder->search_path->symfs_path;
 	g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(g_free);
 
 	if (symfs)
@@ -166,7 +169,7 @@ static GHashTable *list_modules(const struct vmlinux *vmlinux)
 
 static struct kmodule *find_module(struct vmlinux *vmlinux, u32 object)
 {
-	struct dictionary *dict = vmlinux->namer->dict;
+	struct dictionary *dict = vmlinux->builder->dict;
 	const struct object_record *record = dictionary_object_at(dict, object);
 	void *key = GUINT_TO_POINTER(object), *module;
 
@@ -174,7 +177,8 @@ static struct kmodule *find_module(struct vmlinux *vmlinux, u32 object)
 		return module;
 	if (!vmlinux->module_paths)
 		vmlinux->module_paths = list_modules(vmlinux);
-	module = kmodule_create(vmlinux->namer->finder, vmlinux->module_paths,
+	module = kmodule_create(vmlinux->builder->search_path,
+				vmlinux->module_paths,
 				dictionary_text(dict, record->path),
 				dictionary_text(dict, record->build_id));
 	g_hash_table_insert(vmlinux->modules, key, module);
@@ -184,23 +188,23 @@ static struct kmodule *find_module(struct vmlinux *vmlinux, u32 object)
 struct frames *vmlinux_frames(struct vmlinux *vmlinux, u32 object,
 			      const char *function, u64 offset, u32 flags)
 {
-	struct namer *namer = vmlinux->namer;
-	g_autoptr(GArray) places = places_create();
-	struct naming naming = { .object = object };
+	struct frame_builder *builder = vmlinux->builder;
+	g_autoptr(GArray) locations = locations_create();
+	struct object_ref ref = { .id = object };
 	u64 inside = offset - !!(flags & FRAME_RETURN);
 
 	load_image(vmlinux);
-	if (dictionary_object_at(namer->dict, object)->kind == OBJECT_MODULE) {
+	if (dictionary_object_at(builder->dict, object)->kind == OBJECT_MODULE) {
 		struct kmodule *module = find_module(vmlinux, object);
 
 		if (module && function)
-			naming.built =
-				kmodule_places(module, function, inside, places);
+			ref.built = kmodule_locations(module, function, inside,
+						      locations);
 	} else if (vmlinux->text_start && vmlinux->info->lines) {
 		lines_find(vmlinux->info->lines, vmlinux->text_start + inside,
-			   places);
-		naming.built = vmlinux->file->st.st_mtime;
+			   locations);
+		ref.built = vmlinux->file->st.st_mtime;
 	}
-	places_set_function(places, g_strdup(function));
-	return namer_frames(namer, &naming, offset, flags, places);
+	locations_set_function(locations, g_strdup(function));
+	return frame_builder_frames(builder, &ref, offset, flags, locations);
 }

@@ -15,13 +15,13 @@ struct vmlinux;
  * Looks in the usual places unless @path is given. Fails only if that is not the
  * kernel with @build_id.
  */
-struct vmlinux *vmlinux_create(struct namer *namer, const char *path,
+struct vmlinux *vmlinux_create(struct frame_builder *builder, const char *path,
 			       const char *release, const char *build_id,
 			       GError **err);
 void vmlinux_destroy(struct vmlinux *vmlinux);
 
 /* The image with debug info in one of the usual places, or NULL. */
-struct elf_file *vmlinux_search(const struct finder *finder,
+struct elf_file *vmlinux_search(const struct search_path *search_path,
 				const char *release, const char *build_id);
 
 /*

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "unwind/effect.h"
+#include "unwind/stack_state.h"
 
-static const struct term unknown;
-static const struct term first_fp = { ANCHOR_FP, 0 };
+static const struct stack_value unknown;
+static const struct stack_value first_fp = { BASE_FP, 0 };
 
-bool term_is_same(struct term a, struct term b)
+bool stack_value_equal(struct stack_value a, struct stack_value b)
 {
-	return a.anchor && a.anchor == b.anchor && a.offset == b.offset;
+	return a.base && a.base == b.base && a.offset == b.offset;
 }
 
-static struct term plus(struct term sum, s64 offset)
+static struct stack_value plus(struct stack_value sum, s64 offset)
 {
 	sum.offset += offset;
 	return sum;
@@ -22,30 +22,31 @@ static ZydisRegister register_of(const ZydisDecodedOperand *operand)
 		       ZYDIS_REGISTER_NONE;
 }
 
-static struct term get(const struct stack_state *state, ZydisRegister reg)
+static struct stack_value get(const struct stack_state *state, ZydisRegister reg)
 {
 	if (reg == ZYDIS_REGISTER_RSP)
 		return state->sp;
 	return reg == ZYDIS_REGISTER_RBP ? state->fp : unknown;
 }
 
-static void set(struct stack_state *state, ZydisRegister reg, struct term term)
+static void set(struct stack_state *state, ZydisRegister reg,
+		struct stack_value value)
 {
 	ZydisRegister whole =
 		ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
 
 	if (reg != whole)
-		term = unknown;
+		value = unknown;
 	if (whole == ZYDIS_REGISTER_RSP) {
-		state->sp = term;
+		state->sp = value;
 	} else if (whole == ZYDIS_REGISTER_RBP) {
-		state->fp = term;
+		state->fp = value;
 		state->fp_popped_from = unknown;
 	}
 }
 
-static struct term address_of(const struct stack_state *state,
-			      const ZydisDecodedOperand *operand)
+static struct stack_value address_of(const struct stack_state *state,
+				     const ZydisDecodedOperand *operand)
 {
 	if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY || operand->mem.index)
 		return unknown;
@@ -55,19 +56,19 @@ static struct term address_of(const struct stack_state *state,
 static void push(struct stack_state *state, ZydisRegister reg)
 {
 	state->sp = plus(state->sp, -8);
-	if (reg == ZYDIS_REGISTER_RBP && term_is_same(state->fp, first_fp))
+	if (reg == ZYDIS_REGISTER_RBP && stack_value_equal(state->fp, first_fp))
 		state->fp_pushed_at = state->sp;
 }
 
 static void pop(struct stack_state *state, ZydisRegister reg)
 {
-	struct term slot = state->sp;
+	struct stack_value slot = state->sp;
 
 	state->sp = plus(slot, 8);
 	set(state, reg, unknown);
 	if (reg != ZYDIS_REGISTER_RBP)
 		return;
-	if (term_is_same(slot, state->fp_pushed_at)) {
+	if (stack_value_equal(slot, state->fp_pushed_at)) {
 		state->fp = first_fp;
 		state->fp_pushed_at = unknown;
 	} else {
@@ -95,7 +96,7 @@ static void clobber(struct stack_state *state, const struct instruction *insn)
 	}
 }
 
-void effect_apply(struct stack_state *state, const struct instruction *insn)
+void stack_state_apply(struct stack_state *state, const struct instruction *insn)
 {
 	ZydisRegister first = register_of(&insn->operands[0]);
 	const ZydisDecodedOperand *second = &insn->operands[1];

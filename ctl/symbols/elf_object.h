@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef SAMPCTL_SYMBOLS_OBJECT_H
-#define SAMPCTL_SYMBOLS_OBJECT_H
+#ifndef SAMPCTL_SYMBOLS_ELF_OBJECT_H
+#define SAMPCTL_SYMBOLS_ELF_OBJECT_H
 
 #include "symbols/debuginfo.h"
 #include "symbols/frame_builder.h"
@@ -10,9 +10,9 @@
  * An executable, a library or the vDSO. Its addresses are those of the ELF file,
  * which addr2line takes, and which a frame records as its offset.
  */
-struct object {
-	struct namer *namer;
-	struct naming naming;
+struct elf_object {
+	struct frame_builder *builder;
+	struct object_ref ref;
 	struct elf_file *file; /* Not owned. */
 	char *path;
 	const struct arch *arch;
@@ -27,27 +27,22 @@ struct object {
 };
 
 /* All that is needed of one address, found once. */
-struct site {
+struct code_site {
 	u64 key;
 	struct rule *rule;
 	struct frames *frames;
 };
 
 /* @id is the object's number in the dictionary. */
-struct object *object_create(struct namer *namer, u32 id, struct elf_file *file,
-			     struct origin *origin);
-void object_destroy(struct object *object);
-
-/* @flags is FRAME_RETURN or 0. */
-const struct site *object_site(struct object *object, u64 addr, u32 flags);
-
-/* Whether code could return to @addr, for all that its instructions show. */
-bool object_is_return_site(struct object *object, u64 addr);
+struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
+				     struct elf_file *file,
+				     struct file_root *root);
+void elf_object_destroy(struct elf_object *object);
 
 /* Only the names. They are to be freed. */
-struct frames *object_frames(struct object *object, u64 addr, u32 flags);
+struct frames *elf_object_frames(struct elf_object *object, u64 addr, u32 flags);
 
-char *object_variable(struct object *object, u64 addr);
+char *elf_object_variable(struct elf_object *object, u64 addr);
 
 /* "name" or "name+0x10", to be freed. */
 char *name_with_offset(const char *name, u64 offset);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "export/chain.h"
+#include "export/joined_stack.h"
 
 #include "profile/names.h"
 
@@ -34,9 +34,10 @@ static enum mark run_mark(const struct run *run)
 	return run->kernel_stack ? MARK_NONE : MARK_EMPTY;
 }
 
-struct chain run_chain(const struct run *run)
+struct joined_stack joined_stack_of(const struct run *run)
 {
-	return (struct chain){ run_mark(run), run->user_stack, run->kernel_stack };
+	return (struct joined_stack){ run_mark(run), run->user_stack,
+				      run->kernel_stack };
 }
 
 static void append_stack(const struct profile *profile, u32 stack,
@@ -49,14 +50,14 @@ static void append_stack(const struct profile *profile, u32 stack,
 		frames->pdata[--end] = (void *)profile_leaf(profile, at);
 }
 
-void chain_frames(const struct profile *profile, const struct chain *chain,
-		  GPtrArray *frames)
+void joined_stack_frames(const struct profile *profile,
+			 const struct joined_stack *joined, GPtrArray *frames)
 {
 	g_ptr_array_set_size(frames, 0);
-	if (chain->mark)
-		g_ptr_array_add(frames, (void *)&marks[chain->mark]);
-	append_stack(profile, chain->user_stack, frames);
-	append_stack(profile, chain->kernel_stack, frames);
+	if (joined->mark)
+		g_ptr_array_add(frames, (void *)&marks[joined->mark]);
+	append_stack(profile, joined->user_stack, frames);
+	append_stack(profile, joined->kernel_stack, frames);
 }
 
 const char *thread_label(const struct profile *profile, u32 name)

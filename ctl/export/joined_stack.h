@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef SAMPCTL_EXPORT_CHAIN_H
-#define SAMPCTL_EXPORT_CHAIN_H
+#ifndef SAMPCTL_EXPORT_JOINED_STACK_H
+#define SAMPCTL_EXPORT_JOINED_STACK_H
 
 #include "profile/profile.h"
 
@@ -9,17 +9,17 @@
  * chain is that stack: a mark if frames are missing, then the user frames, then
  * the kernel's. It is never empty, and can be part of an intern key.
  */
-struct chain {
+struct joined_stack {
 	u32 mark;
 	u32 user_stack;
 	u32 kernel_stack;
 };
 
-struct chain run_chain(const struct run *run);
+struct joined_stack joined_stack_of(const struct run *run);
 
 /* Fills @frames with pointers to struct frame, outermost first. */
-void chain_frames(const struct profile *profile, const struct chain *chain,
-		  GPtrArray *frames);
+void joined_stack_frames(const struct profile *profile,
+			 const struct joined_stack *joined, GPtrArray *frames);
 
 /* A thread's name, given as a string. Never empty, which no reader expects. */
 const char *thread_label(const struct profile *profile, u32 name);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef SAMPCTL_FLIGHT_TRACK_H
-#define SAMPCTL_FLIGHT_TRACK_H
+#ifndef SAMPCTL_FLIGHT_THREAD_HISTORY_H
+#define SAMPCTL_FLIGHT_THREAD_HISTORY_H
 
 #include <glib.h>
 
@@ -18,7 +18,7 @@ struct window {
  * What is held back of one thread. It is numbered anew when it is first saved,
  * so a thread that lives and dies within a gap leaves nothing behind.
  */
-struct track {
+struct thread_history {
 	struct thread_record thread; /* With the latest name. */
 	GQueue runs; /* Oldest first. Only the last can be open. */
 	GQueue renames;
@@ -35,30 +35,31 @@ struct track {
 	bool saved_open; /* The oldest run, as open. */
 };
 
-struct track *track_create(const struct thread_record *thread);
-void track_destroy(struct track *track);
+struct thread_history *history_create(const struct thread_record *thread);
+void history_destroy(struct thread_history *history);
 
-void track_add(struct track *track, const struct run_record *run);
-void track_rename(struct track *track, const struct rename_record *rename);
+void history_add(struct thread_history *history, const struct run_record *run);
+void history_rename(struct thread_history *history,
+		    const struct rename_record *rename);
 
 /* Both return the run that is or was open, or NULL if there is none. */
-struct run_record *track_open_run(struct track *track);
-struct run_record *track_close(struct track *track,
-			       const struct close_record *close);
+struct run_record *history_open_run(struct thread_history *history);
+struct run_record *history_close_run(struct thread_history *history,
+				     const struct close_record *close);
 
 /* The thread's number in the output. The first call writes its record. */
-u32 track_number(struct track *track, struct window *window);
+u32 history_number(struct thread_history *history, struct window *window);
 
 /* Writes what lies in a window that may still grow, and drops what is older. */
-void track_save(struct track *track, struct window *window);
+void history_save(struct thread_history *history, struct window *window);
 
 /* Also cuts the run that reaches past the window, whose end is now final. */
-void track_seal(struct track *track, struct window *window);
+void history_close_window(struct thread_history *history, struct window *window);
 
 /* Drops what ended before @tick. */
-void track_forget(struct track *track, u64 tick);
+void history_forget(struct thread_history *history, u64 tick);
 
 /* Whether the thread is gone with nothing held. If so, writes its exit. */
-bool track_retire(const struct track *track, struct sink *out);
+bool history_retire(const struct thread_history *history, struct sink *out);
 
 #endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_SYMBOLS_OPTIONS_H
+#define SAMPCTL_SYMBOLS_OPTIONS_H
+
+#include <argp.h>
+#include <stdbool.h>
+
+struct symbol_options {
+	const char *symfs;
+	const char *vmlinux;
+	bool debuginfod;
+};
+
+/* Parses --symfs, --vmlinux and --debuginfod into a struct symbol_options. */
+extern const struct argp symbol_argp;
+
+#endif

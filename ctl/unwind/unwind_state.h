@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UNWIND_UNWIND_STATE_H
+#define SAMPCTL_UNWIND_UNWIND_STATE_H
+
+#include <string.h>
+
+#include "unwind/arch.h"
+
+/* The registers of one frame, and the only memory that there is to read. */
+struct unwind_state {
+	const struct arch *arch;
+	u64 regs[MAX_REGS];
+	const u8 *stack;
+	u64 stack_start;
+	size_t stack_size;
+	/* The copy goes on with another stack, to which a signal frame may lead. */
+	u64 interrupted_sp;
+	size_t interrupted_size;
+	bool overran; /* A read went past the end of the stack's copy. */
+};
+
+static inline bool stack_read(struct unwind_state *state, u64 addr, size_t size,
+			      u64 *value)
+{
+	u64 offset = addr - state->stack_start;
+
+	if (addr < state->stack_start)
+		return false;
+	if (offset > state->stack_size || size > state->stack_size - offset) {
+		state->overran = true;
+		return false;
+	}
+	*value = 0;
+	memcpy(value, state->stack + offset, size);
+	return true;
+}
+
+static inline bool stack_read_word(struct unwind_state *state, u64 addr,
+				   u64 *value)
+{
+	/* A constant size lets the copy be one load. */
+	return state->arch->word_size == 8 ? stack_read(state, addr, 8, value) :
+					     stack_read(state, addr, 4, value);
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SAMPCTL_UTIL_ATTACHMENT_H
+#define SAMPCTL_UTIL_ATTACHMENT_H
+
+#include <glib.h>
+
+/* A zeroed attachment is empty. */
+struct attachment {
+	void *data;
+	GDestroyNotify destroy;
+};
+
+static inline void attachment_set(struct attachment *attachment, void *data,
+				  GDestroyNotify destroy)
+{
+	*attachment = (struct attachment){ data, destroy };
+}
+
+static inline void attachment_deinit(struct attachment *attachment)
+{
+	if (attachment->data)
+		attachment->destroy(attachment->data);
+}
+
+#endif
