@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What a subcommand is, and the list of them. */
 #ifndef SAMPCTL_CMD_COMMAND_H
 #define SAMPCTL_CMD_COMMAND_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* stop, pause and resume. */
+/* sampctl stop, pause and resume: control a session that is running. */
 #include "cmd/command.h"
 #include "netlink/session.h"
 #include "util/parse.h"
@@ -53,7 +53,7 @@ static bool session_exists(struct transport *transport, u32 id)
 	return false;
 }
 
-/* An owner lets go of its session when the recording is complete. */
+/* The recording is complete once the recorder has closed its session. */
 static void await_recording(struct transport *transport, u32 id)
 {
 	g_autoptr(GTimer) timer = g_timer_new();

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl diff: compares two recordings. */
 #include <string.h>
 
 #include "cmd/command.h"

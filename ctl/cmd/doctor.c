@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl doctor: says whether this machine can sample, and what to mend. */
 #include "cmd/command.h"
 #include "doctor/checks.h"
 

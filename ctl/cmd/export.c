@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl export: writes a recording in the format of another tool. */
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,14 +10,14 @@
 #include "export/output.h"
 #include "util/parse.h"
 
-struct format {
+struct export_format {
 	const char *name;
-	const char *suffix; /* Of an output that asks for it. */
+	const char *suffix; /* An output file with it selects this format. */
 	bool (*write)(FILE *out, const struct selection *sel, GError **err);
 	bool binary;
 };
 
-static const struct format formats[] = {
+static const struct export_format formats[] = {
 	{ "folded", ".folded", export_folded, false },
 	{ "pprof", ".pb.gz", export_pprof, true },
 	{ "perf-script", ".perf", export_perf_script, false },
@@ -28,13 +29,14 @@ static const struct format formats[] = {
 struct export_options {
 	const char *recording;
 	const char *output;
-	const struct format *format;
+	const struct export_format *format;
 	struct filter filter;
 };
 
-static const struct format *format_named(const char *name, GError **err)
+static const struct export_format *format_named(const char *name, GError **err)
 {
-	for (const struct format *format = formats; format->name; format++) {
+	for (const struct export_format *format = formats; format->name;
+	     format++) {
 		if (!strcmp(format->name, name))
 			return format;
 	}
@@ -44,9 +46,10 @@ static const struct format *format_named(const char *name, GError **err)
 	return NULL;
 }
 
-static const struct format *format_for(const char *path)
+static const struct export_format *format_for(const char *path)
 {
-	for (const struct format *format = formats; format->name; format++) {
+	for (const struct export_format *format = formats; format->name;
+	     format++) {
 		if (g_str_has_suffix(path, format->suffix))
 			return format;
 	}
@@ -152,7 +155,7 @@ static int run_export(int argc, char **argv)
 	bool done;
 
 	argp_parse(&export_argp, argc, argv, 0, NULL, &opts);
-	/* An error lets the draft be removed; the signal would not. */
+	/* Get an error, not a signal, so that the partial file is removed. */
 	signal(SIGXFSZ, SIG_IGN);
 	done = export(&opts, &output, &err);
 	output_deinit(&output);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl report: lists the views, parses their options and runs one. */
 #include <string.h>
 
 #include "cmd/command.h"
@@ -15,59 +16,36 @@ enum {
 	OPT_SEED,
 };
 
-/* The options that only some views take. */
-enum takes {
-	TAKES_FUNCTION = 1 << 0,
-	TAKES_MATCH = 1 << 1,
-	TAKES_SELF = 1 << 2,
-	TAKES_REVERSE = 1 << 3,
-	TAKES_MIN_SHARE = 1 << 4,
-	TAKES_SEED = 1 << 5,
-};
-
-static const char *const taken_options[] = {
+/* In the order of the bits of enum view_option. */
+static const char *const view_option_names[] = {
 	"--function", "--match", "--self", "--reverse", "--min-share", "--seed",
 };
 
-struct view {
-	const char *name;
-	bool (*write)(struct report *report, GError **err);
-	u64 text_limit;
-	u64 data_limit;
-	u32 takes;
+static const struct view *const views[] = {
+	&summary_view, &threads_view, &lines_view,   &functions_view,
+	&tree_view,    &stacks_view,  &callers_view, &callees_view,
+	&samples_view, &waits_view,   &chains_view,
 };
 
-static const struct view views[] = {
-	{ "summary", view_summary, 0, 20, 0 },
-	{ "threads", view_threads, NO_LIMIT, NO_LIMIT, 0 },
-	{ "lines", view_lines, 40, NO_LIMIT, TAKES_MATCH | TAKES_SELF },
-	{ "functions", view_functions, 40, NO_LIMIT, TAKES_MATCH | TAKES_SELF },
-	{ "tree", view_tree, NO_LIMIT, NO_LIMIT, TAKES_REVERSE | TAKES_MIN_SHARE },
-	{ "stacks", view_stacks, 20, NO_LIMIT, 0 },
-	{ "callers", view_callers, 40, NO_LIMIT, TAKES_FUNCTION | TAKES_MATCH },
-	{ "callees", view_callees, 40, NO_LIMIT, TAKES_FUNCTION | TAKES_MATCH },
-	{ "samples", view_samples, 10, 10, TAKES_SEED },
-	{ "waits", view_waits, 20, NO_LIMIT, 0 },
-	{ "chains", view_chains, 20, NO_LIMIT, 0 },
-	{},
-};
+#define OTHER_VIEWS \
+	"threads, lines, functions, tree, stacks, callers, callees, samples, waits or chains"
 
 struct report_options {
 	const char *recording;
 	const struct view *view;
-	u32 given; /* enum takes */
+	u32 given; /* enum view_option */
 	struct filter filter;
 	struct report report;
 };
 
 static bool parse_view(const char *name, const struct view **view, GError **err)
 {
-	for (*view = views; (*view)->name; (*view)++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+		*view = views[i];
 		if (!strcmp((*view)->name, name))
 			return true;
 	}
-	return fail_usage(err,
-			  "--view takes summary, threads, lines, functions, tree, stacks, callers, callees, samples, waits or chains, not '%s'",
+	return fail_usage(err, "--view takes summary, " OTHER_VIEWS ", not '%s'",
 			  name);
 }
 
@@ -84,17 +62,17 @@ static bool parse_percent(const char *text, double *share, GError **err)
 			  text);
 }
 
-static bool complete(struct report_options *opts, GError **err)
+static bool finish_options(struct report_options *opts, GError **err)
 {
 	const struct view *view = opts->view;
 	struct report *report = &opts->report;
-	int misplaced = g_bit_nth_lsf(opts->given & ~view->takes, -1);
+	int misplaced = g_bit_nth_lsf(opts->given & ~view->options, -1);
 	bool text = report_is_text(report);
 
 	if (misplaced >= 0)
 		return fail_usage(err, "%s does not apply to --view %s",
-				  taken_options[misplaced], view->name);
-	if ((view->takes & TAKES_FUNCTION) && !report->function)
+				  view_option_names[misplaced], view->name);
+	if ((view->options & TAKES_FUNCTION) && !report->function)
 		return fail_usage(err, "--view %s needs --function NAME",
 				  view->name);
 
@@ -171,7 +149,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		opts->recording = arg;
 		break;
 	case ARGP_KEY_END:
-		complete(opts, &err);
+		finish_options(opts, &err);
 		break;
 	default:
 		return parse_view_option(key, arg, opts);
@@ -181,9 +159,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp_option option_table[] = {
 	{ "input", 'i', "FILE", 0, "The same as FILE", 0 },
-	{ "view", 'v', "VIEW", 0,
-	  "summary (the default), threads, lines, functions, tree, stacks, callers, callees, samples, waits or chains",
-	  0 },
+	{ "view", 'v', "VIEW", 0, "summary (the default), " OTHER_VIEWS, 0 },
 	{ "format", 'f', "FORMAT", 0, "text (the default), csv or json", 0 },
 	{ "limit", 'n', "COUNT", 0, "At most COUNT rows or samples; 0 is all", 0 },
 	{ "function", OPT_FUNCTION, "FUNCTION", 0,
@@ -237,7 +213,7 @@ static bool report(struct report_options *opts, GError **err)
 
 static int run_report(int argc, char **argv)
 {
-	struct report_options opts = { .view = views };
+	struct report_options opts = { .view = &summary_view };
 	g_autoptr(GError) err = NULL;
 	bool done;
 

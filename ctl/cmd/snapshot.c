@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl snapshot: samples a process briefly and prints its stacks. */
 #include "views/snapshot.h"
 
 #include "cmd/command.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl start: records a session, and then prints its summary. */
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -129,7 +130,7 @@ static void on_signal(int signal)
 		sampler_stop(sampler);
 }
 
-/* SIGCHLD comes last, and counts only for a command of our own. */
+/* SIGCHLD is the last of ending_signals: skip it unless we ran the command. */
 static void handle_signals(const struct recorder *r, void (*handler)(int))
 {
 	struct sigaction action = { .sa_handler = handler,
@@ -235,7 +236,7 @@ static bool start(struct recorder *r, GError **err)
 			return false;
 		request->tgids[request->nr_tgids++] = r->child.pid;
 	}
-	/* The command has been forked, and does not inherit this. */
+	/* Ignore these only after the fork, or the command would inherit that. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	r->writer = writer_create(r->opts.output, err);
@@ -263,7 +264,7 @@ static int run_start(int argc, char **argv)
 	if (!r.child.pid)
 		return status;
 
-	/* Ctrl-C reaches the command by itself. */
+	/* The terminal sends SIGINT to the command too, but not SIGTERM. */
 	if (caught_signal == SIGTERM)
 		kill(r.child.pid, SIGTERM);
 	command_status = child_wait(&r.child);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl status: describes the sessions that are running. */
 #include <stdio.h>
 
 #include "cmd/command.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl symbolize: names the frames of a recording again. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -110,7 +111,7 @@ static bool symbolize(const struct symbolize_options *opts, GError **err)
 
 	if (!check_output(opts->recording, opts->output, err))
 		return false;
-	/* A wrong vmlinux shows only on the way, so try it with no output. */
+	/* Only a replay detects a wrong vmlinux: do one before any output. */
 	if (opts->symbols.vmlinux && !replay(opts, &nowhere, &totals, err))
 		return false;
 	writer = writer_create(opts->output, err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* sampctl top: feeds a running session to the live view. */
 #include <signal.h>
 
 #include "cmd/command.h"
@@ -81,7 +82,7 @@ static void interrupt(int signal G_GNUC_UNUSED)
 	jobs_interrupt();
 }
 
-/* While the picture stands still, samples could only pile up behind it. */
+/* Pause the session with the display, or its samples would pile up unseen. */
 static bool set_paused(const struct sampler *sampler, bool paused, GError **err)
 {
 	struct transport *transport __destroy(transport) = transport_create(err);
@@ -123,7 +124,7 @@ static bool show(const struct top_options *opts, GError **err)
 	done = watch(sampler, top, err);
 	ended = sampler_ended(sampler);
 	g_clear_pointer(&sampler, sampler_destroy);
-	/* The last picture stays, but holds on to no session. */
+	/* Close the session, but keep showing its last picture. */
 	while (ended && !interrupted && top_update(top, true, KEY_WAIT_MS))
 		;
 	terminal_close();

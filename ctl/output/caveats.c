@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Words what a recording lost or left out, and chooses among its notes. */
 #include "output/caveats.h"
 
 #include "output/phrases.h"

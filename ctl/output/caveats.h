@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The warnings at the end of a summary. */
 #ifndef SAMPCTL_OUTPUT_CAVEATS_H
 #define SAMPCTL_OUTPUT_CAVEATS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Writes stacks on one line, frame by frame, or as JSON. */
 #include "output/frames.h"
 
 #include <string.h>
@@ -33,7 +34,8 @@ char *frame_brief(const struct frame *frame)
 			       frame->name, *location ? " " : "", location);
 }
 
-static GPtrArray *telling_frames(const struct profile *p, u32 stack)
+/* The frames worth showing on one line, or all of them if none is. */
+static GPtrArray *frames_to_show(const struct profile *p, u32 stack)
 {
 	GPtrArray *frames = g_ptr_array_new();
 	const struct frame *called = NULL;
@@ -70,7 +72,7 @@ static char *frame_in_brief(const struct profile *p, const struct frame *frame)
 
 char *stack_brief(const struct profile *p, u32 stack, int columns)
 {
-	g_autoptr(GPtrArray) frames = telling_frames(p, stack);
+	g_autoptr(GPtrArray) frames = frames_to_show(p, stack);
 	GString *text = g_string_new(NULL);
 	g_autofree char *last = NULL;
 	u32 shown = 0;
@@ -121,7 +123,7 @@ static int name_columns(const struct frame *frame)
 	return text_columns(frame->name) + (int)strlen(inlined_mark(frame));
 }
 
-/* Of the widest name that leaves room for a line beside it. */
+/* The width of the widest name that leaves room for a source line. */
 static int widest_name(const struct screen *screen, const struct profile *p,
 		       u32 stack)
 {

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The ways to show a frame or a stack. Each text is to be freed. */
 #ifndef SAMPCTL_OUTPUT_FRAMES_H
 #define SAMPCTL_OUTPUT_FRAMES_H
 
 #include <jansson.h>
 
 #include "output/screen.h"
-
-/* The ways to show a frame or a stack. Each text is to be freed. */
 
 /* "put db.c:88", without the parameters of a C++ function. */
 char *frame_brief(const struct frame *frame);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Draws and erases the line that shows a recording's progress. */
 #include "output/progress.h"
 
 #include "output/screen.h"

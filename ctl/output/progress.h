@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* One line that rewrites itself, on a standard error that is a terminal. */
 #ifndef SAMPCTL_OUTPUT_PROGRESS_H
 #define SAMPCTL_OUTPUT_PROGRESS_H
 
 #include "util/types.h"
 
-/* One line that rewrites itself, on a standard error that is a terminal. */
 struct progress {
 	u64 elapsed_ns;
 	u64 ticks;

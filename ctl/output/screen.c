@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Measures, cuts and wraps text, and drops the styles where they do not apply. */
 #include "output/screen.h"
 
 #include <math.h>

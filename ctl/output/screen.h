@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Styled lines that fit the terminal, and numbers as short words. */
 #ifndef SAMPCTL_OUTPUT_SCREEN_H
 #define SAMPCTL_OUTPUT_SCREEN_H
 
@@ -29,7 +30,7 @@ struct screen {
 /* Takes the width from COLUMNS or the terminal, and honours NO_COLOR. */
 void screen_init(struct screen *screen, FILE *file);
 
-/* What does not fit is cut off by the first, and folded by the second. */
+/* screen_line() cuts off what does not fit, and screen_wrap() folds it. */
 void screen_line(struct screen *screen, const char *fmt, ...) G_GNUC_PRINTF(2, 3);
 void screen_wrap(struct screen *screen, int indent, const char *fmt, ...)
 	G_GNUC_PRINTF(3, 4);

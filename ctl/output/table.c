@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Flattens the groups of a table's columns once, then writes row by row. */
 #include "output/table.h"
 
+#include <math.h>
 #include <string.h>
+
+#include "output/frames.h"
 
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))
 
@@ -20,27 +24,116 @@ bool parse_format(const char *text, enum format *format, GError **err)
 	return true;
 }
 
-void table_begin(struct table *table, const char *view, const char *fields)
-{
-	g_autofree char *header = g_strdelimit(g_strdup(fields), " ", ',');
+/* A column that the format has, with what its enclosing groups add to it. */
+struct flat_column {
+	const struct column *column;
+	char *name;
+	size_t base; /* Of its struct in the row. */
+	int position;
+};
 
-	table->fields = g_strsplit(fields, " ", -1);
-	table->nr_rows = 0;
-	if (table->list)
-		return;
-	if (table->format == FORMAT_CSV)
-		fprintf(table->file, "%s\n", header);
-	else
-		fprintf(table->file,
-			"{\"version\": %d, \"view\": \"%s\", \"rows\": [",
-			REPORT_VERSION, view);
+static void flatten(struct table *table, const struct column *columns,
+		    const char *prefix, size_t base, int position)
+{
+	bool text = table->format == FORMAT_TEXT;
+
+	for (const struct column *column = columns; column->type; column++) {
+		struct flat_column flat = {
+			.column = column,
+			.name = g_strconcat(prefix, column->name, NULL),
+			.base = base,
+			.position = column->position ?: position,
+		};
+
+		if (column->type == COLUMN_GROUP) {
+			flatten(table, column->group, flat.name,
+				base + column->offset, flat.position);
+		} else if (text ? column->show && flat.position : !!column->name) {
+			g_array_append_val(table->columns, flat);
+			continue;
+		}
+		g_free(flat.name);
+	}
 }
 
-void table_end(struct table *table)
+static const struct flat_column *column_at(const struct table *table, u32 index)
 {
-	if (!table->list && table->format == FORMAT_JSON)
-		fputs("\n]}\n", table->file);
-	g_clear_pointer(&table->fields, g_strfreev);
+	return &g_array_index(table->columns, struct flat_column, index);
+}
+
+static struct table_cell cell_at(const struct table *table, u32 index,
+				 const void *row)
+{
+	const struct flat_column *flat = column_at(table, index);
+	const char *base = (const char *)row + flat->base;
+
+	return (struct table_cell){ flat->column, base + flat->column->offset,
+				    base };
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+	const struct flat_column *x = a, *y = b;
+
+	return x->position - y->position;
+}
+
+/* Without a row, the heading. */
+static void text_row(const struct table *table, const void *row)
+{
+	g_autoptr(GString) line = g_string_new(row ? "" : BOLD);
+
+	for (u32 i = 0; i < table->columns->len; i++) {
+		const struct column *column = column_at(table, i)->column;
+
+		g_string_append_printf(line, "%*s", column->indent + (i > 0), "");
+		if (row) {
+			struct table_cell cell = cell_at(table, i, row);
+
+			column->show(line, &cell);
+		} else {
+			g_string_append_printf(line, "%*s", column->width,
+					       column->heading ?: table->title);
+		}
+	}
+	screen_line(table->screen, "%s", line->str);
+}
+
+static json_t *strings_json(const GPtrArray *strings)
+{
+	json_t *list = json_array();
+
+	for (u32 i = 0; i < strings->len; i++)
+		json_array_append_new(list, json_string(strings->pdata[i]));
+	return list;
+}
+
+static json_t *cell_json(const struct table *table, u32 index, const void *row)
+{
+	struct table_cell cell = cell_at(table, index, row);
+	const char *const *string = cell.value;
+	const double *real = cell.value;
+	const s64 *tid = cell.value;
+
+	switch (cell.column->type) {
+	case COLUMN_U32:
+	case COLUMN_U64:
+		return json_integer((s64)cell_integer(&cell));
+	case COLUMN_TID:
+		return *tid == NO_TID ? json_null() : json_integer(*tid);
+	case COLUMN_BOOL:
+		return json_boolean(*(const bool *)cell.value);
+	case COLUMN_REAL:
+		return isnan(*real) ? json_null() : json_real(*real);
+	case COLUMN_STRING:
+		return *string ? json_string(*string) : json_null();
+	case COLUMN_STRINGS:
+		return strings_json(*(GPtrArray *const *)cell.value);
+	case COLUMN_STACK:
+		return stack_json(table->profile, *(const u32 *)cell.value);
+	default:
+		g_assert_not_reached();
+	}
 }
 
 static void csv_text(FILE *file, const char *text)
@@ -85,10 +178,21 @@ static void csv_list(FILE *file, const json_t *list)
 	csv_text(file, text->str);
 }
 
-static void csv_row(FILE *file, json_t *values)
+static void csv_header(const struct table *table)
 {
-	for (size_t i = 0; i < json_array_size(values); i++) {
-		const json_t *value = json_array_get(values, i);
+	FILE *file = table->screen->file;
+
+	for (u32 i = 0; i < table->columns->len; i++)
+		fprintf(file, "%s%s", i ? "," : "", column_at(table, i)->name);
+	fputc('\n', file);
+}
+
+static void csv_row(const struct table *table, const void *row)
+{
+	FILE *file = table->screen->file;
+
+	for (u32 i = 0; i < table->columns->len; i++) {
+		json_auto_t *value = cell_json(table, i, row);
 
 		if (i)
 			fputc(',', file);
@@ -102,61 +206,57 @@ static void csv_row(FILE *file, json_t *values)
 	fputc('\n', file);
 }
 
-static json_t *spread(json_t *values)
+static void json_row(struct table *table, const void *row)
 {
-	json_t *flat = json_array();
+	json_auto_t *object = json_object();
 
-	for (size_t i = 0; i < json_array_size(values); i++) {
-		json_t *value = json_array_get(values, i);
-
-		if (json_is_object(value))
-			json_array_extend(flat, json_object_get(value, "cells"));
-		else
-			json_array_append(flat, value);
-	}
-	json_decref(values);
-	return flat;
-}
-
-void table_add(struct table *table, json_t *values)
-{
-	json_auto_t *flat = spread(values);
-	json_auto_t *row = NULL;
-
-	g_assert(json_array_size(flat) == g_strv_length(table->fields));
-	if (table->format == FORMAT_CSV) {
-		csv_row(table->file, flat);
-		return;
-	}
-
-	row = json_object();
-	for (size_t i = 0; table->fields[i]; i++)
-		json_object_set(row, table->fields[i], json_array_get(flat, i));
+	for (u32 i = 0; i < table->columns->len; i++)
+		json_object_set_new(object, column_at(table, i)->name,
+				    cell_json(table, i, row));
 	if (table->list) {
-		json_array_append(table->list, row);
+		json_array_append(table->list, object);
 		return;
 	}
-	fputs(table->nr_rows++ ? ",\n" : "\n", table->file);
-	json_dumpf(row, table->file, DUMP_FLAGS);
+	fputs(table->nr_rows++ ? ",\n" : "\n", table->screen->file);
+	json_dumpf(object, table->screen->file, DUMP_FLAGS);
 }
 
-json_t *state_cells(const struct tally *tally)
+void table_begin(struct table *table, const char *view,
+		 const struct column *columns)
 {
-	const u64 *states = tally->states;
+	table->columns = g_array_new(FALSE, FALSE, sizeof(struct flat_column));
+	table->nr_rows = 0;
+	flatten(table, columns, "", 0, 0);
 
-	return cells("[IIIII]", states[STATE_RUNNING], states[STATE_RUNNABLE],
-		     states[STATE_SLEEPING], states[STATE_UNINTERRUPTIBLE],
-		     states[STATE_STOPPED]);
+	if (table->format == FORMAT_TEXT) {
+		g_array_sort(table->columns, compare_positions);
+		text_row(table, NULL);
+	} else if (table->format == FORMAT_CSV) {
+		csv_header(table);
+	} else if (!table->list) {
+		fprintf(table->screen->file,
+			"{\"version\": %d, \"view\": \"%s\", \"rows\": [",
+			REPORT_VERSION, view);
+	}
 }
 
-json_t *estimate_cells(struct estimate estimate)
+void table_add(struct table *table, const void *row)
 {
-	return cells("[fff]", estimate.share, estimate.low, estimate.high);
+	if (table->format == FORMAT_TEXT)
+		text_row(table, row);
+	else if (table->format == FORMAT_CSV)
+		csv_row(table, row);
+	else
+		json_row(table, row);
 }
 
-json_t *json_seconds(s64 ns)
+void table_end(struct table *table)
 {
-	return json_real((double)ns / NSEC_PER_SEC);
+	if (!table->list && table->format == FORMAT_JSON)
+		fputs("\n]}\n", table->screen->file);
+	for (u32 i = 0; i < table->columns->len; i++)
+		g_free(column_at(table, i)->name);
+	g_clear_pointer(&table->columns, g_array_unref);
 }
 
 void json_print(FILE *file, json_t *document)

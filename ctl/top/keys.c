@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Turns a key into a change of page, selection, order or search. */
 #include "top/keys.h"
 
 #include "top/pages.h"

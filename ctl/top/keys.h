@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What each key does in the live view. */
 #ifndef SAMPCTL_TOP_KEYS_H
 #define SAMPCTL_TOP_KEYS_H
 

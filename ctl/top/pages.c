@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Prints the overview, the rows of threads, a thread's page and the help. */
 #include "top/pages.h"
 
 #include "output/frames.h"
@@ -12,7 +13,7 @@
 #define NAME_COLUMNS 15
 #define INDENT 4
 
-/* As ps has them, but for the queueing that ps cannot tell from running. */
+/* The letters of ps, and Q for a runnable thread, which ps shows as R. */
 static const char state_letters[NR_STATES] = {
 	[STATE_RUNNING] = 'R',	[STATE_RUNNABLE] = 'Q',
 	[STATE_SLEEPING] = 'S', [STATE_UNINTERRUPTIBLE] = 'D',
@@ -112,7 +113,7 @@ void print_row(struct screen *screen, const struct selection *sel,
 	g_autofree char *where = NULL;
 
 	g_string_append_printf(text, "%7u %s %s ", row->tid, name,
-			       state_columns(&row->tally, &row->tally).text);
+			       word_states(&row->tally, row->tally.samples).text);
 	if (row->exited) {
 		screen_line(screen, "%s" DIM "X %8s  exited", text->str, "");
 		return;
@@ -169,16 +170,11 @@ static void print_now(struct screen *screen, const struct selection *sel,
 
 static void print_stacks(struct screen *screen, const struct selection *sel)
 {
-	struct report report = {
-		.sel = sel,
-		.profile = sel->profile,
-		.screen = *screen,
-		.table.format = FORMAT_TEXT,
-		.limit = NO_LIMIT,
-	};
+	struct report report = { .limit = NO_LIMIT };
 	g_autoptr(GError) err = NULL;
 
-	if (!view_stacks(&report, &err))
+	report_init(&report, sel, screen);
+	if (!stacks_view.write(&report, &err))
 		screen_wrap(screen, 0, "%s", err->message);
 }
 

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The texts of the live view. "Now" is the last tick of the selection. */
 #ifndef SAMPCTL_TOP_PAGES_H
 #define SAMPCTL_TOP_PAGES_H
 
 #include "output/screen.h"
 #include "top/rows.h"
-
-/* The texts of the live view. "Now" is the last tick of the selection. */
 
 /* The targets, their threads by state, and the first deadlock. */
 void print_overview(struct screen *screen, const struct selection *sel,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Counts, searches and sorts the threads of the window. */
 #include "top/rows.h"
 
 #include <string.h>

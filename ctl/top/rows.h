@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The list of threads in the live view. */
 #ifndef SAMPCTL_TOP_ROWS_H
 #define SAMPCTL_TOP_ROWS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Prints the current page into memory, scrolls it and paints it. */
 #include "top/scene.h"
 
 #include <stdlib.h>
@@ -15,32 +16,33 @@
 #define FRAME_LINES 4
 
 /* Gathers the lines that are printed on its screen. */
-struct sheet {
+struct line_buffer {
 	struct screen screen;
 	char *text;
 	size_t size;
 };
 
-static void sheet_begin(struct sheet *sheet, const struct scene *scene)
+static void line_buffer_begin(struct line_buffer *buffer,
+			      const struct scene *scene)
 {
-	sheet->screen = (struct screen){
-		.file = open_memstream(&sheet->text, &sheet->size),
+	buffer->screen = (struct screen){
+		.file = open_memstream(&buffer->text, &buffer->size),
 		.width = scene->width,
 		.bounded = true,
 		.colour = true,
 	};
-	if (!sheet->screen.file)
+	if (!buffer->screen.file)
 		g_error("out of memory");
 }
 
-static GPtrArray *sheet_end(struct sheet *sheet)
+static GPtrArray *line_buffer_end(struct line_buffer *buffer)
 {
 	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
-	fclose(sheet->screen.file);
-	for (char *at = sheet->text, *end; (end = strchr(at, '\n')); at = end + 1)
+	fclose(buffer->screen.file);
+	for (char *at = buffer->text, *end; (end = strchr(at, '\n')); at = end + 1)
 		g_ptr_array_add(lines, g_strndup(at, end - at));
-	free(sheet->text);
+	free(buffer->text);
 	return lines;
 }
 
@@ -59,7 +61,7 @@ void scene_init(struct scene *scene, const struct top *top)
 		.from_ns = tick_time_ns(p, window_start(top)),
 		.to_ns = tick_time_ns(p, top->end_tick),
 	};
-	struct sheet sheet;
+	struct line_buffer buffer;
 
 	terminal_size(&scene->width, &scene->height);
 	scene->width = MAX(scene->width, MIN_WIDTH);
@@ -67,9 +69,9 @@ void scene_init(struct scene *scene, const struct top *top)
 	scene->sel = selection_create(p, &window);
 	scene->rows = rows_create(scene->sel, deadlocks);
 
-	sheet_begin(&sheet, scene);
-	print_overview(&sheet.screen, scene->sel, scene->rows, deadlocks);
-	scene->overview = sheet_end(&sheet);
+	line_buffer_begin(&buffer, scene);
+	print_overview(&buffer.screen, scene->sel, scene->rows, deadlocks);
+	scene->overview = line_buffer_end(&buffer);
 
 	rows_narrow(scene->rows, p, top->search->str);
 	rows_sort(scene->rows, top->order);
@@ -107,19 +109,19 @@ static void print_rows(struct screen *screen, struct top *top,
 
 static GPtrArray *page_lines(struct top *top, const struct scene *scene)
 {
-	struct sheet sheet;
+	struct line_buffer buffer;
 	GPtrArray *lines;
 
-	sheet_begin(&sheet, scene);
+	line_buffer_begin(&buffer, scene);
 	if (top->page == PAGE_THREADS)
-		print_rows(&sheet.screen, top, scene);
+		print_rows(&buffer.screen, top, scene);
 	else if (top->page == PAGE_THREAD)
-		print_thread_page(&sheet.screen, scene->sel, top->opened);
+		print_thread_page(&buffer.screen, scene->sel, top->opened);
 	else if (top->page == PAGE_SUMMARY)
-		summary_show(&sheet.screen, scene->sel);
+		summary_show(&buffer.screen, scene->sel);
 	else
-		print_help_page(&sheet.screen);
-	lines = sheet_end(&sheet);
+		print_help_page(&buffer.screen);
+	lines = line_buffer_end(&buffer);
 
 	top->first_line =
 		MAX(MIN(top->first_line, (int)lines->len - scene->height), 0);

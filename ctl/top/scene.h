@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The state of the live view, and one picture of it. */
 #ifndef SAMPCTL_TOP_SCENE_H
 #define SAMPCTL_TOP_SCENE_H
 
@@ -11,7 +12,7 @@ enum page {
 	PAGE_HELP,
 };
 
-/* What the user chose. It outlasts records, so it points into none. */
+/* What the user chose. New records move data, so it has numbers, not pointers. */
 struct top {
 	struct profile *profile;
 	u64 window_ns;
@@ -33,7 +34,7 @@ struct top {
 struct scene {
 	struct selection *sel;
 	GPtrArray *overview; /* Its lines. */
-	GArray *rows; /* Narrowed and sorted. */
+	GArray *rows; /* Those that match the search, sorted. */
 	int width;
 	int height; /* Of a page, without its frame. */
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads keys and paints styled lines with ncurses. */
 #include "top/terminal.h"
 
 #define NCURSES_WIDECHAR 1

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The process's one terminal, taken over whole. All of ncurses is behind it. */
 #ifndef SAMPCTL_TOP_TERMINAL_H
 #define SAMPCTL_TOP_TERMINAL_H
 
 #include "util/error.h"
 
-/* The process's one terminal, taken over whole. All of ncurses is behind it. */
-
-/* A style beside those of views/screen.h: it marks the whole of its line. */
+/* A style beside those of output/screen.h: it marks the whole of its line. */
 #define SELECTED "\033[7m"
 
 /* A positive key is a character. */

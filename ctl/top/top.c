@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Moves the window of time, passes keys on, and redraws. */
 #include "top/top.h"
 
 #include "top/keys.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The live view of a profile that is still growing. It needs an open terminal. */
 #ifndef SAMPCTL_TOP_TOP_H
 #define SAMPCTL_TOP_TOP_H
 
 #include "profile/profile.h"
 
-/* The live view of a profile that is still growing. It needs an open terminal. */
 struct top;
 
 /* It makes @profile forget whatever is older than @window_ns. */
@@ -18,7 +18,7 @@ DEFINE_DESTROY(top)
  */
 bool top_update(struct top *top, bool ended, int timeout_ms);
 
-/* Whether the user wants the picture to stand still. */
+/* Whether the user has paused the display. */
 bool top_paused(const struct top *top);
 
 #endif

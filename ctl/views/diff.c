@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The output of sampctl diff: what changed between two recordings. */
 #include "views/diff.h"
 
 #include "analysis/groups.h"
@@ -10,11 +11,10 @@ const char *const compared_names[NR_COMPARED] = {
 	[COMPARE_WAITS] = "waits",
 };
 
-static json_t *difference_cells(const struct difference *d)
-{
-	return cells("[fffb]", d->values[BEFORE], d->values[AFTER], d->delta,
-		     d->noise);
-}
+struct diff_row {
+	const char *by;
+	struct change change;
+};
 
 static const char *style_of(const struct difference *d)
 {
@@ -23,30 +23,52 @@ static const char *style_of(const struct difference *d)
 	return d->delta > 0 ? RED : GREEN;
 }
 
-static void write_change(struct report *r, enum compared what,
-			 const struct change *change)
+static void show_seconds(GString *line, const struct table_cell *cell)
 {
-	const struct difference *seconds = &change->seconds,
-				*share = &change->share;
-
-	if (!report_is_text(r)) {
-		table_add(&r->table,
-			  json_pack("[ss II oo]", compared_names[what],
-				    change->name, change->tallies[BEFORE].samples,
-				    change->tallies[AFTER].samples,
-				    difference_cells(seconds),
-				    difference_cells(share)));
-		return;
-	}
-	screen_line(&r->screen,
-		    "%7.2f %7.2f %s%+8.2f%c" PLAIN
-		    " %5.1f%% %5.1f%% %s%+6.1f%c" PLAIN " %s",
-		    seconds->values[BEFORE], seconds->values[AFTER],
-		    style_of(seconds), seconds->delta,
-		    seconds->noise ? '~' : ' ', 100 * share->values[BEFORE],
-		    100 * share->values[AFTER], style_of(share),
-		    100 * share->delta, share->noise ? '~' : ' ', change->name);
+	g_string_append_printf(line, "%*.2f", cell->column->width,
+			       *(const double *)cell->value);
 }
+
+static void show_delta_seconds(GString *line, const struct table_cell *cell)
+{
+	const struct diff_row *row = cell->row;
+	const struct difference *d = &row->change.seconds;
+
+	g_string_append_printf(line, "%s%+8.2f%c" PLAIN, style_of(d), d->delta,
+			       d->noise ? '~' : ' ');
+}
+
+static void show_delta_share(GString *line, const struct table_cell *cell)
+{
+	const struct diff_row *row = cell->row;
+	const struct difference *d = &row->change.share;
+
+	g_string_append_printf(line, "%s%+6.1f%c" PLAIN, style_of(d),
+			       100 * d->delta, d->noise ? '~' : ' ');
+}
+
+static const struct column columns[] = {
+	{ "by", COL_STRING(diff_row, by) },
+	{ "name", COL_STRING(diff_row, change.name),
+	  SHOWN(7, NULL, 0, show_string) },
+	{ "before_samples", COL_INT(diff_row, change.tallies[BEFORE].samples) },
+	{ "after_samples", COL_INT(diff_row, change.tallies[AFTER].samples) },
+	{ "before_seconds", COL_REAL(diff_row, change.seconds.values[BEFORE]),
+	  SHOWN(1, "before", 7, show_seconds) },
+	{ "after_seconds", COL_REAL(diff_row, change.seconds.values[AFTER]),
+	  SHOWN(2, "after", 7, show_seconds) },
+	{ "delta_seconds", COL_REAL(diff_row, change.seconds.delta),
+	  SHOWN(3, "seconds ", 9, show_delta_seconds) },
+	{ "seconds_noise", COL_BOOL(diff_row, change.seconds.noise) },
+	{ "before_share", COL_REAL(diff_row, change.share.values[BEFORE]),
+	  SHOWN(4, "before", 6, show_percent) },
+	{ "after_share", COL_REAL(diff_row, change.share.values[AFTER]),
+	  SHOWN(5, "after", 6, show_percent) },
+	{ "delta_share", COL_REAL(diff_row, change.share.delta),
+	  SHOWN(6, "points ", 7, show_delta_share) },
+	{ "share_noise", COL_BOOL(diff_row, change.share.noise) },
+	{},
+};
 
 static void print_side(struct report *r, const char *label,
 		       const struct selection *sel)
@@ -69,6 +91,7 @@ static void print_side(struct report *r, const char *label,
 		    word_number(lost).text);
 }
 
+/* In the text each section is a table. In CSV and JSON all share one. */
 static void write_section(struct report *r,
 			  const struct selection *const sides[NR_SIDES],
 			  enum compared what)
@@ -78,15 +101,18 @@ static void write_section(struct report *r,
 
 	if (report_is_text(r)) {
 		screen_gap(&r->screen);
-		screen_line(&r->screen,
-			    BOLD
-			    " before   after  seconds  before  after points  %s",
-			    title);
+		r->table.title = title;
+		table_begin(&r->table, "diff", columns);
 	}
-	for (u32 i = 0; i < MIN(changes->len, r->limit); i++)
-		write_change(r, what, changes->pdata[i]);
+	for (u32 i = 0; i < MIN(changes->len, r->limit); i++) {
+		const struct change *change = changes->pdata[i];
+		struct diff_row row = { compared_names[what], *change };
+
+		table_add(&r->table, &row);
+	}
 	if (report_is_text(r))
-		report_more(r, r->limit, changes->len);
+		table_end(&r->table);
+	report_more(r, r->limit, changes->len);
 }
 
 void view_diff(struct report *r, const struct selection *const sides[NR_SIDES],
@@ -96,10 +122,7 @@ void view_diff(struct report *r, const struct selection *const sides[NR_SIDES],
 		print_side(r, "Before", sides[BEFORE]);
 		print_side(r, "After", sides[AFTER]);
 	} else {
-		table_begin(&r->table, "diff",
-			    "by name before_samples after_samples before_seconds "
-			    "after_seconds delta_seconds seconds_noise before_share "
-			    "after_share delta_share share_noise");
+		table_begin(&r->table, "diff", columns);
 	}
 	for (int what = 0; what < NR_COMPARED; what++) {
 		if (sections & (1U << what))

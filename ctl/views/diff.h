@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The output of sampctl diff. */
 #ifndef SAMPCTL_VIEWS_DIFF_H
 #define SAMPCTL_VIEWS_DIFF_H
 

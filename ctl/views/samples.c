@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The samples view: single samples, drawn at random. */
+#include <math.h>
+
+#include "analysis/random_samples.h"
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "output/wait_chain.h"
@@ -8,81 +12,72 @@
 
 #define MAX_SAMPLES 5000000
 
-struct sample {
+struct sample_row {
+	struct run run;
+	struct thread thread;
 	u64 tick;
-	u32 thread;
+	double time;
+	const char *name;
+	const char *state;
+	const char *syscall;
+	GPtrArray *args;
+	const char *kind;
+	const char *resource;
+	double wait_seconds;
+	s64 holder_tid;
+	const char *quality;
 };
 
-static u64 count_samples(const struct selection *sel)
+static const struct column columns[] = {
+	{ "tick", COL_INT(sample_row, tick) },
+	{ "time", COL_REAL(sample_row, time) },
+	{ "tid", COL_INT(sample_row, thread.tid) },
+	{ "tgid", COL_INT(sample_row, thread.tgid) },
+	{ "name", COL_STRING(sample_row, name) },
+	{ "state", COL_STRING(sample_row, state) },
+	{ "cpu", COL_INT(sample_row, run.cpu) },
+	{ "syscall", COL_STRING(sample_row, syscall) },
+	{ "args", COL_STRINGS(sample_row, args) },
+	{ "kind", COL_STRING(sample_row, kind) },
+	{ "resource", COL_STRING(sample_row, resource) },
+	{ "wait_seconds", COL_REAL(sample_row, wait_seconds) },
+	{ "holder_tid", COL_TID(sample_row, holder_tid) },
+	{ "quality", COL_STRING(sample_row, quality) },
+	{ "kernel_stack", COL_STACK(sample_row, run.kernel_stack) },
+	{ "user_stack", COL_STACK(sample_row, run.user_stack) },
+	{},
+};
+
+static void add_row(struct report *r, const struct run *run, u64 tick)
 {
-	u64 total = 0;
+	const struct profile *p = r->profile;
+	const struct resource *resource = profile_resource(p, run->resource);
+	const struct thread_ref *holder =
+		resource_holder_at(p, run->resource, tick);
+	g_autoptr(GPtrArray) args = g_ptr_array_new_with_free_func(g_free);
+	struct sample_row row = {
+		.run = *run,
+		.thread = *profile_thread(p, run->thread),
+		.tick = tick,
+		.time = ns_seconds((s64)tick_time_ns(p, tick)),
+		.name = profile_string(p, run->name),
+		.state = state_names[run->state],
+		.syscall = profile_string(p, run->syscall),
+		.args = args,
+		.kind = run->resource ? resource_kind_names[resource->kind] : NULL,
+		.resource = resource->name,
+		.wait_seconds = NAN,
+		.holder_tid = holder ? holder->tid : NO_TID,
+		.quality = quality_names[run->quality],
+	};
 
-	for_each_run(sel, cursor) {
-		if (cursor.run.state != STATE_LOST)
-			total += cursor.run.count;
-	}
-	return total;
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-	return descending(*(const u64 *)b, *(const u64 *)a);
-}
-
-/* Robert Floyd's way to draw @count different numbers below @total. Sorted. */
-static GArray *draw(u64 count, u64 total, u32 seed)
-{
-	GArray *numbers = g_array_sized_new(FALSE, TRUE, sizeof(u64), count);
-	g_autoptr(GHashTable)
-		drawn = g_hash_table_new(g_int64_hash, g_int64_equal);
-	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-
-	g_array_set_size(numbers, count);
-	for (u64 i = 0; i < count; i++) {
-		u64 *number = &g_array_index(numbers, u64, i);
-		u64 most = total - count + i;
-
-		*number = (u64)g_rand_int(random) << 32;
-		*number = (*number | g_rand_int(random)) % (most + 1);
-		if (g_hash_table_contains(drawn, number))
-			*number = most;
-		g_hash_table_add(drawn, number);
-	}
-	g_array_sort(numbers, compare_numbers);
-	return numbers;
-}
-
-static int compare_samples(const void *a, const void *b)
-{
-	return compare_numbers(&((const struct sample *)a)->tick,
-			       &((const struct sample *)b)->tick);
-}
-
-static GArray *pick(const struct selection *sel, u64 count, u64 total, u32 seed)
-{
-	GArray *samples = g_array_new(FALSE, FALSE, sizeof(struct sample));
-	g_autoptr(GArray) numbers = draw(count, total, seed);
-	const u64 *number = (const u64 *)numbers->data;
-	u64 passed = 0;
-
-	for_each_run(sel, cursor) {
-		const struct run *run = &cursor.run;
-
-		if (run->state == STATE_LOST)
-			continue;
-		while (samples->len < count &&
-		       number[samples->len] - passed < run->count) {
-			struct sample sample = {
-				run->tick + number[samples->len] - passed,
-				run->thread,
-			};
-
-			g_array_append_val(samples, sample);
-		}
-		passed += run->count;
-	}
-	g_array_sort(samples, compare_samples);
-	return samples;
+	if (state_is_blocked(run->state))
+		row.wait_seconds = ns_seconds((s64)run_length_ns(p, run));
+	/* As text, since a reader of JSON may round numbers of 64 bits. */
+	for (u32 i = 0; i < run->nr_args; i++)
+		g_ptr_array_add(args,
+				g_strdup_printf("0x%" PRIx64, run->args[i]));
+	table_add(&r->table, &row);
 }
 
 static void print_syscall(struct report *r, const struct run *run)
@@ -171,38 +166,7 @@ static void print_sample(struct report *r, const struct run *run, u64 tick)
 	print_full_stacks(&r->screen, p, run, 4);
 }
 
-static void add_row(struct report *r, const struct run *run, u64 tick)
-{
-	const struct profile *p = r->profile;
-	const struct thread *thread = profile_thread(p, run->thread);
-	const struct resource *resource = profile_resource(p, run->resource);
-	const struct thread_ref *holder =
-		resource_holder_at(p, run->resource, tick);
-	json_t *args = json_array();
-
-	/* As text, since a reader of JSON may round numbers of 64 bits. */
-	for (u32 i = 0; i < run->nr_args; i++)
-		json_array_append_new(args,
-				      json_sprintf("0x%" PRIx64, run->args[i]));
-	table_add(&r->table,
-		  json_pack("[Io IIs sI so s?s o?o? s oo]", tick,
-			    json_seconds((s64)tick_time_ns(p, tick)),
-			    (u64)thread->tid, (u64)thread->tgid,
-			    profile_string(p, run->name), state_names[run->state],
-			    (u64)run->cpu, profile_string(p, run->syscall), args,
-			    run->resource ? resource_kind_names[resource->kind] :
-					    NULL,
-			    resource->name,
-			    state_is_blocked(run->state) ?
-				    json_seconds((s64)run_length_ns(p, run)) :
-				    NULL,
-			    holder ? json_integer(holder->tid) : NULL,
-			    quality_names[run->quality],
-			    stack_json(p, run->kernel_stack),
-			    stack_json(p, run->user_stack)));
-}
-
-bool view_samples(struct report *r, GError **err)
+static bool write_samples(struct report *r, GError **err)
 {
 	u64 total = count_samples(r->sel), count = MIN(total, r->limit);
 	g_autoptr(GArray) samples = NULL;
@@ -213,11 +177,10 @@ bool view_samples(struct report *r, GError **err)
 			    "%" PRIu64
 			    " samples are more than the %d that can be listed: lower -n, or add a filter",
 			    count, MAX_SAMPLES);
-	samples = pick(r->sel, count, total, r->seed);
+	samples = draw_samples(r->sel, count, total, r->seed);
 
 	if (!report_is_text(r))
-		table_begin(&r->table, "samples",
-			    "tick time tid tgid name state cpu syscall args kind resource wait_seconds holder_tid quality kernel_stack user_stack");
+		table_begin(&r->table, "samples", columns);
 	else if (count < total)
 		screen_wrap(&r->screen, 0,
 			    "%s of %s samples, picked at random (--seed %u)",
@@ -228,8 +191,8 @@ bool view_samples(struct report *r, GError **err)
 			    plural(total));
 
 	for (u32 i = 0; i < samples->len; i++) {
-		const struct sample *sample =
-			&g_array_index(samples, struct sample, i);
+		const struct drawn_sample *sample =
+			&g_array_index(samples, struct drawn_sample, i);
 
 		thread_run_at(r->profile, sample->thread, sample->tick, &run);
 		selection_trim(r->sel, &run);
@@ -242,3 +205,11 @@ bool view_samples(struct report *r, GError **err)
 		table_end(&r->table);
 	return true;
 }
+
+const struct view samples_view = {
+	.name = "samples",
+	.write = write_samples,
+	.text_limit = 10,
+	.data_limit = 10,
+	.options = TAKES_SEED,
+};

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The output of sampctl snapshot: every thread's stacks at one tick. */
 #include "views/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/deadlock.h"
+#include "analysis/snapshot.h"
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "profile/idle.h"
@@ -16,83 +17,7 @@
 /* Fewer consecutive ids are spelled out, so that a search finds each. */
 #define MIN_RANGE 100
 
-/* Threads with equal stacks. Waiters for different locks are kept apart. */
-struct stack_group {
-	struct stack_group_key {
-		u32 state;
-		u32 kernel_stack;
-		u32 user_stack;
-		u32 quality;
-		u32 lock;
-		u32 outside;
-	} key;
-	GArray *runs;
-	u32 urgency;
-};
-
-enum urgency {
-	URGENCY_OUTSIDE,
-	URGENCY_IDLE,
-	URGENCY_BUSY,
-	URGENCY_LOCKED,
-	URGENCY_DEADLOCKED,
-};
-
-struct snapshot {
-	struct screen screen;
-	const struct profile *profile;
-	u64 tick;
-	struct intern *stack_groups;
-	bool *deadlocked; /* For each thread. */
-	u32 states[NR_STATES];
-	u32 nr_threads;
-};
-
-static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
-			       const struct stack_group_key *key)
-{
-	if (s->deadlocked[run->thread])
-		return URGENCY_DEADLOCKED;
-	if (key->outside)
-		return URGENCY_OUTSIDE;
-	if (run_awaits_work(s->profile, run))
-		return URGENCY_IDLE;
-	return key->lock ? URGENCY_LOCKED : URGENCY_BUSY;
-}
-
-static void add_run(struct snapshot *s, const struct run *run)
-{
-	const struct profile *p = s->profile;
-	struct stack_group_key key = {
-		.state = run->state,
-		.kernel_stack = stack_alike(p, run->kernel_stack),
-		.user_stack = stack_alike(p, run->user_stack),
-		.quality = run->quality,
-		.outside = profile_thread(p, run->thread)->outside,
-	};
-	struct stack_group *group;
-
-	if (resource_is_lock(profile_resource(p, run->resource)->kind) ||
-	    resource_holder_at(p, run->resource, s->tick))
-		key.lock = run->resource;
-	group = intern_entry(s->stack_groups, &key);
-	if (!group->runs)
-		group->runs = g_array_new(FALSE, FALSE, sizeof(*run));
-	g_array_append_vals(group->runs, run, 1);
-	group->urgency = MAX(group->urgency, urgency_of(s, run, &key));
-	s->states[run->state] += !key.outside;
-	s->nr_threads += !key.outside;
-}
-
-static int compare_stack_groups(const void *a, const void *b)
-{
-	const struct stack_group *x = *(void *const *)a, *y = *(void *const *)b;
-
-	return descending(x->urgency, y->urgency) ?:
-		       descending(x->runs->len, y->runs->len);
-}
-
-static void print_heading(struct snapshot *s)
+static void print_heading(struct screen *screen, const struct snapshot *s)
 {
 	g_autofree char *targets = targets_text(s->profile);
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -110,7 +35,7 @@ static void print_heading(struct snapshot *s)
 				       state_names[state]);
 		separator = ", ";
 	}
-	screen_wrap(&s->screen, 0, "%s", text->str);
+	screen_wrap(screen, 0, "%s", text->str);
 }
 
 struct thread_label {
@@ -136,7 +61,8 @@ static u32 range_length(const struct thread_label *first, u32 most)
 	return length;
 }
 
-static void print_threads(struct snapshot *s, const GArray *runs)
+static void print_threads(struct screen *screen, const struct snapshot *s,
+			  const GArray *runs)
 {
 	g_autofree struct thread_label *labels =
 		g_new(struct thread_label, runs->len);
@@ -162,10 +88,10 @@ static void print_threads(struct snapshot *s, const GArray *runs)
 			g_string_append_printf(text, "-%u", labels[i].tid);
 		}
 	}
-	screen_wrap(&s->screen, 2, "%s", text->str);
+	screen_wrap(screen, 2, "%s", text->str);
 }
 
-static void say_age(const struct snapshot *s, GString *text, const GArray *runs)
+static void append_age(const struct snapshot *s, GString *text, const GArray *runs)
 {
 	s64 now = (s64)tick_time_ns(s->profile, s->tick + 1);
 	u64 least = UINT64_MAX, most = 0;
@@ -189,8 +115,8 @@ static void say_age(const struct snapshot *s, GString *text, const GArray *runs)
 	g_string_append(text, word_duration(most).text);
 }
 
-static void say_resources(const struct snapshot *s, GString *text,
-			  const GArray *runs)
+static void append_resources(const struct snapshot *s, GString *text,
+			     const GArray *runs)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	const struct run *run = (const struct run *)runs->data;
@@ -216,7 +142,7 @@ static void say_resources(const struct snapshot *s, GString *text,
 				       g_hash_table_size(seen) - MAX_RESOURCES);
 }
 
-static void print_holder(struct snapshot *s, u32 lock)
+static void print_holder(struct screen *screen, const struct snapshot *s, u32 lock)
 {
 	const struct profile *p = s->profile;
 	const struct thread_ref *holder = resource_holder_at(p, lock, s->tick);
@@ -225,22 +151,23 @@ static void print_holder(struct snapshot *s, u32 lock)
 	struct run run;
 
 	if (!holder) {
-		screen_line(&s->screen, "  holder unknown");
+		screen_line(screen, "  holder unknown");
 		return;
 	}
 	if (!thread_run_at(p, thread_by_tid(p, holder->tid, s->tick), s->tick,
 			   &run)) {
 		who = thread_text(p, holder->tid, holder->name);
-		screen_wrap(&s->screen, 2, "held by " BOLD "%s", who);
+		screen_wrap(screen, 2, "held by " BOLD "%s", who);
 		return;
 	}
 	who = thread_text(p, holder->tid, run.name);
 	doing = doing_text(p, &run);
-	screen_wrap(&s->screen, 2, "held by " BOLD "%s" PLAIN ", which is %s",
-		    who, doing);
+	screen_wrap(screen, 2, "held by " BOLD "%s" PLAIN ", which is %s", who,
+		    doing);
 }
 
-static void print_group(struct snapshot *s, const struct stack_group *group)
+static void print_group(struct screen *screen, const struct snapshot *s,
+			const struct stack_group *group)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	const GArray *runs = group->runs;
@@ -250,69 +177,47 @@ static void print_group(struct snapshot *s, const struct stack_group *group)
 			group->key.outside ? " outside the target" : "",
 			state_style(group->key.state),
 			state_names[group->key.state]);
-	say_resources(s, text, runs);
-	say_age(s, text, runs);
+	append_resources(s, text, runs);
+	append_age(s, text, runs);
 	if (group->urgency == URGENCY_DEADLOCKED)
 		g_string_append(text, RED "  <- deadlock");
 
-	screen_gap(&s->screen);
-	screen_wrap(&s->screen, 0, "%s", text->str);
-	print_threads(s, runs);
+	screen_gap(screen);
+	screen_wrap(screen, 0, "%s", text->str);
+	print_threads(screen, s, runs);
 	if (group->key.lock)
-		print_holder(s, group->key.lock);
-	print_full_stacks(&s->screen, s->profile,
-			  (const struct run *)runs->data, INDENT);
+		print_holder(screen, s, group->key.lock);
+	print_full_stacks(screen, s->profile, (const struct run *)runs->data,
+			  INDENT);
 }
 
-static void print_notes(struct snapshot *s)
+static void print_notes(struct screen *screen, const struct snapshot *s)
 {
 	const GArray *notes = s->profile->notes;
 
 	if (notes->len)
-		screen_gap(&s->screen);
+		screen_gap(screen);
 	for (u32 i = 0; i < notes->len; i++) {
 		u32 text = g_array_index(notes, struct note_record, i).text;
 
-		screen_wrap(&s->screen, 0, "%s",
-			    profile_string(s->profile, text));
+		screen_wrap(screen, 0, "%s", profile_string(s->profile, text));
 	}
 }
 
 void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 {
-	struct intern *stack_groups __destroy(intern) =
-		intern_create_for(struct stack_group);
-	g_autoptr(GPtrArray) cycles = deadlocks_at(p, tick);
-	g_autofree bool *deadlocked = deadlocked_threads(p, cycles);
-	g_autoptr(GPtrArray) ranked = NULL;
-	struct snapshot s = {
-		.profile = p,
-		.tick = tick,
-		.stack_groups = stack_groups,
-		.deadlocked = deadlocked,
-	};
-	struct run run;
+	struct snapshot *s __destroy(snapshot) = snapshot_create(p, tick);
+	struct screen screen;
 
-	for (u32 thread = 1; thread < p->threads->len; thread++) {
-		if (thread_run_at(p, thread, tick, &run))
-			add_run(&s, &run);
+	screen_init(&screen, file);
+	print_heading(&screen, s);
+	for (u32 i = 0; i < s->deadlocks->len; i++) {
+		g_autofree char *text = deadlock_text(p, s->deadlocks->pdata[i]);
+
+		screen_gap(&screen);
+		screen_wrap(&screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
 	}
-
-	screen_init(&s.screen, file);
-	print_heading(&s);
-	for (u32 i = 0; i < cycles->len; i++) {
-		g_autofree char *text = deadlock_text(p, cycles->pdata[i]);
-
-		screen_gap(&s.screen);
-		screen_wrap(&s.screen, 0, BOLD RED "Deadlock" PLAIN ": %s.",
-			    text);
-	}
-	ranked = intern_sorted(stack_groups, compare_stack_groups);
-	for (u32 i = 0; i < ranked->len; i++) {
-		struct stack_group *group = ranked->pdata[i];
-
-		print_group(&s, group);
-		g_array_unref(group->runs);
-	}
-	print_notes(&s);
+	for (u32 i = 0; i < s->ranked->len; i++)
+		print_group(&screen, s, s->ranked->pdata[i]);
+	print_notes(&screen, s);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The output of sampctl snapshot. */
 #ifndef SAMPCTL_VIEWS_SNAPSHOT_H
 #define SAMPCTL_VIEWS_SNAPSHOT_H
 

@@ -1,33 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The stacks view: each distinct stack, the commonest first. */
 #include "analysis/paths.h"
 #include "output/frames.h"
 #include "profile/names.h"
-#include "profile/timeline.h"
 #include "views/view.h"
+
+struct stack_row {
+	struct path path;
+	struct portion total;
+	const char *name; /* NULL if its threads have several. */
+	const char *quality;
+};
+
+static const struct column columns[] = {
+	{ COL_GROUP(stack_row, total, portion_columns) },
+	{ COL_GROUP(stack_row, total, state_columns) },
+	{ "nr_threads", COL_INT(stack_row, path.nr_threads) },
+	{ "name", COL_STRING(stack_row, name) },
+	{ "quality", COL_STRING(stack_row, quality) },
+	{ "kernel_stack", COL_STACK(stack_row, path.key.kernel_stack) },
+	{ "user_stack", COL_STACK(stack_row, path.key.user_stack) },
+	{},
+};
 
 static void add_row(struct report *r, const struct paths *paths,
 		    const struct path *path)
 {
 	const struct profile *p = r->profile;
+	struct stack_row row = {
+		.path = *path,
+		.total = portion_of(p, &path->tally, &paths->all),
+		.name = path->several_names ? NULL :
+					      profile_string(p, path->name),
+		.quality = quality_names[path->key.quality],
+	};
 
-	table_add(&r->table,
-		  json_pack("[If o b o Is? s oo]", path->tally.samples,
-			    samples_seconds(p, path->tally.samples),
-			    estimate_cells(
-				    tally_estimate(&path->tally, &paths->all)),
-			    path->tally.samples == 1, state_cells(&path->tally),
-			    (u64)path->nr_threads,
-			    path->several_names ? NULL :
-						  profile_string(p, path->name),
-			    quality_names[path->key.quality],
-			    stack_json(p, path->key.kernel_stack),
-			    stack_json(p, path->key.user_stack)));
+	table_add(&r->table, &row);
 }
 
 static void print_path(struct report *r, const struct paths *paths,
 		       const struct path *path)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
+	struct portion total = portion_of(r->profile, &path->tally, &paths->all);
 	struct run run = {
 		.kernel_stack = path->key.kernel_stack,
 		.user_stack = path->key.user_stack,
@@ -35,7 +50,7 @@ static void print_path(struct report *r, const struct paths *paths,
 	};
 
 	g_string_printf(text, BOLD "%s" PLAIN "  %s sample%s of %s thread%s",
-			share_column(&path->tally, &paths->all).text,
+			word_portion(&total).text,
 			word_number(path->tally.samples).text,
 			plural(path->tally.samples),
 			word_number(path->nr_threads).text,
@@ -58,7 +73,7 @@ static void print_path(struct report *r, const struct paths *paths,
 	screen_gap(&r->screen);
 }
 
-bool view_stacks(struct report *r, GError **err)
+static bool write_stacks(struct report *r, GError **err)
 {
 	struct paths *paths __destroy(paths) = paths_create(r->sel, err);
 	u64 shown;
@@ -72,11 +87,16 @@ bool view_stacks(struct report *r, GError **err)
 		report_more(r, shown, paths->ranked->len);
 		return true;
 	}
-	table_begin(&r->table, "stacks",
-		    "samples seconds share low high once " STATE_FIELDS
-		    " nr_threads name quality kernel_stack user_stack");
+	table_begin(&r->table, "stacks", columns);
 	for (u32 i = 0; i < shown; i++)
 		add_row(r, paths, paths->ranked->pdata[i]);
 	table_end(&r->table);
 	return true;
 }
+
+const struct view stacks_view = {
+	.name = "stacks",
+	.write = write_stacks,
+	.text_limit = 20,
+	.data_limit = NO_LIMIT,
+};

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The text of the summary, for the commands that show it outside a report. */
 #ifndef SAMPCTL_VIEWS_SUMMARY_H
 #define SAMPCTL_VIEWS_SUMMARY_H
 

@@ -1,206 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/paths.h"
-#include "profile/timeline.h"
+/* The tree view: all stacks merged into a tree of calls. */
+#include "analysis/call_tree.h"
 #include "views/view.h"
 
-#define MAX_NODES 5000000
-
-struct node {
-	struct node_key {
-		struct node *parent;
-		const char *name;
-		const char *object;
-	} key;
-	bool kernel;
-	struct tally total;
-	u64 self;
-	u64 row; /* From 1, once it is written. */
+struct tree_row {
+	struct call_node node;
+	u64 parent;
 	u32 depth;
-	u32 indent;
-	u32 nr_children; /* Those large enough to be shown, like these: */
-	struct node *first_child;
-	struct node *sibling;
+	struct portion total;
+	double self_share;
+	int indent;
 };
 
-struct tree {
-	struct report *report;
-	const struct paths *paths;
-	struct intern *nodes;
-	struct node *root;
+static void show_function(GString *line, const struct table_cell *cell)
+{
+	const struct tree_row *row = cell->row;
+	const struct call_node *node = &row->node;
+	bool branch = !row->parent || node->key.parent->nr_children > 1;
+
+	g_string_append_printf(line, "%*s%s%s" DIM "%s", row->indent, "",
+			       branch ? "+ " : "  ", node->key.name,
+			       node->kernel ? " [k]" : "");
+}
+
+static const struct column columns[] = {
+	{ "id", COL_INT(tree_row, node.id) },
+	{ "parent", COL_INT(tree_row, parent) },
+	{ "depth", COL_INT(tree_row, depth) },
+	{ "function", COL_STRING(tree_row, node.key.name),
+	  SHOWN(4, NULL, 0, show_function), .indent = 1 },
+	{ "object", COL_STRING(tree_row, node.key.object) },
+	{ "kernel", COL_BOOL(tree_row, node.kernel) },
+	{ COL_GROUP(tree_row, total, portion_columns), .position = 1 },
+	{ COL_GROUP(tree_row, total, state_columns), .position = 3 },
+	{ "self", COL_INT(tree_row, node.self) },
+	{ COL_REAL(tree_row, self_share), SHOWN(2, "self", 6, show_percent) },
+	{},
 };
 
-static struct node *descend(struct tree *tree, struct node *parent,
-			    const char *name, const char *object,
-			    const struct path *path)
+static void add_row(struct report *r, const struct call_tree *tree,
+		    const struct call_node *node)
 {
-	struct node *node =
-		intern_entry(tree->nodes,
-			     &(struct node_key){ parent, name, object });
+	struct tree_row row = {
+		.node = *node,
+		.parent = node->key.parent->id,
+		.depth = node->depth - 1,
+		.total = portion_of(r->profile, &node->total, &tree->all),
+		.self_share = share_of(node->self, tree->all.samples),
+		/* Only a fork indents, so that a deep stack stays on screen. */
+		.indent = MIN(2 * (int)node->forks, r->screen.width / 3),
+	};
 
-	node->depth = parent->depth + 1;
-	tally_add(&node->total, &path->tally);
-	return node;
+	table_add(&r->table, &row);
 }
 
-static void add_path(struct tree *tree, const struct path *path, GArray *frames)
+static bool write_tree(struct report *r, GError **err)
 {
-	const struct profile *p = tree->report->profile;
-	bool reverse = tree->report->reverse;
-	struct node *node = tree->root;
-	const char *remark = NULL;
+	struct call_tree *tree __destroy(call_tree) =
+		call_tree_create(r->sel, r->reverse, r->min_share, err);
 
-	path_frames(tree->paths, path, frames);
-	if (path->key.quality == STACK_UNREADABLE)
-		remark = "[unreadable]";
-	else if (path->key.quality > STACK_WHOLE)
-		remark = "[truncated]";
-	else if (!frames->len)
-		remark = "[no stack]";
+	if (!tree)
+		return false;
+	r->table.title = r->reverse ? "function, then its callers" :
+				      "function, then its callees";
+	table_begin(&r->table, "tree", columns);
+	for (const struct call_node *node = call_node_next(tree->root);
+	     node && node->id <= r->limit; node = call_node_next(node))
+		add_row(r, tree, node);
+	table_end(&r->table);
 
-	if (remark && !reverse)
-		node = descend(tree, node, remark, "", path);
-	for (u32 i = 0; i < frames->len; i++) {
-		const struct frame *frame =
-			profile_frame(p, g_array_index(frames, u32,
-						       reverse ? i :
-								 frames->len -
-									 1 - i));
-
-		node = descend(tree, node, frame->name,
-			       profile_object(p, frame->object)->name, path);
-		node->kernel = frame->kernel;
-		if (reverse && !i)
-			node->self += path->tally.samples;
-	}
-	if (remark && reverse)
-		node = descend(tree, node, remark, "", path);
-	if (!reverse || !frames->len)
-		node->self += path->tally.samples;
-}
-
-static int compare_nodes(const void *a, const void *b)
-{
-	const struct node *x = *(void *const *)a, *y = *(void *const *)b;
-
-	return descending(x->total.samples, y->total.samples);
-}
-
-/* Links the nodes that are large enough, and returns how many they are. */
-static u32 link_nodes(struct tree *tree)
-{
-	g_autoptr(GPtrArray) nodes = intern_sorted(tree->nodes, compare_nodes);
-	u32 count = 0;
-
-	for (u32 i = nodes->len; i--;) {
-		struct node *node = nodes->pdata[i], *parent = node->key.parent;
-
-		if (share_of(node->total.samples, tree->paths->all.samples) <
-		    tree->report->min_share)
-			continue;
-		node->sibling = parent->first_child;
-		parent->first_child = node;
-		parent->nr_children++;
-		count++;
-	}
-	return count;
-}
-
-static struct node *next_node(struct node *node)
-{
-	if (node->first_child)
-		return node->first_child;
-	while (node && !node->sibling)
-		node = node->key.parent;
-	return node ? node->sibling : NULL;
-}
-
-/* Only a fork indents, so that a deep stack stays on the screen. */
-static void print_node(struct tree *tree, struct node *node)
-{
-	struct screen *screen = &tree->report->screen;
-	const struct tally *all = &tree->paths->all;
-	const struct node *parent = node->key.parent;
-	bool forks = parent->nr_children > 1 || parent == tree->root;
-
-	node->indent = parent->indent + (forks && parent != tree->root);
-	screen_line(screen, "%s %5.1f%%  %s  %*s%s%s" DIM "%s",
-		    share_column(&node->total, all).text,
-		    100 * share_of(node->self, all->samples),
-		    state_columns(&node->total, all).text,
-		    MIN(2 * (int)node->indent, screen->width / 3), "",
-		    forks ? "+ " : "  ", node->key.name,
-		    node->kernel ? " [k]" : "");
-}
-
-static void add_row(struct tree *tree, const struct node *node)
-{
-	struct report *r = tree->report;
-
-	table_add(&r->table,
-		  json_pack("[III ssb If o b o I]", node->row,
-			    node->key.parent->row, (u64)node->depth - 1,
-			    node->key.name, node->key.object, node->kernel,
-			    node->total.samples,
-			    samples_seconds(r->profile, node->total.samples),
-			    estimate_cells(tally_estimate(&node->total,
-							  &tree->paths->all)),
-			    node->total.samples == 1, state_cells(&node->total),
-			    node->self));
-}
-
-static void write_tree(struct tree *tree)
-{
-	struct report *r = tree->report;
-	u32 linked = link_nodes(tree);
-	u64 rows = 0;
-
-	if (report_is_text(r))
-		screen_line(&r->screen, BOLD "%-*s %6s  " STATE_HEADING "  %s",
-			    SHARE_COLUMNS, " total", "self",
-			    r->reverse ? "function, then its callers" :
-					 "function, then its callees");
-	else
-		table_begin(&r->table, "tree",
-			    "id parent depth function object kernel samples seconds share low high once " STATE_FIELDS
-			    " self");
-
-	for (struct node *node = next_node(tree->root); node && rows < r->limit;
-	     node = next_node(node)) {
-		node->row = ++rows;
-		if (report_is_text(r))
-			print_node(tree, node);
-		else
-			add_row(tree, node);
-	}
-
-	if (!report_is_text(r)) {
-		table_end(&r->table);
-		return;
-	}
-	report_more(r, rows, linked);
-	if (linked < intern_count(tree->nodes))
+	report_more(r, r->limit, tree->nr_linked);
+	if (report_is_text(r) && tree->nr_too_small)
 		screen_line(&r->screen,
 			    DIM "... and %s below %g%%: see --min-share",
-			    word_number(intern_count(tree->nodes) - linked).text,
+			    word_number(tree->nr_too_small).text,
 			    100 * r->min_share);
-}
-
-bool view_tree(struct report *r, GError **err)
-{
-	struct paths *paths __destroy(paths) = paths_create(r->sel, err);
-	struct intern *nodes __destroy(intern) = intern_create_for(struct node);
-	g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(u32));
-	struct tree tree = { r, paths, nodes, intern_at(nodes, 0) };
-
-	if (!paths)
-		return false;
-	for (u32 i = 0; i < paths->ranked->len; i++) {
-		add_path(&tree, paths->ranked->pdata[i], frames);
-		if (intern_count(nodes) > MAX_NODES)
-			return fail(err,
-				    "the tree has over %d nodes: narrow it with a filter",
-				    MAX_NODES);
-	}
-	write_tree(&tree);
 	return true;
 }
+
+const struct view tree_view = {
+	.name = "tree",
+	.write = write_tree,
+	.text_limit = NO_LIMIT,
+	.data_limit = NO_LIMIT,
+	.options = TAKES_REVERSE | TAKES_MIN_SHARE,
+};

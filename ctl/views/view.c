@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Opens, limits and closes a report. */
 #include "views/view.h"
 
 #include <signal.h>
@@ -13,12 +14,22 @@ bool parse_limit(const char *text, u64 *limit, GError **err)
 	return true;
 }
 
-void report_open(struct report *report, const struct selection *sel)
+void report_init(struct report *report, const struct selection *sel,
+		 const struct screen *screen)
 {
 	report->sel = sel;
 	report->profile = sel->profile;
-	report->table.file = stdout;
-	screen_init(&report->screen, stdout);
+	report->screen = *screen;
+	report->table.screen = &report->screen;
+	report->table.profile = sel->profile;
+}
+
+void report_open(struct report *report, const struct selection *sel)
+{
+	struct screen screen;
+
+	screen_init(&screen, stdout);
+	report_init(report, sel, &screen);
 	signal(SIGPIPE, SIG_DFL);
 }
 
@@ -31,6 +42,8 @@ bool report_close(GError **err)
 
 void report_more(struct report *report, u64 shown, u64 total)
 {
+	if (!report_is_text(report))
+		return;
 	if (!total)
 		screen_line(&report->screen, "Nothing to show%s.",
 			    report->sel->filtered ? " with these filters" : "");
@@ -38,39 +51,4 @@ void report_more(struct report *report, u64 shown, u64 total)
 		screen_line(&report->screen,
 			    DIM "... and %s more: -n 0 shows all",
 			    word_number(total - shown).text);
-}
-
-static struct word state_column(u64 samples, const struct tally *whole)
-{
-	if (!samples)
-		return (struct word){ "-" };
-	return word_percent(share_of(samples, whole->samples));
-}
-
-struct word state_columns(const struct tally *part, const struct tally *whole)
-{
-	const u64 *states = part->states;
-	u64 blocked = states[STATE_SLEEPING] + states[STATE_UNINTERRUPTIBLE] +
-		      states[STATE_STOPPED];
-	struct word word;
-
-	g_snprintf(word.text, sizeof(word.text), "%4s %5s %5s",
-		   state_column(states[STATE_RUNNING], whole).text,
-		   state_column(states[STATE_RUNNABLE], whole).text,
-		   state_column(blocked, whole).text);
-	return word;
-}
-
-struct word share_column(const struct tally *part, const struct tally *whole)
-{
-	struct estimate e = tally_estimate(part, whole);
-	struct word word;
-
-	if (part->samples == 1)
-		g_snprintf(word.text, sizeof(word.text), "%5.1f%% once ",
-			   100 * e.share);
-	else
-		g_snprintf(word.text, sizeof(word.text), "%5.1f%% ±%-4.1f",
-			   100 * e.share, 50 * (e.high - e.low));
-	return word;
 }

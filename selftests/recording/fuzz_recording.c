@@ -16,10 +16,10 @@ size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t max_size,
 			       unsigned int seed);
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
-static bool (*const views[])(struct report *report, GError **err) = {
-	view_summary, view_threads, view_lines,	  view_functions,
-	view_tree,    view_stacks,  view_callers, view_callees,
-	view_samples, view_waits,   view_chains,
+static const struct view *const views[] = {
+	&summary_view, &threads_view, &lines_view,   &functions_view,
+	&tree_view,    &stacks_view,  &callers_view, &callees_view,
+	&samples_view, &waits_view,   &chains_view,
 };
 
 static GByteArray *records_in(const u8 *data, size_t size)
@@ -71,18 +71,17 @@ static void print_views(FILE *file, const struct profile *profile, size_t varian
 							  0 };
 	struct selection *sel __destroy(selection) =
 		selection_create(profile, &filter);
+	struct screen screen = { .file = file, .width = 60, .bounded = true };
 	struct report report = {
-		.sel = sel,
-		.profile = profile,
-		.screen = { .file = file, .width = 60, .bounded = true },
-		.table = { .file = file, .format = variant % 3 },
+		.table.format = variant % 3,
 		.limit = 5,
 		.function = "*",
 		.reverse = variant & 4,
 	};
 
+	report_init(&report, sel, &screen);
 	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-		views[i](&report, NULL);
+		views[i]->write(&report, NULL);
 	view_diff(&report, (const struct selection *[]){ sel, sel }, ~0U);
 	snapshot_print(file, profile, profile->end_tick / 2);
 }

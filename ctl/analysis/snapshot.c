@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Puts each thread's run in its group, and ranks the groups. */
+#include "analysis/snapshot.h"
+
+#include "analysis/deadlock.h"
+#include "profile/idle.h"
+#include "profile/names.h"
+#include "profile/timeline.h"
+
+static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
+			       const struct stack_group_key *key)
+{
+	if (s->deadlocked[run->thread])
+		return URGENCY_DEADLOCKED;
+	if (key->outside)
+		return URGENCY_OUTSIDE;
+	if (run_awaits_work(s->profile, run))
+		return URGENCY_IDLE;
+	return key->lock ? URGENCY_LOCKED : URGENCY_BUSY;
+}
+
+static void add_run(struct snapshot *s, const struct run *run)
+{
+	const struct profile *p = s->profile;
+	struct stack_group_key key = {
+		.state = run->state,
+		.kernel_stack = stack_alike(p, run->kernel_stack),
+		.user_stack = stack_alike(p, run->user_stack),
+		.quality = run->quality,
+		.outside = profile_thread(p, run->thread)->outside,
+	};
+	struct stack_group *group;
+
+	if (resource_is_lock(profile_resource(p, run->resource)->kind) ||
+	    resource_holder_at(p, run->resource, s->tick))
+		key.lock = run->resource;
+	group = intern_entry(s->stack_groups, &key);
+	if (!group->runs)
+		group->runs = g_array_new(FALSE, FALSE, sizeof(*run));
+	g_array_append_vals(group->runs, run, 1);
+	group->urgency = MAX(group->urgency, urgency_of(s, run, &key));
+	s->states[run->state] += !key.outside;
+	s->nr_threads += !key.outside;
+}
+
+static int compare_stack_groups(const void *a, const void *b)
+{
+	const struct stack_group *x = *(void *const *)a, *y = *(void *const *)b;
+
+	return descending(x->urgency, y->urgency) ?:
+		       descending(x->runs->len, y->runs->len);
+}
+
+struct snapshot *snapshot_create(const struct profile *p, u64 tick)
+{
+	struct snapshot *s = g_new0(struct snapshot, 1);
+	struct run run;
+
+	s->profile = p;
+	s->tick = tick;
+	s->stack_groups = intern_create_for(struct stack_group);
+	s->deadlocks = deadlocks_at(p, tick);
+	s->deadlocked = deadlocked_threads(p, s->deadlocks);
+	for (u32 thread = 1; thread < p->threads->len; thread++) {
+		if (thread_run_at(p, thread, tick, &run))
+			add_run(s, &run);
+	}
+	s->ranked = intern_sorted(s->stack_groups, compare_stack_groups);
+	return s;
+}
+
+void snapshot_destroy(struct snapshot *s)
+{
+	for (u32 i = 0; i < s->ranked->len; i++)
+		g_array_unref(((struct stack_group *)s->ranked->pdata[i])->runs);
+	g_ptr_array_unref(s->ranked);
+	g_free(s->deadlocked);
+	g_ptr_array_unref(s->deadlocks);
+	intern_destroy(s->stack_groups);
+	g_free(s);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Groups the threads that have equal stacks at one tick. */
+#ifndef SAMPCTL_ANALYSIS_SNAPSHOT_H
+#define SAMPCTL_ANALYSIS_SNAPSHOT_H
+
+#include "profile/tally.h"
+#include "util/intern.h"
+
+/* Threads with equal stacks. Waiters for different locks are kept apart. */
+struct stack_group {
+	struct stack_group_key {
+		u32 state;
+		u32 kernel_stack;
+		u32 user_stack;
+		u32 quality;
+		u32 lock;
+		u32 outside;
+	} key;
+	GArray *runs; /* One for each thread. */
+	u32 urgency; /* The highest enum urgency of its threads. */
+};
+
+enum urgency {
+	URGENCY_OUTSIDE,
+	URGENCY_IDLE,
+	URGENCY_BUSY,
+	URGENCY_LOCKED,
+	URGENCY_DEADLOCKED,
+};
+
+struct snapshot {
+	const struct profile *profile;
+	u64 tick;
+	GPtrArray *ranked; /* struct stack_group, the most urgent first. */
+	GPtrArray *deadlocks; /* As from deadlocks_at(). */
+	u32 states[NR_STATES]; /* These count no thread outside the target. */
+	u32 nr_threads;
+
+	struct intern *stack_groups;
+	bool *deadlocked; /* For each thread. */
+};
+
+struct snapshot *snapshot_create(const struct profile *profile, u64 tick);
+void snapshot_destroy(struct snapshot *snapshot);
+DEFINE_DESTROY(snapshot)
+
+#endif
