@@ -42,6 +42,11 @@ test-matrix:
 	@selftests/lint/exports $(MATRIX)
 	@SLOW=1 selftests/check $(MATRIX)
 
+# KERNELS, TESTS and DEBUG_INFO=1 choose what runs: see selftests/incidents/run.
+test-incidents:
+	$(call need,incidents/packages incidents/more-packages)
+	@selftests/incidents/run
+
 stress:
 	$(call need,,stress-ng)
 	@selftests/stress/run
@@ -60,5 +65,6 @@ lint:
 	$(call need,,clang-format clang-tidy git perl shellcheck sparse)
 	@selftests/lint/run
 
-.PHONY: all module sampctl clean demo test test-debug test-matrix stress fuzz bench lint
+.PHONY: all module sampctl clean demo test test-debug test-matrix test-incidents stress
+.PHONY: fuzz bench lint
 -include packaging/*.mk

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Twelve threads of fio read from a disk that has two tags, so ten wait for one.
+
+stage()
+{
+	null_disk 50 hw_queue_depth=2
+	start_fio --numjobs 12
+	await_in blk_mq_get_tag 8
+	record
+}
+
+expect()
+{
+	verdict waiting
+	require '\btags?\b|request slot|queue is full' nullb0
+	forbid 'dirty|journal|page lock'
+	forbid_instead "$ASLEEP"
+}

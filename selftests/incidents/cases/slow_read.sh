@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# sha256sum reads a cold file from a disk that takes 200 ms a request, and so
+# waits for locked pages.
+
+stage()
+{
+	delayed_disk
+	file_system ext4 /dev/dm-0
+	cold_file /mnt/archive.bin 16
+	echo 16 >/sys/block/dm-0/queue/read_ahead_kb
+	slow_down 200 0
+	start sha256sum /mnt/archive.bin
+	await_in folio_wait_bit 1 sha256sum
+	record
+}
+
+expect()
+{
+	verdict waiting
+	require sha256sum "\\bpage|$DISK" '\bread' 'archive\.bin'
+	forbid 'dirty|journal|\btags?\b' '\bworker_thread'
+}

@@ -1,0 +1,295 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # The cases use these variables.
+# What the stage() of a case calls in the guest: to start programs, disks and
+# limits, to see that the trouble has set in, and to record it.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
+
+incidents=$SOURCE_DIR/incidents
+programs=$incidents/programs
+workloads=$BUILD_DIR/incidents/workloads
+built=$BUILD_DIR/incidents/programs
+python=/usr/bin/python3
+cgroups=/sys/fs/cgroup/incident
+DURATION=2s
+export DM_DISABLE_UDEV=1
+
+# stage_case NAME DIR: leaves DIR/NAME.data only if every step succeeds.
+stage_case()
+{
+	values=$2/$1.values cgroup=$cgroups/plain
+	rm -f "$2/$1.data"
+	: >"$values"
+	mkdir -p "$cgroup"
+	defer remove_cgroups
+	# shellcheck source=/dev/null
+	. "$incidents/cases/$1.sh"
+	stage
+	cp sampctl.data "$2/$1.data"
+}
+
+# remember NAME VALUE: gives the case's expect() a variable.
+remember()
+{
+	printf '%s=%q\n' "$1" "$2" >>"$values"
+}
+
+quietly()
+{
+	"$@" >/dev/null 2>&1
+}
+
+# Programs
+
+# start COMMAND...: runs it in the background, in $cgroup, as $pid.
+start()
+{
+	(echo 0 >"$cgroup/cgroup.procs" && exec "$@") <&0 &
+	pid=$!
+	eventually grep -qx $pid "$cgroup/cgroup.procs"
+}
+
+# start_as NAME PROGRAM ARGUMENT...: under a name that gives no reason away.
+start_as()
+{
+	ln -sf "$(command -v "$2")" "$1"
+	start "./$1" "${@:3}"
+}
+
+# start_ready COMMAND...: returns once it has printed "ready".
+start_ready()
+{
+	: >output
+	start "$@" >>output
+	await grep -q '^ready' output
+}
+
+is_empty()
+{
+	grep -qx 'populated 0' $cgroups/cgroup.events
+}
+
+end_programs()
+{
+	echo 1 >$cgroups/cgroup.kill
+	eventually is_empty
+}
+
+remove_cgroups()
+{
+	end_programs
+	rmdir $cgroups/*/ $cgroups
+	echo -cpu -io -memory >/sys/fs/cgroup/cgroup.subtree_control
+}
+
+# limit SETTING VALUE: for the programs that are started from now on.
+limit()
+{
+	echo "+${1%.*}" | tee {/sys/fs/cgroup,$cgroups}/cgroup.subtree_control >/dev/null
+	cgroup=$cgroups/batch
+	mkdir -p $cgroup
+	echo "$2" >"$cgroup/$1"
+	defer end_programs
+}
+
+hide_libc_debug_info()
+{
+	[ -d /usr/lib/debug/.build-id ] || return 0
+	mount -t tmpfs none /usr/lib/debug/.build-id
+	defer umount /usr/lib/debug/.build-id
+}
+
+# Evidence
+
+succeeds_or_died()
+{
+	"$@" || { ! is_empty || fail "every program ended before: $*"; false; }
+}
+
+# await COMMAND...: waits until it succeeds, while any program is left.
+await()
+{
+	eventually succeeds_or_died "$@"
+}
+
+# threads_of_incident FILE: sets "files" to that file in /proc of each thread.
+threads_of_incident()
+{
+	local list tid
+
+	files=()
+	for list in "$cgroups"/*/cgroup.threads; do
+		while read -r tid; do
+			files+=("/proc/$tid/task/$tid/$1")
+		done <"$list"
+	done
+}
+
+# are_in FUNCTION COUNT NAME
+are_in()
+{
+	local files file name stacks=()
+
+	threads_of_incident comm
+	for file in "${files[@]}"; do
+		read -r name 2>/dev/null <"$file" || continue
+		# shellcheck disable=SC2053 # A pattern.
+		[[ $name != $3 ]] || stacks+=("${file%comm}stack")
+	done
+	[ "$(grep -lsE -- "$1" /dev/null "${stacks[@]}" | wc -l)" -ge "$2" ]
+}
+
+# await_in FUNCTION [COUNT [NAME]]: until so many threads, of that name, have a
+# match of the regular expression FUNCTION on their kernel stacks.
+await_in()
+{
+	eventually are_in "$1" "${2-1}" "${3-*}"
+}
+
+is_quiet()
+{
+	local files
+
+	for _ in 1 2 3 4 5; do
+		threads_of_incident status
+		! grep -qsE '^State:.[RD]' "${files[@]}" || return 1
+		sleep 0.05
+	done
+}
+
+# await_quiet: until start-up is over, and no thread has run for a while.
+await_quiet()
+{
+	await is_quiet
+}
+
+# has_counted FILE KEY: this counter of $cgroup is above zero.
+has_counted()
+{
+	grep -qE "^$2 [1-9]" "$cgroup/$1"
+}
+
+# has_run PID: it has had half a second of CPU time.
+has_run()
+{
+	awk '{ exit $14 + $15 < 50 }' "/proc/$1/stat"
+}
+
+# has_unread_request PORT: a connection to it has data that the server left unread.
+has_unread_request()
+{
+	ss -Htn state established sport = "$1" | grep -q '^[1-9]'
+}
+
+# stop PID
+stop()
+{
+	kill -STOP "$1"
+	await grep -q '^State:.T' "/proc/$1/status"
+}
+
+# Recording
+
+# record [OPTION...]: attaches to $pid, which has to outlive the session.
+record()
+{
+	sampctl start -d $DURATION --tgid "$pid" "$@" >/dev/null
+	grep -q '^State:.[^Z]' "/proc/$pid/status" || fail "the target ended"
+}
+
+# record_command COMMAND...: samples it from its start to its end.
+record_command()
+{
+	sampctl start -- "$@" >/dev/null
+}
+
+has_no_sampctl()
+{
+	! pgrep -x sampctl >/dev/null
+}
+
+# Disks
+
+remove_module()
+{
+	end_programs
+	eventually quietly rmmod "$1"
+}
+
+# null_disk MILLISECONDS [PARAMETER...]: /dev/nullb0 takes so long over a request.
+null_disk()
+{
+	modprobe null_blk irqmode=2 completion_nsec=$(($1 * 1000000)) "${@:2}"
+	defer remove_module null_blk
+	echo none >/sys/block/nullb0/queue/scheduler
+}
+
+# ram_disk: /dev/ram0, of 512 MB.
+ram_disk()
+{
+	modprobe brd rd_nr=1 rd_size=$((512 << 10))
+	defer remove_module brd
+}
+
+# delay_table READ-MILLISECONDS WRITE-MILLISECONDS
+delay_table()
+{
+	echo "0 $((512 << 11)) delay /dev/ram0 0 $1 /dev/ram0 0 $2"
+}
+
+set_delays()
+{
+	dmsetup reload disk --table "$(delay_table "$@")"
+	dmsetup resume --nolockfs disk
+}
+
+remove_disk()
+{
+	end_programs
+	eventually quietly dmsetup remove disk
+}
+
+# delayed_disk: /dev/dm-0, which is quick until slow_down.
+delayed_disk()
+{
+	ram_disk
+	modprobe dm-delay
+	dmsetup create disk --table "$(delay_table 0 0)"
+	defer remove_disk
+}
+
+# slow_down READ-MILLISECONDS WRITE-MILLISECONDS
+slow_down()
+{
+	set_delays "$@"
+	defer set_delays 0 0
+}
+
+unmount()
+{
+	end_programs
+	umount "$1"
+}
+
+# file_system ext4|xfs DEVICE: makes one, and mounts it on /mnt.
+file_system()
+{
+	local options=noatime
+
+	if [ "$1" = ext4 ]; then
+		mkfs.ext4 -q -b 4096 -J size=8 -E nodiscard,lazy_journal_init "$2" 256M
+		options+=,noinit_itable
+	else
+		mkfs.xfs -q -K "$2"
+	fi
+	mount -t "$1" -o $options "$2" /mnt
+	defer unmount /mnt
+}
+
+# cold_file PATH MEGABYTES: a file that is not in the page cache.
+cold_file()
+{
+	dd if=/dev/zero of="$1" bs=1M count="$2" oflag=direct status=none
+}

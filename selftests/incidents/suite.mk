@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# The programs of "make test-incidents". The quick cases need only the workloads.
+INCIDENTS := $(OUT)/incidents/programs
+
+incident-programs: $(addprefix $(OUT)/,$(filter incidents/%,$(WORKLOADS))) \
+	$(addprefix $(INCIDENTS)/,Bank.class booking depot kiosk quotes)
+.PHONY: incident-programs
+
+$(INCIDENTS):
+	mkdir -p $@
+
+$(INCIDENTS)/Bank.class: incidents/programs/Bank.java | $(INCIDENTS)
+	/usr/bin/javac -d $(@D) $<
+
+$(INCIDENTS)/booking: incidents/programs/booking.c | $(INCIDENTS)
+	$(CC) $(WORKLOAD_FLAGS) -o $@ $(abspath $<) -lsqlite3
+
+$(INCIDENTS)/depot: incidents/programs/depot.rs | $(INCIDENTS)
+	MAKEFLAGS= /usr/bin/rustc -O -g -o $@ $<
+
+$(INCIDENTS)/kiosk: incidents/programs/kiosk.go | $(INCIDENTS)
+	$(GO_BUILD) -o $@ $<
+
+$(INCIDENTS)/quotes: incidents/programs/quotes.c | $(INCIDENTS)
+	$(CC) $(WORKLOAD_FLAGS) -m32 -idirafter /usr/include/x86_64-linux-gnu -o $@ $(abspath $<)
