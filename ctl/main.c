@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The entry point of sampctl: finds the command in a table, and runs it. */
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The checks of sampctl doctor, each with its message and its remedy. */
 #include "doctor/checks.h"
 
 #include <linux/capability.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Gathers the facts from /proc, /sys, the module and its file. */
 #include "doctor/machine.h"
 
 #include <dlfcn.h>

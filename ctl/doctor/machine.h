@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The facts about this machine that decide whether sampling works. */
 #ifndef SAMPCTL_DOCTOR_MACHINE_H
 #define SAMPCTL_DOCTOR_MACHINE_H
 
 #include "util/types.h"
 
-/* What decides whether sampling works here. A text is NULL if there is none. */
+/* In both structs, a text is NULL if there is none. */
 
 struct module_file {
 	const char *path;
@@ -36,7 +37,9 @@ struct machine {
 	bool has_libc_lines;
 };
 
-/* As any use of the module does, this has the kernel load an installed one. */
+/*
+ * Like any use of the module, this makes the kernel load it if it is installed.
+ */
 void machine_examine(struct machine *machine);
 
 #endif

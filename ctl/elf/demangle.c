@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Demangles C++ and Rust with libiberty, and strips compilers' suffixes. */
 #include "elf/demangle.h"
 
 #include <glib.h>
@@ -18,7 +19,7 @@ struct name_buffer {
 typedef int (*demangler)(const char *mangled, int options,
 			 demangle_callbackref callback, void *data);
 
-/* Back references let a short symbol stand for a name of any length. */
+/* Back references let a short symbol expand without bound, so limit the name. */
 static void append(const char *text, size_t length, void *data)
 {
 	struct name_buffer *out = data;
@@ -42,7 +43,7 @@ static char *demangle_with(demangler run, const char *symbol)
 	return g_strndup(out->text, out->length);
 }
 
-/* Go has dots in its names too, but no number after such a word. */
+/* Go's names have dots too, so cut only a known suffix with its number. */
 static void cut_clone_suffix(char *symbol)
 {
 	static const char *const words[] = {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Turns symbols into the names that programmers use. */
 #ifndef SAMPCTL_ELF_DEMANGLE_H
 #define SAMPCTL_ELF_DEMANGLE_H
 

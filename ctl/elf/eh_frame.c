@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Checks how much libdw would read for .eh_frame before letting it. */
 #include "elf/eh_frame.h"
 
 static bool is_within_limit(const struct elf_file *file, const char *name)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Opens the .eh_frame unwind tables of an ELF file. */
 #ifndef SAMPCTL_ELF_EH_FRAME_H
 #define SAMPCTL_ELF_EH_FRAME_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Wraps libelf in the checks that an untrusted file needs. */
 #include "elf/elf_file.h"
 
 #include <libdeflate.h>
@@ -57,7 +58,7 @@ static char *build_id_at(const struct elf_file *file, u64 offset, u64 size)
 	return got > 0 ? build_id_from_notes(notes, got) : NULL;
 }
 
-/* libdw would read every note whole, however large it claims to be. */
+/* Not done with libdw, which reads each note whole, whatever size it claims. */
 static char *read_build_id(const struct elf_file *file)
 {
 	Elf_Scn *section = NULL;
@@ -76,7 +77,7 @@ static char *read_build_id(const struct elf_file *file)
 	return id;
 }
 
-/* With extended numbering, a header can make libelf allocate without bound. */
+/* Extended numbering can make libelf allocate without bound, so refuse it. */
 static bool has_bounded_header(int fd)
 {
 	union {
@@ -95,8 +96,9 @@ static bool has_bounded_header(int fd)
 }
 
 /*
- * Whoever can write to a mapped file can change what libelf has checked, or
- * cut it short under us. So files are copied, but for large ones of our own.
+ * Whoever can write to a mapped file can change it after libelf has checked it,
+ * or truncate it while it is in use. So a file is read into memory, unless it
+ * is large and belongs to sampctl's own user.
  */
 static bool may_map(const struct stat *st)
 {
@@ -164,7 +166,7 @@ bool elf_file_changed(const struct elf_file *file)
 {
 	struct stat now;
 
-	/* Over a network, a file that was removed can no longer be asked. */
+	/* On a network file system, fstat() fails once the file is removed. */
 	if (fstat(file->fd, &now))
 		return false;
 	return now.st_size != file->st.st_size ||
@@ -267,7 +269,7 @@ bool elf_file_inflate(struct elf_file *file, Elf_Scn *section)
 				  raw->d_size - skip, plain))
 		return false;
 
-	/* Which of the two libdw reads depends on its version. */
+	/* Set both buffers: which one libdw reads depends on its version. */
 	data->d_buf = raw->d_buf = plain;
 	data->d_size = raw->d_size = shdr.sh_size = header.ch_size;
 	data->d_type = raw->d_type = ELF_T_BYTE;

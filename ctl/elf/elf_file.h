@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Opens an ELF file and reads its sections, within limits. */
 #ifndef SAMPCTL_ELF_ELF_FILE_H
 #define SAMPCTL_ELF_ELF_FILE_H
 
@@ -41,8 +42,8 @@ const char *elf_file_section_name(const struct elf_file *file,
 u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section);
 
 /*
- * Makes a compressed section plain, in memory. libelf would take over twice as
- * long, which is most of a snapshot's time, and knows zstd only from 0.189.
+ * Decompresses a section, in memory. libelf would take over twice as long,
+ * which is most of a snapshot's time, and knows zstd only from 0.189.
  */
 bool elf_file_inflate(struct elf_file *file, Elf_Scn *section);
 

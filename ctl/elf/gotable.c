@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decodes Go's pclntab into names, lines and unwind rules. */
 #include "elf/gotable.h"
 
 #include "elf/lines.h"
@@ -41,8 +42,8 @@ struct gotable {
 	u32 magic;
 	u8 quantum; /* The smallest size of an instruction. */
 	u64 header[NR_HEADER_WORDS];
-	u64 mstart; /* The function that each thread begins in, */
-	u32 mstart_size; /* if this is not 0. */
+	u64 mstart; /* The function that each thread begins in. */
+	u32 mstart_size; /* 0 if that function was not found. */
 };
 
 /* Whatever lies outside the table reads as 0. */
@@ -104,7 +105,7 @@ static void find_mstart(struct gotable *table)
 				table->header[HEADER_TEXT] + u32_at(table, at);
 			table->mstart_size =
 				u32_at(table, at + 8) - u32_at(table, at);
-			/* A wrapper of the same name may follow. */
+			/* Take the first: a wrapper may have the same name. */
 			return;
 		}
 	}
@@ -133,7 +134,7 @@ struct gotable *gotable_create(const struct elf_file *file)
 	for (size_t i = 0; i < NR_HEADER_WORDS; i++)
 		table.header[i] = number_at(&table, 8 + i * word, word);
 
-	/* Where that is left to a relocation, Go's linker put its code first. */
+	/* If a relocation is to fill in the start of the code, use .text. */
 	if (!table.header[HEADER_TEXT]) {
 		if (elf_file_section(file, ".eh_frame", NULL) ||
 		    !elf_file_section(file, ".text", &text))
@@ -183,7 +184,7 @@ static u32 read_varint(const struct gotable *table, u64 *offset)
 	return value;
 }
 
-/* A program is pairs of a change in value and the length that it holds for. */
+/* A pc-value table is pairs: a change in the value, and a length of code. */
 static s32 value_at(const struct gotable *table, u64 function,
 		    enum function_field field, u64 addr)
 {
@@ -243,8 +244,9 @@ static struct rule *switching(const struct gotable *table, struct rule *rule,
 }
 
 /*
- * These move from a goroutine's stack to the thread's own. Some give the
- * goroutine up for good; the others return to a stack that was not copied.
+ * These functions switch from a goroutine's stack to the thread's own. Some
+ * never go back to the goroutine; the others return to a stack that was not
+ * copied.
  */
 static struct rule *stack_switch_rule(const struct gotable *table, u64 function,
 				      u64 pc)

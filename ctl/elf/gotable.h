@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reads the table by which Go's runtime, from 1.18 on, names and unwinds its
+ * own stacks (pclntab). Stripping leaves the table in.
+ */
 #ifndef SAMPCTL_ELF_GOTABLE_H
 #define SAMPCTL_ELF_GOTABLE_H
 
 #include "elf/elf_file.h"
 #include "unwind/rule.h"
 
-/*
- * The table by which Go's runtime, from 1.18 on, names and unwinds its own
- * stacks. Stripping leaves it in.
- */
 struct gotable;
 
 /* Returns NULL if @file has none. */
 struct gotable *gotable_create(const struct elf_file *file);
 void gotable_destroy(struct gotable *table);
 
-/* Names the outermost of @places, and gives it a line if it is new. */
+/* Names the outermost of @locations. If there is none, adds one with its line. */
 bool gotable_location(const struct gotable *table, u64 addr, GArray *locations);
 
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds an address's unit and function with libdw, then its inlined calls. */
 #include "elf/lines.h"
 
 #include <dwarf.h>
@@ -9,10 +10,10 @@
 #define MAX_DEPTH 128
 #define MAX_RANGES (4 << 20)
 
-/* The ranges have the offsets of their DIEs. */
+/* Each range holds the offset of its DIE. */
 struct lines {
 	Dwarf *dwarf;
-	GArray *units; /* Only once .debug_aranges has failed us. */
+	GArray *units; /* Built only if .debug_aranges lacks an address. */
 	GHashTable *functions; /* The ranges of each unit, by its DIE's address. */
 };
 
@@ -84,7 +85,7 @@ static GArray *index_units(Dwarf *dwarf)
 	Dwarf_Die die;
 	u8 type;
 
-	/* Asking for a split unit would make libdw open a path of the file's. */
+	/* Do not ask for split units: libdw would open a path from the file. */
 	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) {
 		if (type == DW_UT_compile || type == DW_UT_skeleton)
 			add_ranges(units, &die);

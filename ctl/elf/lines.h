@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Finds the function, file and line of an address in DWARF. */
 #ifndef SAMPCTL_ELF_LINES_H
 #define SAMPCTL_ELF_LINES_H
 
@@ -14,13 +15,13 @@ struct source_location {
 	u32 line;
 };
 
-/* An array that frees the strings of its places. */
+/* An array of struct source_location, which frees their strings. */
 GArray *locations_create(void);
 
-/* Takes over @function, if any, as the name of the outermost place. */
+/* Takes over @function, if any, as the name of the outermost location. */
 void locations_set_function(GArray *locations, char *function);
 
-/* Finds the source of addresses in DWARF, reading only the units asked for. */
+/* Reads only the compilation units that it is asked about. */
 struct lines;
 
 struct lines *lines_create(Dwarf *dwarf);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decodes a stub to find its GOT slot, whose relocation has the name. */
 #include "elf/plt.h"
 
 #include <unistd.h>

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Names the PLT stubs, through which an object calls into others. Few of them
+ * have symbols, and some have no CFI.
+ */
 #ifndef SAMPCTL_ELF_PLT_H
 #define SAMPCTL_ELF_PLT_H
 
 #include "elf/elf_file.h"
 
-/* The stubs that call into other objects. Few have symbols, and some no CFI. */
 struct plt;
 
 struct plt *plt_create(const struct elf_file *file);

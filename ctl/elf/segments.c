@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Looks up offsets and addresses in the loadable segments. */
 #include "elf/segments.h"
 
 #include <unistd.h>

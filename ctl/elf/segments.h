@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Translates between the file offsets and the addresses of an ELF file. */
 #ifndef SAMPCTL_ELF_SEGMENTS_H
 #define SAMPCTL_ELF_SEGMENTS_H
 

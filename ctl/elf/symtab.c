@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Merges symbol tables, chooses among aliases, and bounds unsized symbols. */
 #include "elf/symtab.h"
 
 #include <string.h>
@@ -9,13 +10,13 @@
 struct symbol {
 	struct range range;
 	bool local;
-	bool unsized; /* The range is only as far as it could reach. */
+	bool unsized; /* The range's end is only an upper bound. */
 };
 
 struct symbol_table {
 	const struct elf_file *file;
 	Elf_Data *names;
-	bool complete; /* It has the local symbols too. */
+	bool complete; /* The table has the local symbols too. */
 };
 
 static bool is_of_kind(const GElf_Sym *sym, enum symbol_kind kind)
@@ -33,8 +34,9 @@ static bool is_of_kind(const GElf_Sym *sym, enum symbol_kind kind)
 }
 
 /*
- * A symbol without a size reaches to the next one. Where local symbols are
- * stripped that may be far past its end, so there it names one address.
+ * A symbol without a size is taken to reach to the next symbol. If local
+ * symbols were stripped, the next may be far past its true end, so then it
+ * covers only one address.
  */
 static u64 unsized_end(const struct symbol_table *table, const GElf_Sym *sym)
 {
@@ -65,7 +67,7 @@ static void add_symbol(GArray *symbols, const struct symbol_table *table,
 		g_array_append_val(symbols, symbol);
 }
 
-/* strip --discard-all and --keep-symbol leave a table without such a one. */
+/* strip --discard-all and --keep-symbol leave a table with no local function. */
 static bool has_local_function(Elf_Data *data, size_t nr_locals)
 {
 	GElf_Sym sym;

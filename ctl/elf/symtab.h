@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads ELF symbol tables into address ranges. */
 #ifndef SAMPCTL_ELF_SYMTAB_H
 #define SAMPCTL_ELF_SYMTAB_H
 
@@ -12,7 +13,8 @@ enum symbol_kind {
 
 /*
  * Returns the sorted ranges of the symbols of @count files, of which some may
- * be NULL. Among aliases the public name is kept. Names live as their file does.
+ * be NULL. Among aliases the public name is kept. A name is valid while its
+ * file is open.
  */
 GArray *symtab_read(struct elf_file *const *files, size_t count,
 		    enum symbol_kind kind);

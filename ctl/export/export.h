@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The formats that sampctl export writes. */
 #ifndef SAMPCTL_EXPORT_EXPORT_H
 #define SAMPCTL_EXPORT_EXPORT_H
 
@@ -7,8 +8,8 @@
 #include "profile/selection.h"
 
 /*
- * Each writes the selected samples for someone else's viewer. One that refuses
- * does so before it writes. The caller checks @out for errors.
+ * Each writes the selected samples in one format. If it refuses the selection,
+ * it does so before it writes anything. The caller checks @out for errors.
  */
 bool export_folded(FILE *out, const struct selection *sel, GError **err);
 bool export_pprof(FILE *out, const struct selection *sel, GError **err);

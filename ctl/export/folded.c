@@ -51,7 +51,7 @@ static int compare_lines(const void *a, const void *b)
 	return strcmp((*x)->line, (*y)->line);
 }
 
-/* Chains that differ only in their addresses fold to one line. */
+/* Stacks that differ only in their addresses fold to one line. */
 static void print_merged(FILE *out, const GPtrArray *sorted)
 {
 	u64 samples = 0;

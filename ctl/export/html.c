@@ -42,7 +42,7 @@ struct leaf {
 	u32 call;
 };
 
-/* The page's axis leaves out gaps and pauses. A piece lies between two. */
+/* The page's time axis leaves out gaps and pauses. A segment lies between two. */
 struct axis_segment {
 	u64 tick;
 	u64 position;
@@ -58,7 +58,7 @@ struct page {
 	GArray *segments;
 };
 
-/* Consumes @value. No "<" is left to end the script element. */
+/* Consumes @value. Escapes "<", which could end the script element. */
 static void put_json(FILE *out, json_t *value)
 {
 	char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);

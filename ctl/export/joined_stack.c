@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Joins a run's user and kernel stacks, and marks missing frames. */
 #include "export/joined_stack.h"
 
 #include "profile/names.h"

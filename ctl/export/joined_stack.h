@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* One stack and one label for each sample, as other viewers expect. */
 #ifndef SAMPCTL_EXPORT_JOINED_STACK_H
 #define SAMPCTL_EXPORT_JOINED_STACK_H
 
@@ -6,8 +7,8 @@
 
 /*
  * Other viewers know one stack for each sample, and nothing of its quality. A
- * chain is that stack: a mark if frames are missing, then the user frames, then
- * the kernel's. It is never empty, and can be part of an intern key.
+ * joined stack is a marker frame if frames are missing, then the user frames,
+ * then the kernel's. It is never empty, and can be part of an intern key.
  */
 struct joined_stack {
 	u32 mark;
@@ -21,7 +22,7 @@ struct joined_stack joined_stack_of(const struct run *run);
 void joined_stack_frames(const struct profile *profile,
 			 const struct joined_stack *joined, GPtrArray *frames);
 
-/* A thread's name, given as a string. Never empty, which no reader expects. */
+/* The text of string @name, or "[unnamed]": viewers expect no empty name. */
 const char *thread_label(const struct profile *profile, u32 name);
 
 /* As run_describe(), but empty unless the run waits for more than a CPU. */

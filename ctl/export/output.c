@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Writes an export to a temporary file, and renames that into place. */
 #include "export/output.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@ static bool cannot_write(const struct output *output, GError **err)
 	return fail(err, "cannot write %s: %s", output->path, strerror(errno));
 }
 
-/* Beside the file that @path leads to, so that a link stays a link. */
+/* Creates it beside the file that @path leads to, so a link stays a link. */
 static FILE *open_temp_file(struct output *output, const char *path, int mode)
 {
 	g_autofree char *temp_path = NULL;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Opens the destination of an export, and replaces a file only on success. */
 #ifndef SAMPCTL_EXPORT_OUTPUT_H
 #define SAMPCTL_EXPORT_OUTPUT_H
 
@@ -7,14 +8,14 @@
 #include "util/error.h"
 
 /*
- * Where an export goes. A regular file is replaced only once its successor is
- * complete. Anything else, such as "-" or a device, is written in place.
+ * A regular file is replaced only once the new one is complete. Anything else,
+ * such as "-" or a device, is written in place.
  */
 struct output {
 	FILE *file;
 	const char *path;
 	char *temp_path;
-	char *target; /* What @draft is renamed to. */
+	char *target; /* What @temp_path is renamed to. */
 };
 
 bool output_open(struct output *output, const char *path, GError **err);

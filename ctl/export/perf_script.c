@@ -33,7 +33,10 @@ static void append_frame(GString *text, const struct profile *profile,
 	const char *path = profile_object(profile, frame->object)->path;
 	g_autofree char *object = one_word(*path ? path : "[unknown]");
 
-	/* Readers strip one "+0x...", which must not be that of "object+0x10". */
+	/*
+	 * Readers strip one "+0x...". Add one, so that "object+0x10" keeps its
+	 * own.
+	 */
 	g_string_append_printf(text, "\t%16" PRIx64 " %s%s (%s)\n",
 			       frame->offset, frame->name,
 			       frame->named || !frame->object ? "" : "+0x0",

@@ -60,8 +60,8 @@ enum {
 struct pprof {
 	const struct profile *profile;
 	GString *msg;
-	GHashTable *strings; /* To their index. */
-	GHashTable *locations; /* From a struct frame. */
+	GHashTable *strings; /* From a string to its index. */
+	GHashTable *locations; /* From a struct frame to its id. */
 	struct intern *functions;
 };
 
@@ -143,7 +143,7 @@ static void put_mapping(struct pprof *pprof, u32 id)
 	pb_number(mapping, MAPPING_FILE, string_index(pprof, object->path));
 	pb_number(mapping, MAPPING_BUILD_ID,
 		  string_index(pprof, object->build_id));
-	/* Or pprof would name frames from whatever it finds at that path. */
+	/* Otherwise pprof renames frames from whatever file is at that path. */
 	pb_number(mapping, MAPPING_HAS_FUNCTIONS, true);
 	pb_nest(pprof->msg, PROFILE_MAPPING, mapping);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Encodes the little of protocol buffers that pprof's format needs. */
 #ifndef SAMPCTL_EXPORT_PROTOBUF_H
 #define SAMPCTL_EXPORT_PROTOBUF_H
 

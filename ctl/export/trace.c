@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Chrome's trace JSON, for Perfetto. A thread's track has a slice for each wait
- * and each spell in another state, with its stacks nested below as a flame
+ * and each span in another state, with its stacks nested below as a flame
  * chart. An arrow leads from a waker to the thread that it woke.
  */
 #include <jansson.h>
@@ -19,8 +19,8 @@ struct slice {
 
 /* Consecutive runs that share their state slice. */
 struct state_span {
-	struct run run; /* The first, with the count and the wake of all. */
-	GArray *slices; /* Each before those nested in it, as readers want. */
+	struct run run; /* The first run, with the total count and last wake. */
+	GArray *slices; /* Parents come before their children, as readers need. */
 	GArray *open; /* Indexes of @slices: the stack of the latest run. */
 };
 
@@ -183,7 +183,7 @@ static void nest_frames(struct state_span *span, const struct profile *profile,
 {
 	g_autoptr(GPtrArray) frames = g_ptr_array_new();
 	struct joined_stack joined = joined_stack_of(run);
-	/* speedscope mispairs a slice that ends just as its namesake begins. */
+	/* End 1 µs early: speedscope confuses touching slices of one name. */
 	struct slice slice = { NULL, start_us(profile, run),
 			       end_us(profile, run) - 1 };
 

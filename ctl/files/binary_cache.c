@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Counts the users of each binary, and drops the least recently used. */
 #include "files/binary_cache.h"
 
 #define MAX_UNUSED 64

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Holds open the ELF files that targets have mapped, each version once. */
 #ifndef SAMPCTL_FILES_BINARY_CACHE_H
 #define SAMPCTL_FILES_BINARY_CACHE_H
 
@@ -13,16 +14,16 @@ struct file_id {
 	char *path;
 };
 
-/* One version of a file, held open so that it may be deleted or replaced. */
+/* One version of a file. It stays readable if it is deleted or replaced. */
 struct binary {
 	struct elf_file *file;
 	struct file_root *root; /* Of the first process that mapped it. */
 	/* Its symbols, which the resolver's thread reads on first use. */
 	struct attachment symbols;
-	unsigned int users; /* Under the shelf's lock. */
+	unsigned int users; /* Under the cache's lock. */
 };
 
-/* The binaries that are held. Any thread may use it. */
+/* Any thread may use the cache. */
 struct binary_cache;
 
 struct binary_cache *binary_cache_create(void);
@@ -42,7 +43,7 @@ struct binary *binary_cache_find(struct binary_cache *cache,
 
 void binary_cache_release(struct binary_cache *cache, struct binary *binary);
 
-/* Unused binaries stay for the next process that maps them, up to a point. */
+/* Closes unused binaries, except the latest few, which may be mapped again. */
 void binary_cache_trim(struct binary_cache *cache);
 
 #endif

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Loads libdebuginfod on demand, and asks it for files by build ID. */
 #include "files/debuginfod.h"
 
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 
 /*
- * The library is loaded only when it is asked for: with curl and TLS it brings
- * thirty others, which a root process is better and starts faster without.
+ * The library is loaded only when it is asked for. With curl and TLS it brings
+ * in thirty more libraries, which slow the start and add risk to a root
+ * process.
  */
 struct debuginfod {
 	debuginfod_client *client;
@@ -55,7 +57,7 @@ int debuginfod_open(struct debuginfod *debuginfod, const char *build_id)
 {
 	int fd;
 
-	/* One from a recording could be any text, and becomes part of a path. */
+	/* A recording could hold any text here, and it goes into a path. */
 	if (build_id[strspn(build_id, "0123456789abcdef")])
 		return -1;
 	/* A length of 0 says that the ID is text. */

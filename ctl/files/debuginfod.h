@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Fetches debug files from the servers that DEBUGINFOD_URLS names. */
 #ifndef SAMPCTL_FILES_DEBUGINFOD_H
 #define SAMPCTL_FILES_DEBUGINFOD_H
 
 #include "util/error.h"
 
-/* A client of the servers that DEBUGINFOD_URLS names. */
 struct debuginfod;
 
 struct debuginfod *debuginfod_create(GError **err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Confines paths with openat2(), and takes on a user's rights with setfsuid(). */
 #include "files/file_root.h"
 
 #include <fcntl.h>
@@ -51,7 +52,7 @@ struct file_root *file_root_of_thread(u32 tid)
 
 	if (!root)
 		return NULL;
-	/* The owner of /proc/PID will not do: a process can make that root. */
+	/* A process can make root the owner of /proc/PID, so read its status. */
 	if (!g_file_get_contents(path, &status, NULL, NULL) ||
 	    !status_field(status, "\nUid:", false, &root->uid) ||
 	    !status_field(status, "\nGid:", false, &root->gid)) {
@@ -137,14 +138,14 @@ int file_root_open(const struct file_root *root, const char *path, uid_t uid,
 	if (!uid || geteuid())
 		return open_beneath(root, path, flags, st);
 
-	/* These bind only the calling thread, and take root's overrides away. */
+	/* These affect only this thread, and drop root's right to any file. */
 	setfsgid(gid);
 	setfsuid(uid);
 	fd = open_beneath(root, path, flags, st);
 	setfsuid(0);
 	setfsgid(getegid());
 
-	/* They leave root's supplementary groups, which must not count. */
+	/* Root's supplementary groups still applied: check without them. */
 	if (fd >= 0 && st->st_uid != uid && st->st_gid != gid &&
 	    !(st->st_mode & 0004)) {
 		close(fd);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Opens a target's files inside its root directory, with its permissions. */
 #ifndef SAMPCTL_FILES_FILE_ROOT_H
 #define SAMPCTL_FILES_FILE_ROOT_H
 
@@ -7,15 +8,16 @@
 #include "util/types.h"
 
 /*
- * Where a process's paths lead, and who it is. sampctl is root and the paths
- * come from the target, so every one of them is opened through its origin.
- * It never changes, and any thread may hold a reference.
+ * The root directory and the credentials of a process. sampctl runs as root and
+ * the target chooses the paths, so a path could lead to a file that the target
+ * may not read. Each such path is therefore opened through a file_root. It
+ * never changes, and any thread may hold a reference.
  */
 struct file_root {
 	int fd; /* The root directory, opened with O_PATH. */
 	uid_t uid;
 	gid_t gid;
-	u32 inner_tgid; /* As the process knows itself. */
+	u32 inner_tgid; /* In the process's own PID namespace. */
 };
 
 /* Returns NULL if the thread is gone. Takes none of its locks. */
@@ -34,7 +36,8 @@ enum file_root_flags {
 /*
  * Opens @path for reading if it is a regular file that @uid could read too.
  * Nothing else is ever opened, so no FIFO blocks and no driver is called.
- * Returns a descriptor, or -1. The main thread goes through opener_open().
+ * Returns a descriptor, or -1. The main thread uses open_interruptible()
+ * instead.
  */
 int file_root_open(const struct file_root *root, const char *path, uid_t uid,
 		   enum file_root_flags flags, struct stat *st);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Opens a file on another thread, while the main thread waits for it. */
 #include "files/interruptible.h"
 
 #include <unistd.h>
@@ -13,7 +14,7 @@ struct open_job {
 	uid_t uid;
 	enum file_root_flags flags;
 	struct stat st;
-	int fd; /* Its own until the waiter takes it. */
+	int fd; /* The job closes it, unless the waiter has taken it. */
 };
 
 static void open_job_run(struct job *job)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tries each conventional path, and checks a file's build ID or CRC. */
 #include "files/search_path.h"
 
 #include <errno.h>
@@ -71,7 +72,7 @@ int search_path_open_source(const struct search_path *search_path,
 	if (search_path->symfs)
 		fd = open_interruptible(search_path->symfs, path, context->uid,
 					FILE_ROOT_NO_SYMLINK, st);
-	/* Never sampctl's root for a container: its root user is not ours. */
+	/* Never fall back to sampctl's root: a container must not read it. */
 	if (fd < 0 && g_path_is_absolute(path))
 		fd = open_interruptible(home, path, context->uid,
 					FILE_ROOT_NO_SYMLINK, st);
@@ -187,7 +188,7 @@ struct elf_file *search_path_find_object(const struct search_path *search_path,
 	return finish_search(&search);
 }
 
-/* Both kinds of link are a file's name and then what proves it right. */
+/* Both kinds of link section hold a file name, then a CRC or a build ID. */
 static const char *read_link(const struct elf_file *file, const char *section,
 			     size_t align, const u8 **proof, size_t *proof_size)
 {

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Searches for programs, debug files and sources: under --symfs, in the
+ * target's root, in sampctl's root, and through debuginfod.
+ */
 #ifndef SAMPCTL_FILES_SEARCH_PATH_H
 #define SAMPCTL_FILES_SEARCH_PATH_H
 
@@ -14,7 +18,9 @@ struct search_path {
 	struct debuginfod *debuginfod; /* NULL unless it was asked for. */
 };
 
-/* On whose behalf a file is looked for. */
+/*
+ * The process for which a file is looked up, and the user who must have access.
+ */
 struct lookup_context {
 	struct file_root *root; /* NULL if there is no process. */
 	uid_t uid;
@@ -25,7 +31,7 @@ struct search_path *search_path_create(const char *symfs, bool use_debuginfod,
 				       GError **err);
 void search_path_destroy(struct search_path *search_path);
 
-/* Opens @path under --symfs, else the seeker's root, else sampctl's. */
+/* Opens @path under --symfs, else in the context's root, or sampctl's if none. */
 int search_path_open_source(const struct search_path *search_path,
 			    const struct lookup_context *context,
 			    const char *path, struct stat *st);
@@ -48,7 +54,7 @@ search_path_find_shared_dwarf(const struct search_path *search_path,
 			      const struct lookup_context *context,
 			      const struct elf_file *file, const char *path);
 
-/* One with DWARF at any of @paths, which end with NULL, or by its build ID. */
+/* A file with DWARF, at one of the NULL-terminated @paths or by its build ID. */
 struct elf_file *
 search_path_find_kernel_file(const struct search_path *search_path,
 			     const char *const *paths, const char *build_id);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Indexes the lines of a source file, and trims a line for display. */
 #include "files/source.h"
 
 #include <glib.h>

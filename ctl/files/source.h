@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a source file, to quote its lines. */
 #ifndef SAMPCTL_FILES_SOURCE_H
 #define SAMPCTL_FILES_SOURCE_H
 
@@ -7,7 +8,6 @@
 #define MAX_SOURCE_SIZE (16 << 20)
 #define MAX_SOURCE_LINE 200
 
-/* The lines of a source file. */
 struct source;
 
 /* Closes @fd. Returns NULL if the file is too large, or is not text. */

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Records that belong to a time are held, and all else passes straight
- * through. Each clock record then settles the held ones: it opens or extends
- * the window for new triggers, writes what lies in the window, and forgets what
- * no future window can reach back to.
+ * Holds back the records that belong to a time, and passes the others through.
  *
- * The window is written as it fills, so that a crash loses nothing of it, but
- * is sealed only once no trigger can extend it: sealing cuts waits in two.
+ * Each clock record opens or extends the window for new triggers, writes what
+ * lies in the window, and drops what no future window can reach back to.
+ *
+ * The window is written as it fills, so that a crash loses nothing of it. It is
+ * sealed (its end made final) only once no trigger can extend it, because
+ * sealing cuts the waits that cross the end.
  */
 #include "flight/flight.h"
 
@@ -50,8 +51,8 @@ static void begin(struct flight *flight, u32 hz)
 {
 	const struct flight_options *options = flight->matcher.options;
 
-	flight->trigger.least_ns = options->trigger_ns;
-	flight->trigger.least_ticks = to_ticks(options->trigger_ns, hz);
+	flight->trigger.min_ns = options->trigger_ns;
+	flight->trigger.min_ticks = to_ticks(options->trigger_ns, hz);
 	flight->margin_ticks = to_ticks((options->keep_ns + 1) / 2, hz);
 	/* A second more allows for a wait that is reported late. */
 	flight->held_ticks =
@@ -233,7 +234,7 @@ static void put_clock(struct flight *flight, const struct record *record)
 {
 	u64 now = record->clock.tick;
 
-	/* The clock records of a pause differ only in their totals. */
+	/* During a pause the tick stands still: keep only the latest record. */
 	if (flight->clocks.length && now == flight->clock.clock.tick)
 		g_free(g_queue_pop_tail(&flight->clocks));
 	g_queue_push_tail(&flight->clocks, g_memdup2(record, sizeof(*record)));

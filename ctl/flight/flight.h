@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The flight recorder: a sink that holds back the latest samples, and passes on
+ * only the windows around long waits. What lies between becomes gaps.
+ */
 #ifndef SAMPCTL_FLIGHT_FLIGHT_H
 #define SAMPCTL_FLIGHT_FLIGHT_H
 
 #include "flight/options.h"
 #include "recording/record.h"
 
-/*
- * The flight recorder: a sink that holds back the latest samples, and passes
- * on only the windows around long waits. What lies between becomes gaps.
- */
 struct flight;
 
 /* @options must outlive it. */

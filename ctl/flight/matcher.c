@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Matches threads, states and functions against the trigger's options. */
 #include "flight/matcher.h"
 
 #include <stdio.h>

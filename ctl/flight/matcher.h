@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Decides which waits may trigger the flight recorder. */
 #ifndef SAMPCTL_FLIGHT_MATCHER_H
 #define SAMPCTL_FLIGHT_MATCHER_H
 
@@ -7,10 +8,7 @@
 #include "flight/options.h"
 #include "recording/record.h"
 
-/*
- * Says which waits the user cares about. Of each string, frame and stack it
- * remembers one byte: the patterns that it matched.
- */
+/* For each string, frame and stack: one byte that says which patterns it met. */
 struct matcher {
 	const struct flight_options *options;
 	GByteArray *strings;

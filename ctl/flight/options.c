@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses and checks --trigger and the options that go with it. */
 #include "flight/options.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The command-line options of the flight recorder. */
 #ifndef SAMPCTL_FLIGHT_OPTIONS_H
 #define SAMPCTL_FLIGHT_OPTIONS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Writes the part of a thread's history that lies in a window. */
 #include "flight/thread_history.h"
 
 struct thread_history *history_create(const struct thread_record *thread)

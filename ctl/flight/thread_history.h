@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The runs and renames of one thread that the flight recorder holds back. */
 #ifndef SAMPCTL_FLIGHT_THREAD_HISTORY_H
 #define SAMPCTL_FLIGHT_THREAD_HISTORY_H
 
@@ -15,8 +16,8 @@ struct window {
 };
 
 /*
- * What is held back of one thread. It is numbered anew when it is first saved,
- * so a thread that lives and dies within a gap leaves nothing behind.
+ * A thread gets a new number when it is first saved, so a thread that lives and
+ * dies within a gap leaves nothing in the recording.
  */
 struct thread_history {
 	struct thread_record thread; /* With the latest name. */
@@ -24,15 +25,15 @@ struct thread_history {
 	GQueue renames;
 	u32 oldest_name; /* The name before those renames. */
 	bool exited;
-	bool watched; /* The open run is yet to trigger, if it lasts. */
-	bool triggered; /* The open run has. */
-	u32 nr_requests; /* Of trigger records, which it has to outlive. */
+	bool watched; /* The open run will trigger if it lasts. */
+	bool triggered; /* The open run has triggered. */
+	u32 nr_requests; /* Queued save requests that point here. */
 
 	/* What has been written. */
 	u32 number;
 	u32 saved_name;
 	u64 saved_to;
-	bool saved_open; /* The oldest run, as open. */
+	bool saved_open; /* The oldest run was written as an open run. */
 };
 
 struct thread_history *history_create(const struct thread_record *thread);
@@ -53,7 +54,9 @@ u32 history_number(struct thread_history *history, struct window *window);
 /* Writes what lies in a window that may still grow, and drops what is older. */
 void history_save(struct thread_history *history, struct window *window);
 
-/* Also cuts the run that reaches past the window, whose end is now final. */
+/*
+ * history_save() for a window whose end is final: cuts the run that crosses it.
+ */
 void history_close_window(struct thread_history *history, struct window *window);
 
 /* Drops what ended before @tick. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Queues a save request for the start of each long wait, and one for its end. */
 #include "flight/trigger.h"
 
 /* A wait that spans N ticks lasted between N - 2 and N + 2 periods. */
@@ -11,7 +12,7 @@ void trigger_deinit(struct trigger *trigger)
 
 u64 trigger_delay(const struct trigger *trigger)
 {
-	return trigger->least_ticks + TICK_JITTER;
+	return trigger->min_ticks + TICK_JITTER;
 }
 
 static void enqueue(struct trigger *trigger, struct save_request request)
@@ -27,8 +28,8 @@ static void enqueue(struct trigger *trigger, struct save_request request)
 
 static void fire(struct trigger *trigger, struct thread_history *history, u64 tick)
 {
-	enqueue(trigger, (struct save_request){
-				 tick, tick + trigger->least_ticks, history });
+	enqueue(trigger, (struct save_request){ tick, tick + trigger->min_ticks,
+						history });
 	history->nr_requests++;
 	history->watched = false;
 	history->triggered = true;
@@ -47,9 +48,9 @@ void trigger_check(struct trigger *trigger, struct thread_history *history,
 static bool is_long(const struct trigger *trigger, const struct run_record *run)
 {
 	if (!run->wake.time_ns || run->state == STATE_RUNNABLE)
-		return run->count >= trigger->least_ticks;
-	return run->count + TICK_JITTER >= trigger->least_ticks &&
-	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger->least_ns;
+		return run->count >= trigger->min_ticks;
+	return run->count + TICK_JITTER >= trigger->min_ticks &&
+	       (s64)run->wake.time_ns - run->since_ns >= (s64)trigger->min_ns;
 }
 
 void trigger_run_ended(struct trigger *trigger, struct thread_history *history,
@@ -59,7 +60,7 @@ void trigger_run_ended(struct trigger *trigger, struct thread_history *history,
 
 	if (history->watched && is_long(trigger, run))
 		fire(trigger, history, run->tick);
-	/* The end of a wait tells its length and its waker, however late it is. */
+	/* Save the wait's end too, however late: it has the length and waker. */
 	if (history->triggered && (run->wake.time_ns || run->wake.kind))
 		enqueue(trigger, (struct save_request){ end, end, NULL });
 	history->watched = false;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Measures the watched waits, and asks for the long ones to be saved. */
 #ifndef SAMPCTL_FLIGHT_TRIGGER_H
 #define SAMPCTL_FLIGHT_TRIGGER_H
 
@@ -8,13 +9,14 @@
 struct save_request {
 	u64 from;
 	u64 to;
-	struct thread_history *history; /* If set, its wait at @from is a new trigger. */
+	/* If set, its wait at @from is a trigger. */
+	struct thread_history *history;
 };
 
-/* Measures the waits of watched tracks, and makes requests of the long ones. */
+/* A wait is long once it reaches the minimum length, in time or in ticks. */
 struct trigger {
-	u64 least_ns;
-	u64 least_ticks;
+	u64 min_ns;
+	u64 min_ticks;
 	GQueue requests; /* In order of @from. */
 };
 
@@ -23,15 +25,15 @@ void trigger_deinit(struct trigger *trigger);
 /* How many ticks after its @from a request comes out. */
 u64 trigger_delay(const struct trigger *trigger);
 
-/* For each track, when the ticks before @now have passed. */
+/* Call for each thread, once the ticks before @now have passed. */
 void trigger_check(struct trigger *trigger, struct thread_history *history,
 		   u64 now);
 void trigger_run_ended(struct trigger *trigger, struct thread_history *history,
 		       const struct run_record *run);
 
 /*
- * Takes the earliest request, once any wait that began before it has had the
- * time to make its own: a window cannot grow backwards.
+ * Takes the earliest request. A window cannot grow backwards, so a request is
+ * held until every wait that began before it has had time to trigger.
  */
 bool trigger_next(struct trigger *trigger, u64 now, struct save_request *request);
 

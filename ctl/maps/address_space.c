@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds a mapping among the reported ones first, then in /proc/PID/maps. */
 #include "maps/address_space.h"
 
 static void changed(struct address_space *space)
@@ -53,7 +54,9 @@ void address_space_destroy(struct address_space *space)
 
 void address_space_end(struct address_space *space, u64 time_ns)
 {
-	/* One that came with a fork is of the parent, which goes on. */
+	/*
+	 * Maps inherited by a fork are the parent's, whose space has not ended.
+	 */
 	if (space->initial_maps && space->initial_maps->tgid == space->tgid)
 		space->initial_maps->expires_ns = time_ns;
 	if (space->reread_maps)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The history of the executable mappings of one address space. */
 #ifndef SAMPCTL_MAPS_ADDRESS_SPACE_H
 #define SAMPCTL_MAPS_ADDRESS_SPACE_H
 
@@ -6,19 +7,20 @@
 #include "util/attachment.h"
 
 /*
- * The history of the code in one address space, from a fork or an exec to the
- * next exec. The kernel reports no unmapping, so a mapping holds until a newer
- * one covers it. Under the tracker's lock, but for what is marked.
+ * An address space lasts from a fork or an exec to the next exec. The kernel
+ * reports no unmapping, so a mapping holds until a newer one covers it. Under
+ * the tracker's lock, except where noted.
  */
 struct address_space {
 	u32 tgid;
 	u64 since_ns;
 	struct file_root *root; /* The latest that is known. May be NULL. */
-	struct proc_maps *initial_maps; /* What was there at the start. May be NULL. */
-	struct proc_maps *reread_maps; /* For what no event told of. May be NULL. */
+	struct proc_maps *initial_maps; /* From the start. May be NULL. */
+	struct proc_maps *reread_maps; /* For unreported changes. May be NULL. */
 	GPtrArray *mappings; /* From events, oldest first. */
-	u32 nr_pruned; /* So many of them have had what they cover removed. */
-	u64 version; /* Changes with the above, and is no other space's. */
+	/* So many have had the mappings that they cover removed. */
+	u32 nr_pruned;
+	u64 version; /* Changes with the above. Unique among all spaces. */
 	struct attachment jit; /* Used by the resolver's thread, unlocked. */
 };
 
@@ -30,13 +32,13 @@ struct address_space *address_space_fork(const struct address_space *parent,
 					 u32 tgid, u64 since_ns);
 void address_space_destroy(struct address_space *space);
 
-/* A survey that opens the maps after this sees the next program. */
+/* After @time_ns, /proc/PID/maps shows the next program, and must not be used. */
 void address_space_end(struct address_space *space, u64 time_ns);
 
 void address_space_map(struct address_space *space, struct binary_cache *cache,
 		       const struct region *region, u32 tid, u64 time_ns);
 
-/* Replaces the resurvey, whose reference it takes over. */
+/* Replaces @space->reread_maps, and takes over the reference to @maps. */
 void address_space_set_reread_maps(struct address_space *space,
 				   struct proc_maps *maps);
 
@@ -44,8 +46,8 @@ struct mapping *address_space_find(const struct address_space *space, u64 addr,
 				   u64 time_ns);
 
 /*
- * While this stays the same and is not 0, space_find() finds again whatever it
- * has found, and that is kept alive.
+ * A key for caching what address_space_find() returns. While the version stays
+ * the same, so do the results, and their mappings stay alive. 0: do not cache.
  */
 u64 address_space_version(const struct address_space *space, u64 time_ns);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Opens a mapped file, or copies the vDSO, and makes sure it is the right one. */
 #include "maps/mapping.h"
 
 #include <fcntl.h>
@@ -26,7 +27,10 @@ enum mapping_kind region_kind(const struct region *region)
 	return *path == '/' ? MAPPING_FILE : MAPPING_ANONYMOUS;
 }
 
-/* Overlayfs and btrfs give stat() another device, and may add high bits. */
+/*
+ * On overlayfs and btrfs, stat() gives another device and may add high bits to
+ * the inode number. So compare only the inode's low 32 bits.
+ */
 static int if_same_inode(const struct mapping *mapping, int fd,
 			 const struct stat *st)
 {
@@ -47,7 +51,7 @@ static int open_mapped(const struct mapping *mapping)
 	return if_same_inode(mapping, open_regular(path, &st), &st);
 }
 
-/* A new file often gets the inode number of the one that it replaces. */
+/* A replacement often reuses the inode number, so check the file's time too. */
 static bool written_since_mapped(const struct mapping *mapping,
 				 const struct stat *st)
 {

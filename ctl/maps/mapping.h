@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* One executable mapping of a process, and the file behind it. */
 #ifndef SAMPCTL_MAPS_MAPPING_H
 #define SAMPCTL_MAPS_MAPPING_H
 
@@ -19,7 +20,7 @@ struct region {
 	struct file_id file;
 };
 
-/* A region, and the job that takes hold of its file. Forks share it. */
+/* A region, and the job that opens its file. Forked processes share it. */
 struct mapping {
 	struct job job;
 	struct region region;

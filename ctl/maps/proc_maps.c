@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses /proc/PID/maps, and makes a mapping of each executable line. */
 #include "maps/proc_maps.h"
 
 #include <stdio.h>
@@ -76,7 +77,7 @@ static void proc_maps_run(struct job *job)
 
 	if (!read_maps(maps, maps->tgid))
 		read_through_other_thread(maps);
-	/* The file is read in pieces, between which it can change. */
+	/* The maps can change between two reads, so lines may be out of order. */
 	ranges_sort(maps->mappings);
 	maps->finished_ns = now_ns();
 }

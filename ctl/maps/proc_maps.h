@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads /proc/PID/maps in the background, as it needs the target's mmap_lock. */
 #ifndef SAMPCTL_MAPS_PROC_MAPS_H
 #define SAMPCTL_MAPS_PROC_MAPS_H
 
 #include "maps/mapping.h"
 #include "util/ranges.h"
 
-/* One reading of /proc/PID/maps, which needs the target's mmap_lock. */
+/* One reading of the file. */
 struct proc_maps {
 	struct job job;
 	u32 tgid;
 	struct binary_cache *cache;
 	struct file_root *root; /* May be NULL. */
-	/* When the address space that was meant came to an end. The tracker's. */
+	/* When the address space to be read ended. Under the tracker's lock. */
 	u64 expires_ns;
 
 	/* What the job found. */
-	GArray *mappings; /* Ranges, whose items they are. */
-	u64 opened_ns; /* Opening the file picks the address space. */
+	GArray *mappings; /* Ranges, each with its struct mapping as item. */
+	u64 opened_ns; /* The file shows the address space of this time. */
 	u64 finished_ns;
 };
 

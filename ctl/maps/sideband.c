@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads a perf ring buffer on each CPU, and delivers the events in time order. */
 #include "maps/sideband.h"
 
 #include <errno.h>
@@ -16,9 +17,10 @@
 #define MIN_RING_SIZE (64 << 10)
 #define ALL_RINGS_SIZE (8 << 20)
 /*
- * Often enough to open the files of a short-lived child. A wake-up for each
- * event would tax every creation of a thread on the machine. Without children it
- * is enough that each capture catches up.
+ * How often the rings are read when children are sampled: often enough to open
+ * the files of a short-lived child. A wake-up for each event would slow every
+ * creation of a thread on the machine. Without children it is enough to read
+ * the rings before each capture is unwound.
  */
 #define FORKS_POLL_MS 25
 #define POLL_MS 500
@@ -167,7 +169,7 @@ static void take_record(struct sideband *sideband, const u8 *data,
 		g_ptr_array_add(sideband->pending, map_event_copy(&event));
 }
 
-/* The kernel sends these along, for each thread that the machine starts. */
+/* The kernel also reports each thread that the machine starts. Skip those. */
 static bool is_irrelevant(const struct perf_event_header *record, const u8 *end)
 {
 	const struct fork_record *fork = (const void *)record;
@@ -204,8 +206,9 @@ static int compare_times(const void *left, const void *right)
 }
 
 /*
- * An event from after the rings began to be read waits for the next round, as
- * the fork or exec that led to it may be in a ring that had been passed.
+ * The rings are read one after another. An event that happens meanwhile may
+ * depend on a fork or exec in a ring that was already read, so such an event
+ * waits for the next round.
  */
 static void deliver(struct sideband *sideband)
 {
@@ -238,7 +241,10 @@ void sideband_catch_up(struct sideband *sideband, u64 time_ns)
 		deliver(sideband);
 }
 
-/* An event dies with its CPU and says nothing: only its clock stands still. */
+/*
+ * A perf event stops silently when its CPU goes offline. The only sign is that
+ * its enabled time stands still.
+ */
 static bool ring_is_alive(struct ring *ring)
 {
 	u64 before = ring->enabled_ns, values[2];

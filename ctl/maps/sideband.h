@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Tells a tracker of every fork, exec and executable mapping on the machine.
+ * These are what perf calls sideband events.
+ */
 #ifndef SAMPCTL_MAPS_SIDEBAND_H
 #define SAMPCTL_MAPS_SIDEBAND_H
 
@@ -6,9 +10,8 @@
 #include "util/error.h"
 
 /*
- * Tells a tracker of every fork, exec and executable mapping on the machine,
- * from a thread of its own. The perf events are per CPU, since those per task
- * would add to each context switch of the target.
+ * It runs on a thread of its own. The perf events are per CPU, since events per
+ * task would add to the cost of each context switch of the target.
  */
 struct sideband;
 

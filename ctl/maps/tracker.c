@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Applies forks, execs and mappings to each process's list of address spaces. */
 #include "maps/tracker.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #define MAX_BACKLOG 16384
 #define SWEEP_INTERVAL_NS NSEC_PER_SEC
 #define REREAD_INTERVAL_NS NSEC_PER_SEC
-/* A capture can be that much older than the drain that brings it. */
+/* History is kept this much longer, as a capture can be older than its drain. */
 #define GRACE_NS NSEC_PER_SEC
 
 struct process {
@@ -224,7 +225,7 @@ static struct process *follow(struct tracker *tracker, u32 tgid)
 
 		if (event->tgid != tgid)
 			continue;
-		/* The child may be gone, and only its parent tell what it had. */
+		/* The child may be gone: learn its mappings from its parent. */
 		if (event->type == MAP_EVENT_FORK && event->parent)
 			follow(tracker, event->parent);
 		apply(tracker, process, event);
@@ -302,7 +303,7 @@ static gboolean sweep_process(void *tgid, void *value, void *horizon)
 
 	if (process->gone_ns)
 		return process->gone_ns < time_ns;
-	/* The exit of a leader is not that of its process, so ask. */
+	/* A process can outlive its main thread, so test it with kill(). */
 	if (kill(GPOINTER_TO_INT(tgid), 0) && errno == ESRCH)
 		process->gone_ns = now_ns();
 	while (process->spaces->pdata[0] != space_at(process, time_ns))

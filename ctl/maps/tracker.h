@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Knows what code each followed process had mapped at any recent time. */
 #ifndef SAMPCTL_MAPS_TRACKER_H
 #define SAMPCTL_MAPS_TRACKER_H
 
 #include "maps/address_space.h"
 
 /*
- * Knows what code processes had mapped at any recent time. tracker_apply() may
- * be called from any thread, and the rest only from the resolver's. What they
- * return lasts until tracker_advance().
+ * tracker_apply() may be called from any thread, and the other functions only
+ * from the resolver's thread. What they return is valid until
+ * tracker_advance().
  */
 struct tracker;
 

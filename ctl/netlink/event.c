@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decodes the netlink messages of a drain into events. */
 #include "netlink/event.h"
 
 #include <netlink/genl/genl.h>

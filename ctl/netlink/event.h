@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The module's events, decoded into structs. */
 #ifndef SAMPCTL_NETLINK_EVENT_H
 #define SAMPCTL_NETLINK_EVENT_H
 
@@ -63,7 +64,7 @@ struct event {
 	u32 stack_size;
 	u64 interrupted_sp;
 	u32 interrupted_size; /* These bytes follow those of the stack. */
-	u32 stack_received; /* Of both. */
+	u32 stack_received; /* Bytes received so far, of both stacks. */
 	u8 stack[];
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Checks the size of each attribute, and stores it in its field. */
 #include "netlink/fields.h"
 
 #include <string.h>

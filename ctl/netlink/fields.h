@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Copies netlink attributes into the fields of a struct, by a table. */
 #ifndef SAMPCTL_NETLINK_FIELDS_H
 #define SAMPCTL_NETLINK_FIELDS_H
 
@@ -20,7 +21,7 @@ struct attr_field {
 #define NUMBER(type, member) FIELD(type, member, true)
 #define BYTES(type, member) FIELD(type, member, false)
 
-/* libnl's accessors are calls, which would be most of the cost of an event. */
+/* Inline, because calls to libnl's accessors would be most of an event's cost. */
 static inline u16 attr_type(const struct nlattr *attr)
 {
 	return attr->nla_type & NLA_TYPE_MASK;

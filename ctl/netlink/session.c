@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds the request for each command, and decodes its replies. */
 #include "netlink/session.h"
 
 #include <netlink/genl/genl.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The module's commands. The uapi header says what each field means. */
 #ifndef SAMPCTL_NETLINK_SESSION_H
 #define SAMPCTL_NETLINK_SESSION_H
 
@@ -6,8 +7,6 @@
 
 #include "netlink/event.h"
 #include "netlink/transport.h"
-
-/* The module's commands. The uapi header says what each field means. */
 
 /* A field left 0 takes the module's default. */
 struct session_request {

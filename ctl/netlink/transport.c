@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Sends requests through libnl, and receives their replies and errors. */
 #include "netlink/transport.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 #include <netlink/genl/genl.h>
 #include <string.h>
 
-/* The kernel fills no larger a buffer for a dump. */
+/* The kernel puts at most this much into one datagram of a dump. */
 #define DATAGRAM_SIZE 32768
 
 struct transport {
@@ -103,7 +104,10 @@ static bool check_error_code(const struct nlmsghdr *msg, GError **err)
 		    code == EPERM ? ": run sampctl as root, or with sudo" : "");
 }
 
-/* libnl's own loop would copy each message, and drop what check_verdict() reads. */
+/*
+ * libnl's receive loop would copy each message, and drop the extended ACK that
+ * check_error_code() reads.
+ */
 static bool receive_replies(struct transport *transport, u32 seq, reply_fn fn,
 			    void *data, GError **err)
 {

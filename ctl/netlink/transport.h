@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A generic netlink socket to the module. It knows no command. */
 #ifndef SAMPCTL_NETLINK_TRANSPORT_H
 #define SAMPCTL_NETLINK_TRANSPORT_H
 
@@ -7,7 +8,6 @@
 #include "util/error.h"
 #include "util/types.h"
 
-/* A socket to the module's family. It knows no command. */
 struct transport;
 
 typedef bool (*reply_fn)(const struct nlmsghdr *reply, void *data, GError **err);

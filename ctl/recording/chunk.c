@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Compresses chunks with zstd, and guards them with CRC-32. */
 #include "recording/chunk.h"
 
 #include <endian.h>
@@ -6,7 +7,7 @@
 #include <string.h>
 #include <zstd.h>
 
-/* The work is done while sampling, maybe on the target's CPU. */
+/* Chunks are compressed while sampling, maybe on the target's CPU: be quick. */
 #define COMPRESSION_LEVEL 1
 
 static u32 checksum(const void *data, size_t size)
@@ -38,7 +39,7 @@ void chunk_pack(GByteArray *out, const GByteArray *raw, u32 nr_records)
 
 	size = ZSTD_compress(stored, room, raw->data, raw->len,
 			     COMPRESSION_LEVEL);
-	/* Given that much room it fails only for want of memory, as GLib does. */
+	/* The buffer is big enough, so memory ran out. Abort, as GLib does. */
 	if (ZSTD_isError(size))
 		g_error("cannot compress: %s", ZSTD_getErrorName(size));
 	if (size < least) {

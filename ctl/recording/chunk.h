@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The container of a recording, as docs/recording.md describes it. */
 #ifndef SAMPCTL_RECORDING_CHUNK_H
 #define SAMPCTL_RECORDING_CHUNK_H
 
 #include <glib.h>
 
 #include "util/types.h"
-
-/* The container of a recording, as docs/recording.md describes it. */
 
 #define RECORDING_MAGIC "SAMPCTL\n"
 #define RECORDING_VERSION 1
@@ -29,8 +28,8 @@ struct chunk_header {
 #define CHUNK_MAX_STORED (2 << 20)
 
 /*
- * What a reader must hold is bounded by what it has read: a chunk expands at
- * most this much, and stores at least a byte for each record. One that would
+ * So that a small file cannot take much memory to read, a chunk expands at most
+ * this much, and stores at least a byte for each record. A chunk that would
  * compress better is padded.
  */
 #define CHUNK_MAX_RATIO 64

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Encodes and checks the fields of each record as its schema lists them. */
 #include "recording/codec.h"
 
 #include <string.h>
@@ -69,7 +70,7 @@ void record_encode(GByteArray *out, const struct record *record)
 		size_t start = size;
 
 		size += field_encode(body + size, &schema->fields[i], record);
-		/* Zeros and empty texts at the end go without saying. */
+		/* Trailing zeros and empty texts are left out. */
 		if (body[start])
 			kept = size;
 	}

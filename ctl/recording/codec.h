@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Turns records into bytes and back. */
 #ifndef SAMPCTL_RECORDING_CODEC_H
 #define SAMPCTL_RECORDING_CODEC_H
 
@@ -18,7 +19,7 @@ struct decoder {
 
 enum decoded {
 	DECODED_RECORD,
-	DECODED_UNKNOWN, /* Of a later release, and skipped. */
+	DECODED_UNKNOWN, /* A record type of a later release. It was skipped. */
 	DECODED_INVALID,
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Interns strings, objects, frames and stacks, and emits their records. */
 #include "recording/dictionary.h"
 
 #include "util/intern.h"
@@ -18,7 +19,7 @@ struct dictionary {
 	struct intern *frames;
 	struct intern *stacks;
 	struct intern *notes;
-	/* Every frame of every capture is looked up, and most were just now. */
+	/* A cache: each frame of each capture is looked up, and most repeat. */
 	struct recent_stack recent[1 << RECENT_BITS];
 };
 

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Numbers strings, objects, frames and stacks, and sends the record of each to
+ * a sink the first time that it is seen.
+ */
 #ifndef SAMPCTL_RECORDING_DICTIONARY_H
 #define SAMPCTL_RECORDING_DICTIONARY_H
 
@@ -6,10 +10,6 @@
 
 #include "recording/record.h"
 
-/*
- * Numbers strings, objects, frames and stacks, and sends the record of each to
- * a sink the first time that it is seen.
- */
 struct dictionary;
 
 struct dictionary *dictionary_create(struct sink *sink);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Checks and decodes a recording chunk by chunk, within a memory limit. */
 #include "recording/reader.h"
 
 #include <endian.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a recording from a file or a pipe. */
 #ifndef SAMPCTL_RECORDING_READER_H
 #define SAMPCTL_RECORDING_READER_H
 

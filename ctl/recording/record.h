@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The records that a recording is made of, and the sink that takes them. */
 #ifndef SAMPCTL_RECORDING_RECORD_H
 #define SAMPCTL_RECORDING_RECORD_H
 
@@ -36,7 +37,7 @@ enum stack_quality {
 	NR_STACK_QUALITIES,
 };
 
-/* The first record. Its strings stand in place. */
+/* The first record. It holds its texts themselves, not string numbers. */
 struct session_record {
 	u32 hz;
 	u32 stack_size;
@@ -142,7 +143,7 @@ enum resource_kind {
 	RESOURCE_PAGE_FAULT,
 	RESOURCE_RECLAIM,
 	RESOURCE_BLOCK_IO,
-	RESOURCE_CPU_QUOTA, /* The one kind that a runnable run has. */
+	RESOURCE_CPU_QUOTA, /* The only kind that a runnable run can wait for. */
 	RESOURCE_FREEZER,
 	NR_RESOURCE_KINDS,
 };
@@ -168,7 +169,7 @@ struct thread_ref {
 	u32 name;
 };
 
-/* How a wait ended. All zero for a run that is none, or did not end. */
+/* How a wait ended. All zero if the run is not a wait, or did not end. */
 struct wake {
 	u64 time_ns;
 	u32 kind;
@@ -239,7 +240,7 @@ struct clock_record {
 	u64 late_ticks; /* Skipped because the timer was held up. */
 	u64 shed_ticks; /* Skipped because the rate cost too much. */
 	u64 dropped_captures; /* The buffer was full. */
-	u64 missed_threads; /* Never sampled, for want of a record. */
+	u64 missed_threads; /* Never sampled: the module had no record free. */
 };
 
 /* A flight recorder kept nothing of these ticks: runs have a gap there. */
@@ -305,7 +306,7 @@ struct record {
 	};
 };
 
-/* Whatever takes records. One that can fail keeps its first error. */
+/* A consumer of records. A sink that can fail keeps its first error for later. */
 struct sink {
 	void (*put)(struct sink *sink, const struct record *record);
 };

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Describes the fields of each type of record, and their limits. */
 #ifndef SAMPCTL_RECORDING_SCHEMA_H
 #define SAMPCTL_RECORDING_SCHEMA_H
 
@@ -13,7 +14,8 @@
 
 enum field_kind {
 	FIELD_NUMBER, /* At most @limit. */
-	FIELD_OPEN_ENUM, /* A value past @limit is newer, and reads as 0. */
+	/* A value past @limit is from a later release, and reads as 0. */
+	FIELD_OPEN_ENUM,
 	FIELD_SIGNED_TIME,
 	FIELD_REFERENCE, /* 0, or the number of a record of type @limit. */
 	FIELD_REQUIRED, /* The same, but never 0. */

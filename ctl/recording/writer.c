@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Gathers encoded records into chunks, and writes each chunk whole. */
 #include "recording/writer.h"
 
 #include <errno.h>
@@ -60,7 +61,7 @@ static bool store(struct writer *w, const GByteArray *bytes)
 			    w->name);
 	w->size += bytes->len;
 
-	/* A stream must not end for want of room for its copy. */
+	/* If the temporary copy cannot be written, drop it and keep streaming. */
 	if (w->stream >= 0 && w->file >= 0 && !write_all(w->file, bytes)) {
 		close(w->file);
 		w->file = -1;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Writes a recording to a file or a pipe. */
 #ifndef SAMPCTL_RECORDING_WRITER_H
 #define SAMPCTL_RECORDING_WRITER_H
 
@@ -32,9 +33,9 @@ bool writer_flush(struct writer *writer, GError **err);
 u64 writer_size(const struct writer *writer);
 
 /*
- * A descriptor from which to read what was written, at its start: the file, or
- * a temporary copy of what went down a pipe. It stays the writer's, which must
- * be given no more records. -1 on failure.
+ * Returns a descriptor for reading back what was written, or -1. It is the
+ * file, or a temporary copy of what went down a pipe, positioned at its start.
+ * The writer still owns the descriptor, and must be given no more records.
  */
 int writer_rewind(struct writer *writer, GError **err);
 

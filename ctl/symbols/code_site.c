@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Looks up an address's rule and frames on first use, and caches them. */
 #include "symbols/code_site.h"
 
 #include "symbols/rules.h"
@@ -15,7 +16,7 @@ const struct code_site *code_site_at(struct elf_object *object, u64 addr,
 	site = g_new0(struct code_site, 1);
 	site->key = key;
 	site->rule = rules_find(object, addr, is_return);
-	/* A handler returns to the start of a trampoline that never called it. */
+	/* A signal trampoline made no call, so name its own address. */
 	if (site->rule->flags & RULE_SIGNAL)
 		flags = 0;
 	site->frames = elf_object_frames(object, addr, flags);

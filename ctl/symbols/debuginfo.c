@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds an object's debug files, and makes their DWARF safe for libdw to read. */
 #include "symbols/debuginfo.h"
 
 #include <fnmatch.h>
@@ -88,7 +89,7 @@ static bool inflate_needed_sections(struct elf_file *file)
 	return true;
 }
 
-/* libdw would read on past a last string that has no end. */
+/* libdw would read past a section whose last string has no NUL, so check. */
 static bool strings_are_ended(const struct elf_file *file)
 {
 	Elf_Scn *section = NULL;

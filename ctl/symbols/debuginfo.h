@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The DWARF and the symbols of an object, with those of its debug files. */
 #ifndef SAMPCTL_SYMBOLS_DEBUGINFO_H
 #define SAMPCTL_SYMBOLS_DEBUGINFO_H
 
@@ -6,7 +7,6 @@
 #include "files/search_path.h"
 #include "util/ranges.h"
 
-/* All that an object and its separate debug files say about its addresses. */
 struct debuginfo {
 	struct elf_file *file; /* The object itself, not owned. */
 	struct elf_file *separate;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Names addresses from DWARF, Go's table, the PLT or the symbol tables. */
 #include "symbols/elf_object.h"
 
 #include "elf/demangle.h"
@@ -16,7 +17,10 @@ static void site_free(void *data)
 	g_free(site);
 }
 
-/* Whoever wrote the file chose its paths, and so did whoever runs it. */
+/*
+ * The paths in a file come from its owner, and the process chose the file. So
+ * open them as the process's user or, if that is root, as the file's owner.
+ */
 static uid_t least_trusted(const struct elf_file *file,
 			   const struct file_root *root)
 {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* An executable, a library or the vDSO, loaded for naming and unwinding. */
 #ifndef SAMPCTL_SYMBOLS_ELF_OBJECT_H
 #define SAMPCTL_SYMBOLS_ELF_OBJECT_H
 
@@ -7,8 +8,8 @@
 #include "unwind/rule.h"
 
 /*
- * An executable, a library or the vDSO. Its addresses are those of the ELF file,
- * which addr2line takes, and which a frame records as its offset.
+ * Its addresses are those of the ELF file, which addr2line takes, and which a
+ * frame records as its offset.
  */
 struct elf_object {
 	struct frame_builder *builder;
@@ -22,11 +23,11 @@ struct elf_object {
 	struct plt *plt;
 	Dwarf_CFI *eh_frame;
 	GHashTable *sites;
-	GHashTable *return_sites; /* Verdicts on addresses that may be junk. */
-	bool expects_gaps; /* No package would name all of it. */
+	GHashTable *return_sites; /* The results of is_return_site(). */
+	bool expects_gaps; /* Make no note of missing symbols. */
 };
 
-/* All that is needed of one address, found once. */
+/* What is known of one address. See code_site_at(). */
 struct code_site {
 	u64 key;
 	struct rule *rule;
@@ -39,7 +40,7 @@ struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
 				     struct file_root *root);
 void elf_object_destroy(struct elf_object *object);
 
-/* Only the names. They are to be freed. */
+/* The frames of @addr, to be freed. Unlike code_site_at(), finds no rule. */
 struct frames *elf_object_frames(struct elf_object *object, u64 addr, u32 flags);
 
 char *elf_object_variable(struct elf_object *object, u64 addr);

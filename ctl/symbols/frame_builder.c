@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adds frames to the dictionary, and caches the source files that they quote. */
 #include "symbols/frame_builder.h"
 
 #include <unistd.h>

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turns source locations into the frames of a recording, with their source
+ * text.
+ */
 #ifndef SAMPCTL_SYMBOLS_FRAME_BUILDER_H
 #define SAMPCTL_SYMBOLS_FRAME_BUILDER_H
 
@@ -7,7 +11,6 @@
 #include "recording/dictionary.h"
 #include "symbols/options.h"
 
-/* Makes frames out of places, and quotes their source. */
 struct frame_builder {
 	struct dictionary *dict;
 	struct search_path *search_path;
@@ -15,7 +18,7 @@ struct frame_builder {
 	u64 sources_size;
 };
 
-/* An object as the frames in it know it. */
+/* What building a frame needs to know of its object. */
 struct object_ref {
 	u32 id; /* In the dictionary. */
 	struct lookup_context context;
@@ -36,7 +39,7 @@ DEFINE_DESTROY(frame_builder)
 u32 frame_builder_object(struct frame_builder *builder, enum object_kind kind,
 			 const char *path, const char *build_id);
 
-/* Returns a frame for each of @places, or one without a name; to be freed. */
+/* Returns, to be freed, a frame for each of @locations, or one unnamed frame. */
 struct frames *frame_builder_frames(struct frame_builder *builder,
 				    const struct object_ref *ref, u64 offset,
 				    u32 flags, const GArray *locations);

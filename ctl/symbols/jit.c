@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Rereads a process's perf map as needed, and notes why a name is missing. */
 #include "symbols/jit.h"
 
 #include "symbols/perfmap.h"

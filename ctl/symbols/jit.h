@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Names the JIT-compiled code of one process. */
 #ifndef SAMPCTL_SYMBOLS_JIT_H
 #define SAMPCTL_SYMBOLS_JIT_H
 
 #include "symbols/frame_builder.h"
 
-/* Names the code that one process has made for itself. */
 struct jit;
 
-/* @origin may be NULL. */
+/* @root may be NULL. */
 struct jit *jit_create(struct frame_builder *builder, struct file_root *root,
 		       u32 tgid);
 void jit_destroy(struct jit *jit);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses --symfs, --vmlinux and --debuginfod. */
 #include "symbols/options.h"
 
 enum {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The command-line options that say where to find symbols. */
 #ifndef SAMPCTL_SYMBOLS_OPTIONS_H
 #define SAMPCTL_SYMBOLS_OPTIONS_H
 

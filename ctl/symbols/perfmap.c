@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses a perf map as it grows, into a tree of ranges. */
 #include "symbols/perfmap.h"
 
 #include <string.h>
@@ -21,8 +22,8 @@ struct perf_map {
 	GTree *entries; /* They never overlap. */
 	bool full;
 	bool in_long_line;
-	off_t offset; /* Of the first byte not yet taken. */
-	char tail[TAIL_SIZE]; /* The bytes before it. */
+	off_t offset; /* Of the first byte not yet parsed. */
+	char tail[TAIL_SIZE]; /* The bytes before @offset, to detect a rewrite. */
 };
 
 /* Ranges that overlap are equal, so that a search finds any one of them. */
@@ -150,7 +151,7 @@ static void read_new_lines(struct perf_map *map, int fd, const struct stat *st)
 		map->offset += taken;
 		if (taken)
 			continue;
-		/* A last line that stays without its newline is whole after all. */
+		/* The file has stopped changing, so its last line is complete. */
 		if (got > 0 && !map->in_long_line && st->st_mtime < time(NULL) - 1)
 			parse_line(map, block, got);
 		break;
@@ -168,11 +169,11 @@ enum perf_map_state perf_map_update(struct perf_map *map,
 	fd = open_interruptible(root, path, root->uid, FILE_ROOT_NO_SYMLINK, &st);
 	if (fd < 0)
 		return PERF_MAP_MISSING;
-	/* Anyone can write to /tmp. */
+	/* Anyone can write to /tmp: refuse hard links and other users' files. */
 	if ((st.st_uid && st.st_uid != root->uid) || st.st_nlink > 1) {
 		state = PERF_MAP_MISSING;
 	} else if (st.st_size > MAX_PERF_MAP_SIZE) {
-		/* What was read may since have been replaced. */
+		/* The unread part may replace the entries, so drop them. */
 		g_tree_remove_all(map->entries);
 		state = PERF_MAP_TOO_LARGE;
 	} else {

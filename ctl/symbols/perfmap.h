@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads the names that a JIT compiler gives its code in /tmp/perf-PID.map. */
 #ifndef SAMPCTL_SYMBOLS_PERFMAP_H
 #define SAMPCTL_SYMBOLS_PERFMAP_H
 
@@ -8,10 +9,7 @@
 #define MAX_PERF_MAP_SIZE (256 << 20)
 #define MAX_PERF_MAP_ENTRIES 300000
 
-/*
- * The names that a JIT compiler gives its code in /tmp/perf-PID.map. Each line
- * is "START SIZE NAME", in hexadecimal, and replaces what it overlaps.
- */
+/* A line is "START SIZE NAME", in hexadecimal, and replaces what it overlaps. */
 struct perf_map;
 
 enum perf_map_state {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Sets up the tracking of mappings and the user and kernel resolvers. */
 #include "symbols/resolver.h"
 
 #include <sys/resource.h>

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turns the registers, stack bytes and kernel addresses of a capture into
+ * numbered stacks of named frames.
+ */
 #ifndef SAMPCTL_SYMBOLS_RESOLVER_H
 #define SAMPCTL_SYMBOLS_RESOLVER_H
 
@@ -8,9 +12,9 @@
 #include "util/error.h"
 
 /*
- * Turns the raw facts of a capture into numbered stacks. It follows the
- * mappings of processes from its creation on, and is used from one thread.
- * Times are CLOCK_MONOTONIC; ids are those of sampctl's PID namespace.
+ * A resolver follows the mappings of processes from its creation on, and is
+ * used from one thread. Times are CLOCK_MONOTONIC; ids are those of sampctl's
+ * PID namespace.
  */
 struct resolver;
 
@@ -22,15 +26,17 @@ void resolver_destroy(struct resolver *resolver);
 DEFINE_DESTROY(resolver)
 
 /*
- * Takes hold of a process's mappings and files while it lives, without
- * waiting. Any other process is looked at when a capture first names it.
+ * Starts to read a process's mappings and open its files while it lives,
+ * without waiting. Any other process is read when a capture first names it.
  */
 void resolver_expect(struct resolver *resolver, u32 tgid);
 
-/* No capture older than @time_ns will come, so its history can go. */
+/*
+ * Promises that no capture older than @time_ns will come, to free old mappings.
+ */
 void resolver_advance(struct resolver *resolver, u64 time_ns);
 
-/* Innermost first. Only an @exact first address is no return address. */
+/* @addrs are return addresses, innermost first. If @exact, the first is a PC. */
 u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
 			  size_t count, bool exact);
 

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Tries trampolines, tables, the PLT, the machine code, then the frame pointer.
+ */
 #include "symbols/rules.h"
 
 #include "elf/gotable.h"
@@ -65,7 +68,7 @@ static bool is_pc_thunk(struct elf_object *object, u64 addr)
 				   code[2] == 0x24 && code[3] == 0xc3);
 }
 
-/* The dynamic linker's has no symbol, and runs the libraries' constructors. */
+/* The dynamic linker's entry code has no symbol, yet calls constructors. */
 static bool is_entry_code(struct elf_object *object, u64 addr, bool is_return)
 {
 	const struct code code = { read_code, object };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Resolves frames again, and renumbers the records that refer to them. */
 #include "symbols/symbolizer.h"
 
 #include "recording/schema.h"
@@ -33,7 +34,8 @@ struct symbolizer {
 	/* By old number. Only strings, objects and stacks have new ones. */
 	GArray *numbers[NR_RECORD_TYPES];
 	GArray *frames;
-	GByteArray *stack_replaced; /* Its innermost frame was. */
+	/* Whether its innermost frame was replaced. */
+	GByteArray *stack_replaced;
 	GHashTable *found; /* By new number. */
 };
 
@@ -68,7 +70,7 @@ static void renumber(const struct symbolizer *s, struct record *record)
 	}
 }
 
-/* A perf map has no build ID, so only one that the user points at is believed. */
+/* No build ID proves a perf map right, so take one only from --symfs. */
 static struct perf_map *find_perf_map(const struct search_path *search_path,
 				      const char *path)
 {
@@ -197,7 +199,7 @@ static u32 take_stack(struct symbolizer *s, const struct stack_record *old,
 			    stack_with_frames(s->dict, caller, frame->frames);
 }
 
-/* If an object that was found still lacks symbols, it says so itself. */
+/* Drops the old notes of an object that was found: it makes its own anew. */
 static void take_note(struct symbolizer *s, const struct note_record *note)
 {
 	const struct local_files *found = note->object ? find(s, note->object) :
@@ -241,7 +243,7 @@ static void put(struct sink *sink, const struct record *old)
 	g_array_append_val(s->numbers[record.type], number);
 }
 
-/* Number 0 stands for itself. */
+/* Number 0 means none, in the old numbering as in the new. */
 static GArray *table_create(size_t element_size)
 {
 	return g_array_set_size(g_array_new(FALSE, TRUE, element_size), 1);

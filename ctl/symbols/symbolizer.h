@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Copies a recording, and names the frames that lack names from this machine's
+ * files of the same builds.
+ */
 #ifndef SAMPCTL_SYMBOLS_SYMBOLIZER_H
 #define SAMPCTL_SYMBOLS_SYMBOLIZER_H
 
@@ -6,16 +10,12 @@
 #include "symbols/options.h"
 #include "util/error.h"
 
-/*
- * Passes a recording on with names for the frames that lack them, from the files
- * of the same builds that this machine has.
- */
 struct symbolizer;
 
 struct symbolizer_totals {
 	u32 frames;
 	u32 improved; /* Got a name, or a line. */
-	u32 unnamed; /* Still. */
+	u32 unnamed; /* Still without a name. */
 };
 
 struct symbolizer *symbolizer_create(const struct symbol_options *options,

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The registers and stack bytes of a thread's user mode, as they were copied. */
 #ifndef SAMPCTL_SYMBOLS_USER_CAPTURE_H
 #define SAMPCTL_SYMBOLS_USER_CAPTURE_H
 

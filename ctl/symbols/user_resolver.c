@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Drives the unwinder, and finds the mapping, object and frames of each
+ * address.
+ */
 #include "symbols/user_resolver.h"
 
 #include "elf/segments.h"
@@ -9,7 +13,7 @@
 
 #define PC_CACHE_BITS 12
 
-/* What an address led to lately, in one version of a space. */
+/* A cached lookup of an address, valid for one version of an address space. */
 struct cached_pc {
 	u64 pc;
 	u64 version;
@@ -64,7 +68,9 @@ static void await_proc_maps(struct user_resolver *user, struct proc_maps *maps)
 {
 	if (!maps)
 		return;
-	/* Only the events up to its end can tell if it saw the right program. */
+	/*
+	 * An exec may have raced with the reading: apply the events up to then.
+	 */
 	if (job_wait(&maps->job))
 		catch_up(user, maps->finished_ns);
 	else
@@ -145,7 +151,7 @@ static const struct rule *visit_generated(struct walk *walk, u64 pc, u32 flags)
 	struct address_space *space = walk->space;
 
 	if (!space->jit.data) {
-		/* That of the space may be inherited, and have the parent's id. */
+		/* The space's root may be inherited, with the parent's id. */
 		struct file_root *root = file_root_of_thread(capture->tid);
 		struct jit *jit = jit_create(walk->user->builder,
 					     root ?: space->root, capture->tgid);
@@ -157,7 +163,7 @@ static const struct rule *visit_generated(struct walk *walk, u64 pc, u32 flags)
 						capture->time_ns));
 }
 
-/* Its code may keep no frame pointer, so the stack ends here. */
+/* The file's code may keep no frame pointer, so the stack ends here. */
 static void visit_unopened(struct walk *walk, struct mapping *mapping,
 			   u64 offset, u32 flags)
 {
@@ -210,7 +216,7 @@ static struct mapping *find_mapping(struct walk *walk, u64 addr, enum pc_kind ki
 	struct mapping *mapping =
 		tracker_find(tracker, walk->space, addr, time_ns);
 
-	/* Any other address could be junk, but the thread was running this one. */
+	/* Reread the maps only for the PC: any other address could be garbage. */
 	if (mapping || kind != PC_FIRST || (maps && !job_done(&maps->job)))
 		return mapping;
 	await_proc_maps(walk->user, tracker_reread_maps(tracker, walk->space));
@@ -291,7 +297,7 @@ u32 user_resolver_stack(struct user_resolver *user,
 	return stack;
 }
 
-/* Data is not mapped as code, but lies at a known distance from some. */
+/* Only code mappings are tracked: find data from the nearest one below it. */
 char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
 			     u64 addr)
 {

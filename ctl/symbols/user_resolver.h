@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Unwinds and names user stacks, and names user variables. */
 #ifndef SAMPCTL_SYMBOLS_USER_RESOLVER_H
 #define SAMPCTL_SYMBOLS_USER_RESOLVER_H
 
@@ -6,10 +7,9 @@
 #include "symbols/frame_builder.h"
 #include "symbols/user_capture.h"
 
-/* Unwinds and names user stacks. */
 struct user_resolver;
 
-/* Without @sideband, the caller feeds @tracker. Takes over none of the three. */
+/* If @sideband is NULL, the caller feeds @tracker. The caller owns all three. */
 struct user_resolver *user_resolver_create(struct frame_builder *builder,
 					   struct tracker *tracker,
 					   struct sideband *sideband);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The register layouts of x86-64, i386 and arm64. */
 #include "unwind/arch.h"
 
 #include <elf.h>
@@ -34,7 +35,7 @@ const struct arch arch_arm64 = {
 	.fp = 29,
 	.pc = 32,
 	.ra = 30,
-	/* Pointer authentication signs the bits above these. */
+	/* Pointer authentication puts a signature in the higher bits. */
 	.code_mask = (UINT64_C(1) << 48) - 1,
 };
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the unwinder needs to know of each architecture's registers. */
 #ifndef SAMPCTL_UNWIND_ARCH_H
 #define SAMPCTL_UNWIND_ARCH_H
 

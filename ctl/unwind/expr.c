@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A stack machine for DWARF expressions. */
 #include "unwind/expr.h"
 
 #include <dwarf.h>
@@ -160,7 +161,7 @@ static void execute(struct evaluation *e, const Dwarf_Op *op)
 	}
 }
 
-/* A branch counts bytes from its own end. */
+/* A branch's distance is in bytes, from the end of the branch itself. */
 static size_t branch_target(const Dwarf_Op *ops, size_t count,
 			    const Dwarf_Op *branch)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Makes rules from DWARF CFI, frame pointers and signal trampolines. */
 #include "unwind/rule.h"
 
 #include <dwarf.h>
@@ -142,7 +143,7 @@ enum recovery {
 static enum recovery read_register(const struct arch *arch, Dwarf_Frame *frame,
 				   u8 reg, struct value *value)
 {
-	/* libdw spells the rules that are no expressions in this array. */
+	/* libdw writes a simple rule into this array, as an expression. */
 	Dwarf_Op simple[3], *ops;
 	size_t count;
 
@@ -201,8 +202,9 @@ struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr)
 			break;
 		case RECOVERY_UNDEFINED:
 			/*
-			 * Any other register stays: libdw says this of all
-			 * that a function leaves alone, even of rbx.
+			 * libdw calls every register that a function leaves
+			 * alone undefined, even rbx. So keep the value, and
+			 * believe "undefined" only of the return address.
 			 */
 			if (reg == ra)
 				rule->flags |= RULE_OUTERMOST;

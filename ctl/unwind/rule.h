@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Unwind rules: how to get from a frame's registers to those of its caller. */
 #ifndef SAMPCTL_UNWIND_RULE_H
 #define SAMPCTL_UNWIND_RULE_H
 
@@ -25,26 +26,26 @@ struct saved_reg {
 
 enum rule_flags {
 	RULE_OUTERMOST = 1 << 0, /* The thread's entry: there is no caller. */
-	RULE_DEAD_END = 1 << 1, /* There is one, but it cannot be found. */
+	RULE_DEAD_END = 1 << 1, /* The caller cannot be found. */
 	RULE_SIGNAL = 1 << 2, /* The caller was interrupted, and made no call. */
-	RULE_INFERRED = 1 << 3, /* No table says so: check what it yields. */
+	RULE_INFERRED = 1 << 3, /* A guess: check the resulting address. */
 	RULE_LOSES_SP = 1 << 4, /* The caller's SP is at or above the CFA. */
 	RULE_SWITCHES = 1 << 5, /* The caller may be on another stack. */
 	RULE_CLONES = 1 << 6, /* The thread is new if the result register is 0. */
 };
 
 /*
- * How to get from the registers at one address to those of the caller. Unless
- * they are listed, the stack pointer becomes the CFA and other registers stay.
- * Rules are freed with g_free().
+ * The CFA (canonical frame address) is the caller's stack pointer, unless
+ * @saved says otherwise. Any other register that is not in @saved keeps its
+ * value. Rules are freed with g_free().
  */
 struct rule {
 	u8 flags;
-	u8 ra; /* The caller's register that has the address to go on at. */
+	u8 ra; /* The register that holds the return address. */
 	u8 nr_saved;
-	bool irregular; /* Unless so, all are saved at most @depth below the CFA. */
+	bool irregular; /* If false, all are saved within @depth below the CFA. */
 	u32 depth;
-	/* With RULE_SWITCHES: the thread's entry function, from this address. */
+	/* With RULE_SWITCHES: the thread's entry function, relative to the PC. */
 	s32 entry_distance;
 	u32 entry_size;
 	struct value cfa;

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Follows the paths through a function, and tracks what they do to rsp and rbp.
+ */
 #include "unwind/scan.h"
 
 #include <glib.h>
@@ -23,7 +26,7 @@ struct code_reader {
 struct code_path {
 	u64 addr;
 	struct stack_state state;
-	struct stack_value sp_at_call; /* At the latest one. */
+	struct stack_value sp_at_call; /* rsp at the latest call. */
 };
 
 /* Looks for @target, or for a return if that is 0. */
@@ -32,7 +35,7 @@ struct path_search {
 	u64 target;
 	int *budget;
 	GHashTable *seen;
-	GQueue paths; /* Those that pass the fewest calls come first. */
+	GQueue paths; /* Those with the fewest calls come first. */
 };
 
 static void reader_init(struct code_reader *reader, const struct code *code)
@@ -125,7 +128,7 @@ bool scan_runs_on(const struct arch *arch, const struct code *code, u64 from,
 	return from == to;
 }
 
-/* A jump through the GOT is a tail call, and so as good as a return. */
+/* Whether @insn leaves the function. A jump through the GOT is a tail call. */
 static bool leaves(const struct instruction *insn)
 {
 	const ZydisDecodedOperand *where = &insn->operands[0];
@@ -137,8 +140,9 @@ static bool leaves(const struct instruction *insn)
 }
 
 /*
- * Past a call that never returns, a path runs on into the next function. That
- * shows at its return: the stack was aligned for the call, so it is a word off.
+ * After a call that never returns, a path falls into the next function, and
+ * would end at that function's return. Reject such a path by its rsp: the stack
+ * was aligned for the call, so at the false return it is off by one word.
  */
 static bool is_true_return(const struct code_path *path)
 {
@@ -182,7 +186,7 @@ static bool branch(struct path_search *search, struct code_path *path,
 	return category != ZYDIS_CATEGORY_UNCOND_BR && !is_trap(insn);
 }
 
-/* Returns whether @path has come to what is looked for. */
+/* Returns whether @path reaches the search's target. */
 static bool walk(struct path_search *search, struct code_path *path)
 {
 	struct instruction insn;
@@ -256,7 +260,7 @@ static struct rule *from_prologue(struct code_reader *reader, u64 start,
 			state->fp_pushed_at.offset - 8);
 }
 
-/* What it will undo on the way to a return. */
+/* What the function will undo on the way from @addr to a return. */
 static struct rule *from_epilogue(struct code_reader *reader, u64 addr,
 				  bool is_return)
 {
@@ -276,9 +280,9 @@ static struct rule *from_epilogue(struct code_reader *reader, u64 addr,
 }
 
 /*
- * For a function that has no symbol and never returns. It starts at the nearest
- * multiple of @step that can follow another function, and from which the stack
- * comes to be aligned for the call.
+ * For a function that has no symbol and never returns. Guesses its start: the
+ * nearest multiple of @step that comes after a possible end of a function, and
+ * from which the path to @addr leaves the stack aligned for a call.
  */
 static struct rule *from_nearest_prologue(struct code_reader *reader, u64 addr,
 					  u64 step)
@@ -327,8 +331,9 @@ static bool is_syscall(const struct instruction *insn)
 }
 
 /*
- * Where a thread waits for its first turn on a CPU. The parent comes here too,
- * so the code tests the result, and the child then clears its frame pointer.
+ * Whether @addr is just after the clone system call, where a new thread waits
+ * for its first turn on a CPU. Parent and child both return there, so the code
+ * tests the result, and the child then clears its frame pointer.
  */
 static bool follows_clone(struct code_reader *reader, u64 addr)
 {

@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Infers rules from x86-64 machine code, for code that has neither CFI nor a
+ * frame pointer: musl, and much assembly.
+ */
 #ifndef SAMPCTL_UNWIND_SCAN_H
 #define SAMPCTL_UNWIND_SCAN_H
 
 #include "unwind/rule.h"
 
-/*
- * Infers rules from x86-64 machine code, for what has neither CFI nor a frame
- * pointer: musl, and much assembly. It follows the paths through a function and
- * keeps track of what they do to rsp and rbp.
- */
+/* Access to the machine code. */
 struct code {
 	/* Returns how many bytes there were. */
 	size_t (*read)(void *data, u64 addr, void *buffer, size_t size);
 	void *data;
 };
 
-/* @start is that of the function, or 0. Returns NULL if nothing is certain. */
+/* @start is the function's address, or 0. Returns NULL if no rule is certain. */
 struct rule *scan_rule(const struct code *code, u64 start, u64 addr,
 		       bool is_return);
 

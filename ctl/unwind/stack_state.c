@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Applies each kind of instruction to the tracked rsp and rbp. */
 #include "unwind/stack_state.h"
 
 static const struct stack_value unknown;

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Tracks rsp and rbp along a path of x86-64 instructions, relative to the
+ * values that they had at the start of the path.
+ */
 #ifndef SAMPCTL_UNWIND_STACK_STATE_H
 #define SAMPCTL_UNWIND_STACK_STATE_H
 
@@ -6,15 +10,13 @@
 
 #include "util/types.h"
 
-/* What x86-64 instructions do to the stack, in terms of where a walk began. */
-
 enum stack_base {
 	BASE_UNKNOWN,
 	BASE_SP,
 	BASE_FP,
 };
 
-/* The first value of rsp or rbp, plus an offset. */
+/* The starting value of rsp or rbp, plus an offset. */
 struct stack_value {
 	enum stack_base base;
 	s64 offset;
@@ -23,7 +25,7 @@ struct stack_value {
 struct stack_state {
 	struct stack_value sp;
 	struct stack_value fp;
-	struct stack_value fp_pushed_at; /* Where the first rbp has been put. */
+	struct stack_value fp_pushed_at; /* Where the starting rbp was saved. */
 	struct stack_value fp_popped_from; /* Where rbp came from, if it is unknown. */
 };
 
@@ -37,7 +39,7 @@ struct instruction {
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 };
 
-/* A call is taken to return, and so has no effect. */
+/* A call is assumed to return, and so changes nothing. */
 void stack_state_apply(struct stack_state *state, const struct instruction *insn);
 
 /* False if either is unknown. */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Applies one rule after another, and says why the walk ended. */
 #include "unwind/unwind.h"
 
 #include "unwind/expr.h"
 
-/* Only a signal frame can lead down the stack, and so round in a circle. */
+/* A signal frame may lower the stack pointer, so a walk through them can loop. */
 #define MAX_SIGNAL_FRAMES 64
 #define MAX_FRAME_SIZE (1 << 20)
 #define MAX_WORDS_TO_ENTRY 32
@@ -29,12 +30,15 @@ static bool recover(struct unwind_state *state, const struct saved_reg *saved,
 	if (*result >= state->stack_start)
 		return stack_read_word(state, *result, result);
 
-	/* Compilers do not describe the pops of an epilogue. */
+	/*
+	 * The slot is below the stack pointer: an epilogue has already popped
+	 * the register, which compilers leave out of the CFI.
+	 */
 	*result = state->regs[saved->reg];
 	return saved->reg != state->arch->pc;
 }
 
-/* Without SP: the frame pointer points at the slot that saves the caller's. */
+/* For when SP is unknown: the frame pointer points at its own saved slot. */
 static bool cfa_from_frame_record(const struct unwind_state *state,
 				  const struct rule *rule, u64 *cfa)
 {
@@ -63,7 +67,7 @@ static bool restore(struct unwind_state *state, const struct rule *rule, u64 cfa
 	return true;
 }
 
-/* The same for nearly every frame, with one check of the bounds. */
+/* A fast restore() for nearly every frame, with one check of the bounds. */
 static bool restore_regular(struct unwind_state *state, const struct rule *rule,
 			    u64 cfa)
 {
@@ -98,8 +102,10 @@ static bool step(struct unwind_state *state, const struct rule *rule, bool sp_lo
 }
 
 /*
- * Go runs a goroutine's errands on the thread's own stack, just below the frames
- * that began the thread. The goroutine's stack was not copied, but those were.
+ * Go runs some runtime calls of a goroutine on the thread's own stack, just
+ * below the frames that began the thread. The goroutine's stack was not copied,
+ * so skip it: search the copy for a return address in the thread's entry
+ * function.
  */
 static bool step_to_entry(struct unwind_state *state, const struct rule *rule)
 {
@@ -121,8 +127,8 @@ static bool step_to_entry(struct unwind_state *state, const struct rule *rule)
 }
 
 /*
- * Junk in a frame pointer and a jump to another stack also lead past the end
- * of the copy, but no --stack-size would help.
+ * A bad frame pointer or a switch of stacks also leads past the end of the
+ * copy. Do not report those as capped, since no --stack-size would help.
  */
 static enum stack_quality why_stopped(const struct unwind_state *state,
 				      const struct rule *rule)

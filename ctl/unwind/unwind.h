@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Walks a copied user stack from frame to frame. */
 #ifndef SAMPCTL_UNWIND_UNWIND_H
 #define SAMPCTL_UNWIND_UNWIND_H
 
@@ -13,12 +14,12 @@ enum pc_kind {
 	PC_INFERRED, /* A return address, if an inferred rule is right. */
 };
 
-/* Takes a frame and returns its rule, or NULL if @pc cannot be one. */
+/* Called for each frame. Returns its rule, or NULL to end the walk. */
 typedef const struct rule *(*unwind_visit)(void *data, u64 pc, enum pc_kind kind);
 
 /*
- * Visits the frames of @m, innermost first. Returns STACK_CAPPED if a longer
- * copy of the stack could have led further.
+ * Visits the frames of @state, innermost first. Returns STACK_CAPPED if a
+ * longer copy of the stack could have led further.
  */
 enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 			  void *data);

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The registers of one frame, and the copy of the stack, which is the only
+ * memory that the unwinder can read.
+ */
 #ifndef SAMPCTL_UNWIND_UNWIND_STATE_H
 #define SAMPCTL_UNWIND_UNWIND_STATE_H
 
@@ -6,14 +10,13 @@
 
 #include "unwind/arch.h"
 
-/* The registers of one frame, and the only memory that there is to read. */
 struct unwind_state {
 	const struct arch *arch;
 	u64 regs[MAX_REGS];
 	const u8 *stack;
 	u64 stack_start;
 	size_t stack_size;
-	/* The copy goes on with another stack, to which a signal frame may lead. */
+	/* After the copy of a signal stack comes that of the interrupted one. */
 	u64 interrupted_sp;
 	size_t interrupted_size;
 	bool overran; /* A read went past the end of the stack's copy. */

@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Data that a user of a struct stores in it, to be freed with the struct. The
+ * struct's own code need not know the type of the data.
+ */
 #ifndef SAMPCTL_UTIL_ATTACHMENT_H
 #define SAMPCTL_UTIL_ATTACHMENT_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads clocks in nanoseconds. */
 #ifndef SAMPCTL_UTIL_CLOCK_H
 #define SAMPCTL_UTIL_CLOCK_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Detaches by forking, while the parent waits to hear of success. */
 #include "util/detach.h"
 
 #include <fcntl.h>

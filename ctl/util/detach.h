@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Moves sampctl into the background. */
 #ifndef SAMPCTL_UTIL_DETACH_H
 #define SAMPCTL_UTIL_DETACH_H
 
 #include "util/error.h"
 
 /*
- * Goes on in a new process. The first one lingers until detach_finish(), or else
- * exits as the new one does, so that a failure to start still reaches the caller.
- * Returns a descriptor for detach_finish(), or -1.
+ * Forks, and returns in the child. The parent waits until the child calls
+ * detach_finish(), or else exits with the child's status, so that the shell
+ * learns of a failure to start. Returns a descriptor for detach_finish(), or
+ * -1.
  */
 int detach_begin(GError **err);
 
-/* Lets go of the caller and of its standard streams. */
+/* Lets the parent exit, and gives up its standard streams. */
 void detach_finish(int fd);
 
 #endif

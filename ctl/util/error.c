@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds errors, and prints messages to standard error. */
 #include "util/error.h"
 
 #include <stdarg.h>
@@ -38,7 +39,7 @@ bool fail_usage(GError **err, const char *fmt, ...)
 	return false;
 }
 
-/* Messages quote paths and names that the target chose. */
+/* A message may quote a path or name that the target chose, so escape it. */
 static void print_line(const char *prefix, const char *message)
 {
 	g_autofree char *text = text_printable(message);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Errors, warnings and exit statuses. */
 #ifndef SAMPCTL_UTIL_ERROR_H
 #define SAMPCTL_UTIL_ERROR_H
 

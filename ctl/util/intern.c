@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps interned entries in blocks that never move, indexed by a GHashTable. */
 #include "util/intern.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ struct slot {
 struct intern {
 	GHashTable *index;
 	GPtrArray *slots;
-	GPtrArray *blocks; /* Where the slots are. */
+	GPtrArray *blocks; /* The memory that holds the slots. */
 	char *spare; /* Room for @nr_spare more, in the last block. */
 	u32 nr_spare;
 	u32 key_size;

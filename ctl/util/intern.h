@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A hash table that gives each distinct key a small number. */
 #ifndef SAMPCTL_UTIL_INTERN_H
 #define SAMPCTL_UTIL_INTERN_H
 
@@ -14,7 +15,7 @@
  */
 struct intern;
 
-/* An @entry_size of 0 is that of the key. */
+/* An @entry_size of 0 means that an entry is only its key. */
 struct intern *intern_create(size_t key_size, size_t entry_size);
 void intern_destroy(struct intern *table);
 DEFINE_DESTROY(intern)
@@ -34,7 +35,10 @@ static inline void *intern_entry(struct intern *table, const void *key)
 	return intern_at(table, intern_add(table, key));
 }
 
-/* The entries, still the table's. As ever, @compare gets their addresses. */
+/*
+ * Returns the entries, which the table still owns, in order. @compare gets
+ * pointers to the array's elements, as with g_ptr_array_sort().
+ */
 GPtrArray *intern_sorted(const struct intern *table, GCompareFunc compare);
 
 #endif

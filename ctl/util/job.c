@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Runs jobs on GLib thread pools, and tells stuck from slow by CPU time. */
 #include "util/job.h"
 
 #include <pthread.h>
@@ -52,7 +53,10 @@ static void work(void *data, void *unused G_GNUC_UNUSED)
 	job_put(job);
 }
 
-/* GLib starts a thread of its own here, which takes on the caller's mask. */
+/*
+ * GLib starts a helper thread here, which inherits the caller's signal mask.
+ * Block all signals meanwhile, or that thread could take one.
+ */
 static void *create_pool(void *workers)
 {
 	GThreadPool *pool;
@@ -99,7 +103,7 @@ bool job_wait(struct job *job)
 	if (job_done(job) || job->given_up)
 		return job_done(job);
 
-	/* On a busy machine, a job that is slow is not one that is stuck. */
+	/* A job may just be slow: keep waiting while it uses CPU time. */
 	g_mutex_lock(&job_lock);
 	for (int second = 1; second <= MAX_RUNNING_SECONDS; second++) {
 		u64 before = cpu_time(job);

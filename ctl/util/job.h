@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Runs work that may block for ever on other threads, and waits for it. */
 #ifndef SAMPCTL_UTIL_JOB_H
 #define SAMPCTL_UTIL_JOB_H
 
@@ -9,9 +10,9 @@
 #include "util/types.h"
 
 /*
- * Work that may never end, since it needs a lock or a file system of the target.
- * It is done on another thread, which nobody joins. A job is the first member
- * of a GLib atomic box, so that whoever is last frees it.
+ * A job may never end, since it needs a lock or a file system of the target, so
+ * nobody joins its thread. A job is the first member of a GLib atomic
+ * reference-counted box: the last job_put() frees the whole box.
  */
 struct job {
 	void (*run)(struct job *job);
@@ -19,7 +20,7 @@ struct job {
 	int done; /* Atomic. Once it is set, the results can be read. */
 	bool started; /* Under job_lock, as is @cpu_clock. */
 	clockid_t cpu_clock;
-	bool given_up; /* The waiter's. */
+	bool given_up; /* Used only by the thread that waits. */
 };
 
 void job_start(struct job *job);
@@ -38,8 +39,9 @@ static inline bool job_done(struct job *job)
 bool job_wait(struct job *job);
 
 /*
- * Starts the job, ahead of any that are stuck, and waits for as long as it takes.
- * Only if jobs_interrupt() comes meanwhile does it give up as job_wait() does.
+ * Starts the job on a thread that no job_start() job can hold up, and waits
+ * without a time limit. If jobs_interrupt() is called meanwhile, goes on as
+ * job_wait() does.
  */
 bool job_run_interruptible(struct job *job);
 
@@ -51,7 +53,7 @@ static inline void jobs_interrupt(void)
 	job_interruptions++;
 }
 
-/* Signals are for the main thread. */
+/* Every other thread calls this, so that signals reach the main thread. */
 void block_signals(void);
 
 #endif

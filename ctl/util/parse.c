@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses numbers, times and sizes, and checks their ranges. */
 #include "util/parse.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Parses values on the command line. @what names the option in a usage error. */
 #ifndef SAMPCTL_UTIL_PARSE_H
 #define SAMPCTL_UTIL_PARSE_H
 
@@ -6,8 +7,6 @@
 
 #include "util/error.h"
 #include "util/types.h"
-
-/* Values on the command line. @what names the option in the usage error. */
 
 bool parse_number(const char *what, const char *text, u64 min, u64 max,
 		  u64 *value, GError **err);

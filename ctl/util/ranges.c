@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Sorts address ranges, and finds one by binary search. */
 #include "util/ranges.h"
 
 GArray *ranges_create(void)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Sorted arrays of address ranges. */
 #ifndef SAMPCTL_UTIL_RANGES_H
 #define SAMPCTL_UTIL_RANGES_H
 
@@ -30,7 +31,7 @@ void ranges_sort(GArray *ranges);
 /* The last range that starts at or before @addr, or NULL. */
 const struct range *ranges_floor(const GArray *ranges, u64 addr);
 
-/* That range, if it holds @addr. */
+/* The same range, but only if it contains @addr. */
 const struct range *ranges_find(const GArray *ranges, u64 addr);
 
 #endif

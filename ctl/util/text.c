@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Escapes control characters and broken UTF-8. */
 #include "util/text.h"
 
 #include <glib.h>

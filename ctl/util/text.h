@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Makes text from the target safe to print. */
 #ifndef SAMPCTL_UTIL_TEXT_H
 #define SAMPCTL_UTIL_TEXT_H
 

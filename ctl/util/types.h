@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Kernel-style integer types, and small macros that all of sampctl uses. */
 #ifndef SAMPCTL_UTIL_TYPES_H
 #define SAMPCTL_UTIL_TYPES_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses /proc/kallsyms piece by piece, as lookups need it. */
 #include "symbols/kernel/kallsyms.h"
 
 #include <errno.h>

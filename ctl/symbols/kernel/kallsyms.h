@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The running kernel's symbols, from /proc/kallsyms. */
 #ifndef SAMPCTL_SYMBOLS_KERNEL_KALLSYMS_H
 #define SAMPCTL_SYMBOLS_KERNEL_KALLSYMS_H
 
@@ -6,9 +7,9 @@
 #include "util/types.h"
 
 /*
- * The running kernel's symbols. Having the kernel print them all costs more than
- * the rest of a snapshot, so the file is read only as far as a question needs:
- * the image comes first, in order, and its code before its data.
+ * Having the kernel print every symbol costs more than the rest of a snapshot,
+ * so the file is read only as far as a lookup needs. The image comes first, in
+ * order, and its code before its data.
  */
 struct kallsyms;
 

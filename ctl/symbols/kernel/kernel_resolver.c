@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Caches the frames of kernel addresses, and notices when modules change. */
 #include "symbols/kernel/kernel_resolver.h"
 
 #include <sys/utsname.h>
@@ -180,7 +181,11 @@ static bool is_loaded(const struct kernel_resolver *kernel, const char *name)
 	return false;
 }
 
-/* Symbols have no sizes, so one counts only if it was there when @addr was. */
+/*
+ * kallsyms gives no sizes, so the nearest symbol may belong to other code.
+ * Accept it only if it is of the module at @addr, or the list was read
+ * recently.
+ */
 static const struct kernel_symbol *
 find_outside_image(struct kernel_resolver *kernel, u64 addr, u64 asked_ns)
 {
@@ -243,7 +248,7 @@ static struct kernel_site *create_site(struct kernel_resolver *kernel, u64 addr,
 	const struct kernel_symbol *symbol =
 		find_symbol(kernel, addr - !!(flags & FRAME_RETURN));
 	struct kernel_site *site = g_new0(struct kernel_site, 1);
-	/* First in any case: a module's debug info is found through it. */
+	/* Record the image first: modules' debug info is found through it. */
 	u32 image = image_object(kernel);
 
 	site->addr = addr;
@@ -272,7 +277,7 @@ static const struct frames *frames_at(struct kernel_resolver *kernel, u64 addr,
 	struct kernel_site key = { .addr = addr, .flags = flags };
 	struct kernel_site *site = g_hash_table_lookup(kernel->sites, &key);
 
-	/* Another module may have taken the place. */
+	/* Another module may have been loaded at this address. */
 	if (site && !site->in_image &&
 	    now_ns() - kernel->checked_ns > MODULES_CHECK_NS) {
 		check_modules(kernel);
@@ -300,7 +305,7 @@ u32 kernel_resolver_stack(struct kernel_resolver *kernel, const u64 *addrs,
 
 		stack = stack_with_frames(dict, stack,
 					  frames_at(kernel, addrs[count], flags));
-		/* One frame says as much as any number that are all alike. */
+		/* Without kallsyms every frame is "[unknown]": keep one. */
 		if (kernel->hidden)
 			break;
 	}

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Names the stacks and variables of the running kernel. */
 #ifndef SAMPCTL_SYMBOLS_KERNEL_KERNEL_RESOLVER_H
 #define SAMPCTL_SYMBOLS_KERNEL_KERNEL_RESOLVER_H
 
 #include "symbols/frame_builder.h"
 
-/* Names the addresses of the running kernel. */
 struct kernel_resolver;
 
 /* @root is where /proc and /sys are. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds a module's file, and relocates its DWARF with libdwfl. */
 #include "symbols/kernel/kmodule.h"
 
 #include <elfutils/libdwfl.h>
@@ -9,7 +10,7 @@
 
 #define MAX_TREE_ENTRIES 300000
 
-/* A module is relocatable, DWARF and all. libdwfl lays it out and links it. */
+/* A module's DWARF needs relocating, like its code. libdwfl does that. */
 struct kmodule {
 	Dwfl *dwfl;
 	Dwfl_Module *module;
@@ -78,7 +79,7 @@ static struct elf_file *find_file(const struct search_path *search_path,
 	return search_path_find_kernel_file(search_path, none, build_id);
 }
 
-/* The standard callback would ask debuginfod unbidden. */
+/* The standard callback would use debuginfod even without --debuginfod. */
 static int
 find_no_debuginfo(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
 		  const char *name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
@@ -129,7 +130,7 @@ void kmodule_destroy(struct kmodule *module)
 	g_free(module);
 }
 
-/* Returns 0 if static functions of one name leave a doubt. */
+/* Returns 0 if several static functions of that name could be meant. */
 static u64 find_address(struct kmodule *module, const char *function, u64 offset)
 {
 	int count = dwfl_module_getsymtab(module->module);

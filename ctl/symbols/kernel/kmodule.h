@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The debug info of one kernel module. */
 #ifndef SAMPCTL_SYMBOLS_KERNEL_KMODULE_H
 #define SAMPCTL_SYMBOLS_KERNEL_KMODULE_H
 
 #include "files/search_path.h"
 
-/* The debug info of one kernel module. */
 struct kmodule;
 
 /* Returns the paths of the modules under @trees, as an array for each name. */
@@ -16,7 +16,7 @@ struct kmodule *kmodule_create(const struct search_path *search_path,
 			       const char *build_id);
 void kmodule_destroy(struct kmodule *module);
 
-/* Adds the places at @offset in @function. Returns when the module was built. */
+/* Adds the locations at @offset in @function. Returns the module's build time. */
 time_t kmodule_locations(struct kmodule *module, const char *function,
 			 u64 offset, GArray *locations);
 

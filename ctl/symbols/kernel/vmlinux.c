@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Searches for vmlinux and the modules' files, and looks up offsets in them. */
 #include "symbols/kernel/vmlinux.h"
 
 #include <errno.h>

@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Source lines for the kernel and its modules, from their debug info. */
 #ifndef SAMPCTL_SYMBOLS_KERNEL_VMLINUX_H
 #define SAMPCTL_SYMBOLS_KERNEL_VMLINUX_H
 
 #include "symbols/frame_builder.h"
 
 /*
- * The debug info of a kernel and its modules. Offsets do not depend on where
- * they were loaded: in the image they count from _stext, and in a module, whose
- * sections the kernel scatters, from the start of the function.
+ * Offsets do not depend on where code was loaded. In the image they count from
+ * _stext. In a module, whose sections the kernel scatters, they count from the
+ * start of the function.
  */
 struct vmlinux;
 
 /*
- * Looks in the usual places unless @path is given. Fails only if that is not the
- * kernel with @build_id.
+ * Looks in the usual places unless @path is given. Fails only if @path is not
+ * the kernel with @build_id.
  */
 struct vmlinux *vmlinux_create(struct frame_builder *builder, const char *path,
 			       const char *release, const char *build_id,
