@@ -42,9 +42,9 @@ struct table_cell {
 
 struct column {
 	const char *name; /* Of a group: the prefix of its columns' names. */
-	enum column_type type;
 	size_t offset;
 	const struct column *group;
+	enum column_type type;
 
 	int position; /* From 1. If 0, that of the enclosing group. */
 	const char *heading; /* If NULL, the table's title. */
