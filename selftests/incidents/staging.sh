@@ -14,7 +14,8 @@ built=$BUILD_DIR/incidents/programs
 python=/usr/bin/python3
 cgroups=/sys/fs/cgroup/incident
 DURATION=2s
-export DM_DISABLE_UDEV=1
+# Loading a locale is much of what a small program costs under emulation.
+export LC_ALL=C DM_DISABLE_UDEV=1
 
 # stage_case NAME DIR: leaves DIR/NAME.data only if every step succeeds.
 stage_case()
@@ -43,12 +44,17 @@ quietly()
 
 # Programs
 
+is_in_cgroup()
+{
+	[[ $(<"/proc/$pid/cgroup") == *"/incident/"* ]]
+}
+
 # start COMMAND...: runs it in the background, in $cgroup, as $pid.
 start()
 {
 	(echo 0 >"$cgroup/cgroup.procs" && exec "$@") <&0 &
 	pid=$!
-	eventually grep -qx $pid "$cgroup/cgroup.procs"
+	eventually is_in_cgroup
 }
 
 # start_as NAME PROGRAM ARGUMENT...: under a name that gives no reason away.
@@ -68,7 +74,7 @@ start_ready()
 
 is_empty()
 {
-	grep -qx 'populated 0' $cgroups/cgroup.events
+	[[ $(<$cgroups/cgroup.events) == *'populated 0'* ]]
 }
 
 end_programs()
@@ -196,7 +202,7 @@ stop()
 record()
 {
 	sampctl start -d $DURATION --tgid "$pid" "$@" >/dev/null
-	grep -q '^State:.[^Z]' "/proc/$pid/status" || fail "the target ended"
+	[[ $(<"/proc/$pid/stat") == *') '[!Z]* ]] || fail "the target ended"
 }
 
 # record_command COMMAND...: samples it from its start to its end.

@@ -163,10 +163,10 @@ static FRAME void *use_buffer(void *unused)
 	return unused;
 }
 
-/* Each call walks half a million entries with mmap_lock held for writing. */
+/* Each call walks 65,536 page table entries with mmap_lock held for writing. */
 static FRAME void *sweep_heap(void *unused)
 {
-	size_t size = 2UL << 30;
+	size_t size = 256 << 20;
 	void *heap;
 
 	must(!prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0));
