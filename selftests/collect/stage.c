@@ -1,26 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Defines the resolver's functions, so that the linker leaves the real ones out. */
 #include "collect/stage.h"
 
-/* An address is the quark of a whole stack. */
+#include "lib/frames.h"
+
+/* The one address of a staged capture is the GQuark of its whole stack. */
 static u32 stack_of(struct resolver *resolver, u64 quark, enum object_kind kind,
 		    const char *path)
 {
-	struct dictionary *dict = (struct dictionary *)resolver;
-	g_auto(GStrv) names = g_strsplit(g_quark_to_string(quark), " ", 0);
-	struct object_record object = { .kind = kind,
-					.path = dictionary_string(dict, path) };
-	u32 stack = 0;
+	return frames_parse((struct dictionary *)resolver, kind, path,
+			    g_quark_to_string(quark));
+}
 
-	for (u32 i = g_strv_length(names); i--;) {
-		struct frame_record frame = {
-			.object = dictionary_object(dict, &object),
-			.function = dictionary_string(dict, names[i]),
-		};
+static GQuark quark_of(const char *innermost_first)
+{
+	g_auto(GStrv) names = g_strsplit(innermost_first, " ", 0);
+	g_autoptr(GString) text = g_string_new(NULL);
 
-		stack = dictionary_stack(dict, stack,
-					 dictionary_frame(dict, &frame));
-	}
-	return stack;
+	for (u32 i = g_strv_length(names); i--;)
+		g_string_append_printf(text, "%s%s", names[i], i ? " " : "");
+	return g_quark_from_string(text->str);
 }
 
 u32 resolver_kernel_stack(struct resolver *resolver, const u64 *addrs,
@@ -34,8 +33,7 @@ u32 resolver_user_stack(struct resolver *resolver,
 			enum stack_quality *quality)
 {
 	*quality = STACK_WHOLE;
-	return stack_of(resolver, capture->regs[0], OBJECT_USER,
-			"/lib/libc.so.6");
+	return stack_of(resolver, capture->regs[0], OBJECT_USER, FRAMES_LIBC);
 }
 
 char *resolver_user_variable(struct resolver *resolver G_GNUC_UNUSED,
@@ -84,9 +82,9 @@ struct event stage_event(u64 thread, u64 tick)
 void stage_capture(struct event *event, const char *kernel, const char *user)
 {
 	event->captured = true;
-	event->frames[0] = g_quark_from_string(kernel);
+	event->frames[0] = quark_of(kernel);
 	event->nr_frames = 1;
-	event->regs[0] = g_quark_from_string(user);
+	event->regs[0] = quark_of(user);
 	event->nr_regs = 1;
 }
 

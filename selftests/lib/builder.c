@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Turns each call into records, and keeps the next tick of each thread. */
 #include "lib/builder.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "lib/frames.h"
 
 struct builder *builder_open(const char *path)
 {
@@ -42,53 +42,14 @@ u32 builder_string(struct builder *b, const char *text)
 	return dictionary_string(b->dict, text);
 }
 
-static u32 add_frame(struct builder *b, const char *word, const char *callee,
-		     bool kernel)
-{
-	bool libc = g_str_has_prefix(word, "libc/");
-	const char *name = libc ? word + strlen("libc/") : word;
-	g_autofree char *function = g_strndup(name, strcspn(name, ":"));
-	g_autofree char *source =
-		g_strdup_printf("%.*s();", (int)strcspn(callee ?: "work", ":"),
-				callee ?: "work");
-	struct object_record object = {
-		.kind = kernel ? OBJECT_KERNEL : OBJECT_USER,
-		.path = builder_string(b, kernel ? "[kernel.kallsyms]" :
-					  libc	 ? "/lib/libc.so.6" :
-						   b->program),
-	};
-	struct frame_record frame = {
-		.object = dictionary_object(b->dict, &object),
-		.function = builder_string(b, function),
-	};
-
-	if (strchr(name, ':')) {
-		frame.line = strtoul(strchr(name, ':') + 1, NULL, 10);
-		frame.file = builder_string(b, "/src/app.c");
-		frame.source = builder_string(b, source);
-	}
-	return dictionary_frame(b->dict, &frame);
-}
-
-static u32 add_stack(struct builder *b, const char *frames, bool kernel)
-{
-	g_auto(GStrv) words = g_strsplit(frames, " ", -1);
-	u32 stack = 0;
-
-	for (char **word = words; *word; word++)
-		stack = dictionary_stack(b->dict, stack,
-					 add_frame(b, word[0], word[1], kernel));
-	return stack;
-}
-
 u32 builder_stack(struct builder *b, const char *frames)
 {
-	return add_stack(b, frames, false);
+	return frames_parse(b->dict, OBJECT_USER, b->program, frames);
 }
 
 u32 builder_kernel_stack(struct builder *b, const char *frames)
 {
-	return add_stack(b, frames, true);
+	return frames_parse(b->dict, OBJECT_KERNEL, "[kernel.kallsyms]", frames);
 }
 
 static u32 add_thread(struct builder *b, struct thread_record thread)

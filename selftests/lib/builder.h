@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Writes a recording of a made-up process, whose every sample a test knows. */
 #ifndef SELFTESTS_LIB_BUILDER_H
 #define SELFTESTS_LIB_BUILDER_H
 
 #include "recording/dictionary.h"
 #include "recording/writer.h"
-
-/* Writes a recording of a made-up process, whose every sample a test knows. */
 
 #define BUILDER_HZ 100
 #define BUILDER_PERIOD ((s64)NSEC_PER_SEC / BUILDER_HZ)
@@ -18,19 +17,17 @@ struct builder {
 	const char *program; /* The path of its binary. */
 	GArray *next_ticks; /* For each thread. */
 	u32 nr_resources;
-	struct clock_record clock; /* For the end. */
+	struct clock_record clock; /* Written by builder_close(). */
 };
 
 struct builder *builder_open(const char *path);
 /* Ends the session after the last tick of any thread, and frees the builder. */
 void builder_close(struct builder *b);
 
+/* Puts a record into the sink of @b, which may be any struct that has one. */
 #define builder_put(b, ...) sink_put((b)->sink, &(struct record){ __VA_ARGS__ })
 
-/*
- * "main:10 serve:40 libc/read": the outermost frame first, each with its line in
- * app.c. The source of a line is the name of the next function and "();".
- */
+/* "main:10 serve:40 libc/read", as frames_parse() reads it. */
 u32 builder_stack(struct builder *b, const char *frames);
 u32 builder_kernel_stack(struct builder *b, const char *frames);
 

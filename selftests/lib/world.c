@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Steps each thread through random runs, one tick at a time. */
 #include "lib/world.h"
 
-#include "recording/dictionary.h"
+#include "lib/builder.h"
+#include "lib/frames.h"
 
 #define PERIOD_NS (NSEC_PER_SEC / WORLD_HZ)
 #define DRAIN_TICKS 10
@@ -20,7 +22,7 @@ static const char *const leaf_names[] = {
 	"</script><img src=x onerror=alert(1)>",
 };
 
-struct actor {
+struct simulated_thread {
 	u32 number; /* 0 before its birth. */
 	u32 tid;
 	char *name;
@@ -31,7 +33,7 @@ struct actor {
 	bool open;
 };
 
-struct stage {
+struct simulation {
 	struct world *world;
 	GRand *random;
 	struct sink *sink;
@@ -40,224 +42,226 @@ struct stage {
 	u64 tick;
 };
 
-#define PUT(stage, kind, ...) \
-	sink_put((stage)->sink, &(struct record){ kind, __VA_ARGS__ })
-
-static u32 below(struct stage *stage, u64 limit)
+static u32 below(struct simulation *sim, u64 limit)
 {
-	return g_rand_int_range(stage->random, 0, (s32)limit);
+	return g_rand_int_range(sim->random, 0, (s32)limit);
 }
 
-static void call(struct stage *stage, struct actor *actor,
+static void call(struct simulation *sim, struct simulated_thread *thread,
 		 enum object_kind kind, const char *function)
 {
-	struct dictionary *dict = stage->dict;
 	bool kernel = kind == OBJECT_KERNEL;
-	u32 *stack = kernel ? &actor->run.kernel_stack : &actor->run.user_stack;
-	struct object_record object = {
+	u32 *stack = kernel ? &thread->run.kernel_stack : &thread->run.user_stack;
+	struct made_up_frame frame = {
 		.kind = kind,
-		.path = dictionary_string(dict, kernel ? "kernel" : "/opt/my app"),
-	};
-	struct frame_record frame = {
-		.object = dictionary_object(dict, &object),
-		.function = dictionary_string(dict, function),
-		.file = dictionary_string(dict, "app.c"),
-		.line = 1 + actor->tid % 2,
-		.offset = g_str_hash(function) + actor->tid % 2,
+		.path = kernel ? "kernel" : "/opt/my app",
+		.function = function,
+		.offset = g_str_hash(function) + thread->tid % 2,
+		.file = "app.c",
+		.line = 1 + thread->tid % 2,
 	};
 
-	*stack = dictionary_stack(dict, *stack, dictionary_frame(dict, &frame));
-	g_string_append_printf(actor->stack, "%s%s%s",
-			       actor->stack->len ? "\t" : "", function,
+	*stack = frames_push(sim->dict, *stack, &frame);
+	g_string_append_printf(thread->stack, "%s%s%s",
+			       thread->stack->len ? "\t" : "", function,
 			       kernel		  ? "_[k]" :
 			       kind == OBJECT_JIT ? "_[j]" :
 						    "");
 }
 
-static void enter(struct stage *stage, struct actor *actor, const char *leaf)
+static void enter(struct simulation *sim, struct simulated_thread *thread,
+		  const char *leaf)
 {
-	actor->run.quality = below(stage, 20) ? STACK_WHOLE : STACK_CAPPED;
-	if (actor->run.quality == STACK_WHOLE)
-		call(stage, actor, OBJECT_USER, "main");
+	thread->run.quality = below(sim, 20) ? STACK_WHOLE : STACK_CAPPED;
+	if (thread->run.quality == STACK_WHOLE)
+		call(sim, thread, OBJECT_USER, "main");
 	else
-		g_string_append(actor->stack, "[truncated]");
-	for (u32 i = below(stage, stage->world->depth + 1); i; i--)
-		call(stage, actor, OBJECT_USER, "descend");
-	call(stage, actor, below(stage, 10) ? OBJECT_USER : OBJECT_JIT, leaf);
+		g_string_append(thread->stack, "[truncated]");
+	for (u32 i = below(sim, sim->world->depth + 1); i; i--)
+		call(sim, thread, OBJECT_USER, "descend");
+	call(sim, thread, below(sim, 10) ? OBJECT_USER : OBJECT_JIT, leaf);
 }
 
-static void block(struct stage *stage, struct actor *actor,
+static void block(struct simulation *sim, struct simulated_thread *thread,
 		  const char *function, u64 count)
 {
-	struct run_record *run = &actor->run;
+	struct run_record *run = &thread->run;
 
-	run->state = below(stage, 3) ? STATE_SLEEPING : STATE_UNINTERRUPTIBLE;
+	run->state = below(sim, 3) ? STATE_SLEEPING : STATE_UNINTERRUPTIBLE;
 	run->count = count;
 	run->resource = 1;
 	run->since_ns = (s64)(run->tick * PERIOD_NS);
-	enter(stage, actor, function);
-	call(stage, actor, OBJECT_KERNEL, "futex_wait");
-	call(stage, actor, OBJECT_KERNEL, "schedule");
+	enter(sim, thread, function);
+	call(sim, thread, OBJECT_KERNEL, "futex_wait");
+	call(sim, thread, OBJECT_KERNEL, "schedule");
 }
 
-static void begin_run(struct stage *stage, struct actor *actor)
+static void begin_run(struct simulation *sim, struct simulated_thread *thread)
 {
-	const struct world *world = stage->world;
-	struct run_record *run = &actor->run;
+	const struct world *world = sim->world;
+	struct run_record *run = &thread->run;
 
-	*run = (struct run_record){ actor->number, .tick = stage->tick,
+	*run = (struct run_record){ thread->number, .tick = sim->tick,
 				    .count = 1 };
-	g_string_truncate(actor->stack, 0);
-	if (actor->tid >= WORLD_TGID + world->nr_threads) {
-		block(stage, actor, "parked", world->ticks);
-	} else if (!below(stage, 50)) {
+	g_string_truncate(thread->stack, 0);
+	if (thread->tid >= WORLD_TGID + world->nr_threads) {
+		block(sim, thread, "parked", world->ticks);
+	} else if (!below(sim, 50)) {
 		run->state = STATE_LOST;
-		g_string_append(actor->stack, "[lost]");
-	} else if (below(stage, 2)) {
-		run->state = below(stage, 4) ? STATE_RUNNING : STATE_RUNNABLE;
-		enter(stage, actor,
-		      leaf_names[below(stage, G_N_ELEMENTS(leaf_names))]);
-	} else if (world->stall_odds && !below(stage, world->stall_odds)) {
-		block(stage, actor, "stall", 1 + below(stage, 4 * WORLD_HZ));
+		g_string_append(thread->stack, "[lost]");
+	} else if (below(sim, 2)) {
+		run->state = below(sim, 4) ? STATE_RUNNING : STATE_RUNNABLE;
+		enter(sim, thread,
+		      leaf_names[below(sim, G_N_ELEMENTS(leaf_names))]);
+	} else if (world->stall_odds && !below(sim, world->stall_odds)) {
+		block(sim, thread, "stall", 1 + below(sim, 4 * WORLD_HZ));
 	} else {
-		block(stage, actor, "nap", 1 + below(stage, WORLD_HZ / 10));
+		block(sim, thread, "nap", 1 + below(sim, WORLD_HZ / 10));
 	}
-	run->count = MIN(run->count, actor->death - run->tick);
+	run->count = MIN(run->count, thread->death - run->tick);
 }
 
-static void end_run(struct stage *stage, struct actor *actor)
+static void end_run(struct simulation *sim, struct simulated_thread *thread)
 {
-	struct run_record *run = &actor->run;
+	struct run_record *run = &thread->run;
 
-	if (run->resource && stage->tick < actor->death) {
-		run->wake.time_ns = stage->tick * PERIOD_NS;
-		run->wake.kind = below(stage, 2) ? WAKER_TIMER : WAKER_THREAD;
+	if (run->resource && sim->tick < thread->death) {
+		run->wake.time_ns = sim->tick * PERIOD_NS;
+		run->wake.kind = below(sim, 2) ? WAKER_TIMER : WAKER_THREAD;
 	}
 	if (run->wake.kind == WAKER_THREAD) {
-		u32 tid = actor->tid == WORLD_TGID ? OUTSIDER_TID : WORLD_TGID;
+		u32 tid = thread->tid == WORLD_TGID ? OUTSIDER_TID : WORLD_TGID;
 
 		run->wake.waker = (struct thread_ref){
-			tid, tid, dictionary_string(stage->dict, "waker")
+			tid, tid, dictionary_string(sim->dict, "waker")
 		};
-		stage->world->nr_wakers++;
+		sim->world->nr_wakers++;
 	}
-	if (actor->open)
-		PUT(stage, RECORD_CLOSE,
-		    .close = { actor->number, run->count, run->wake });
+	if (thread->open)
+		builder_put(sim, RECORD_CLOSE,
+			    .close = { thread->number, run->count, run->wake });
 	else
-		PUT(stage, RECORD_RUN, .run = *run);
-	actor->open = false;
+		builder_put(sim, RECORD_RUN, .run = *run);
+	thread->open = false;
 }
 
-static u32 pick_name(struct stage *stage, struct actor *actor, u32 index)
+static u32 pick_name(struct simulation *sim, struct simulated_thread *thread,
+		     u32 index)
 {
-	g_free(actor->name);
-	actor->name = index < G_N_ELEMENTS(thread_names) ?
-			      g_strdup(thread_names[index]) :
-			      g_strdup_printf("pool-%u", index);
-	return dictionary_string(stage->dict, actor->name);
+	g_free(thread->name);
+	thread->name = index < G_N_ELEMENTS(thread_names) ?
+			       g_strdup(thread_names[index]) :
+			       g_strdup_printf("pool-%u", index);
+	return dictionary_string(sim->dict, thread->name);
 }
 
-static void act(struct stage *stage, struct actor *actor)
+static void step(struct simulation *sim, struct simulated_thread *thread)
 {
-	struct world *world = stage->world;
-	u32 index = actor->tid - WORLD_TGID;
+	struct world *world = sim->world;
+	u32 index = thread->tid - WORLD_TGID;
 
-	if (stage->tick < actor->birth || stage->tick > actor->death)
+	if (sim->tick < thread->birth || sim->tick > thread->death)
 		return;
-	if (stage->tick == actor->birth) {
-		u32 name = pick_name(stage, actor, index);
+	if (sim->tick == thread->birth) {
+		u32 name = pick_name(sim, thread, index);
 
-		actor->number = ++stage->nr_born;
-		PUT(stage, RECORD_THREAD,
-		    .thread = { actor->tid, WORLD_TGID, 0, name, stage->tick });
-		begin_run(stage, actor);
-	} else if (stage->tick == actor->run.tick + actor->run.count) {
-		end_run(stage, actor);
-		if (stage->tick == actor->death) {
-			PUT(stage, RECORD_EXIT,
-			    .exit = { actor->number, stage->tick });
+		thread->number = ++sim->nr_born;
+		builder_put(sim, RECORD_THREAD,
+			    .thread = { thread->tid, WORLD_TGID, 0, name,
+					sim->tick });
+		begin_run(sim, thread);
+	} else if (sim->tick == thread->run.tick + thread->run.count) {
+		end_run(sim, thread);
+		if (sim->tick == thread->death) {
+			builder_put(sim, RECORD_EXIT,
+				    .exit = { thread->number, sim->tick });
 			return;
 		}
-		begin_run(stage, actor);
+		begin_run(sim, thread);
 	}
-	if (index % 4 == 3 && index < world->nr_threads && !below(stage, 200)) {
-		u32 name = pick_name(stage, actor, 6 + below(stage, 14));
+	if (index % 4 == 3 && index < world->nr_threads && !below(sim, 200)) {
+		u32 name = pick_name(sim, thread, 6 + below(sim, 14));
 
-		PUT(stage, RECORD_RENAME,
-		    .rename = { actor->number, name, stage->tick });
+		builder_put(sim, RECORD_RENAME,
+			    .rename = { thread->number, name, sim->tick });
 	}
-	if (world->witness)
-		world->witness(world, actor->tid, actor->name, actor->run.state,
-			       actor->stack->str);
+	if (world->on_sample)
+		world->on_sample(world, thread->tid, thread->name,
+				 thread->run.state, thread->stack->str);
 }
 
 /* Reports the ticks before the present one. */
-static void drain(struct stage *stage, struct actor *actors, u32 count)
+static void drain(struct simulation *sim, struct simulated_thread *threads,
+		  u32 count)
 {
-	u64 from = (stage->tick - 1) / DRAIN_TICKS * DRAIN_TICKS;
-	struct thread_ref holder = { WORLD_TGID + below(stage, count),
-				     WORLD_TGID, 0 };
+	u64 from = (sim->tick - 1) / DRAIN_TICKS * DRAIN_TICKS;
+	struct thread_ref holder = { WORLD_TGID + below(sim, count), WORLD_TGID,
+				     0 };
 
-	for (struct actor *actor = actors; actor < actors + count; actor++) {
-		struct run_record run = actor->run;
+	for (struct simulated_thread *thread = threads;
+	     thread < threads + count; thread++) {
+		struct run_record run = thread->run;
 
-		if (!actor->number || actor->open || run.tick >= stage->tick ||
-		    stage->tick >= actor->death)
+		if (!thread->number || thread->open || run.tick >= sim->tick ||
+		    sim->tick >= thread->death)
 			continue;
 		run.flags |= RUN_OPEN;
-		run.count = stage->tick - run.tick;
-		actor->open = true;
-		PUT(stage, RECORD_RUN, .run = run);
+		run.count = sim->tick - run.tick;
+		thread->open = true;
+		builder_put(sim, RECORD_RUN, .run = run);
 	}
-	PUT(stage, RECORD_HOLD, .hold = { 1, from, stage->tick - from, holder });
-	PUT(stage, RECORD_CLOCK,
-	    .clock = { stage->tick, stage->tick * PERIOD_NS });
+	builder_put(sim, RECORD_HOLD,
+		    .hold = { 1, from, sim->tick - from, holder });
+	builder_put(sim, RECORD_CLOCK,
+		    .clock = { sim->tick, sim->tick * PERIOD_NS });
 }
 
-static struct actor *cast(struct stage *stage, u32 count)
+static struct simulated_thread *create_threads(struct simulation *sim, u32 count)
 {
-	struct actor *actors = g_new0(struct actor, count);
-	u64 ticks = stage->world->ticks;
+	struct simulated_thread *threads = g_new0(struct simulated_thread, count);
+	u64 ticks = sim->world->ticks;
 
 	for (u32 i = 0; i < count; i++) {
-		struct actor *actor = &actors[i];
+		struct simulated_thread *thread = &threads[i];
 
-		actor->tid = WORLD_TGID + i;
-		actor->death = ticks;
-		actor->stack = g_string_new(NULL);
-		if (i % 3 == 2 && i < stage->world->nr_threads) {
-			actor->birth = below(stage, ticks - 1);
-			actor->death -= below(stage, ticks - actor->birth);
+		thread->tid = WORLD_TGID + i;
+		thread->death = ticks;
+		thread->stack = g_string_new(NULL);
+		if (i % 3 == 2 && i < sim->world->nr_threads) {
+			thread->birth = below(sim, ticks - 1);
+			thread->death -= below(sim, ticks - thread->birth);
 		}
 	}
-	return actors;
+	return threads;
 }
 
 void world_play(struct world *world, GRand *random, struct sink *sink)
 {
 	struct dictionary *dict __destroy(dictionary) = dictionary_create(sink);
-	struct stage stage = { world, random, sink, dict, 0, 0 };
+	struct simulation sim = { world, random, sink, dict, 0, 0 };
 	u32 count = world->nr_threads + world->nr_sleepers;
-	g_autofree struct actor *actors = cast(&stage, count);
+	g_autofree struct simulated_thread *threads = create_threads(&sim, count);
 
-	PUT(&stage, RECORD_SESSION,
-	    .session = { WORLD_HZ, 1024, 2, NSEC_PER_SEC, "6.1", "x86_64" });
-	PUT(&stage, RECORD_TARGET,
-	    .target = { WORLD_TGID, dictionary_string(dict, "</title>app") });
-	PUT(&stage, RECORD_RESOURCE,
-	    .resource = { RESOURCE_MUTEX, dictionary_string(dict, "db_lock") });
-	for (; stage.tick + world->unended <= world->ticks; stage.tick++) {
+	builder_put(&sim, RECORD_SESSION,
+		    .session = { WORLD_HZ, 1024, 2, NSEC_PER_SEC, "6.1",
+				 "x86_64" });
+	builder_put(&sim, RECORD_TARGET,
+		    .target = { WORLD_TGID,
+				dictionary_string(dict, "</title>app") });
+	builder_put(&sim, RECORD_RESOURCE,
+		    .resource = { RESOURCE_MUTEX,
+				  dictionary_string(dict, "db_lock") });
+	for (; sim.tick + world->unended <= world->ticks; sim.tick++) {
 		for (u32 i = 0; i < count; i++)
-			act(&stage, &actors[i]);
-		if (stage.tick && (stage.tick % DRAIN_TICKS == 0 ||
-				   stage.tick == world->ticks))
-			drain(&stage, actors, count);
+			step(&sim, &threads[i]);
+		if (sim.tick &&
+		    (sim.tick % DRAIN_TICKS == 0 || sim.tick == world->ticks))
+			drain(&sim, threads, count);
 	}
 	if (!world->unended)
-		PUT(&stage, RECORD_END, .note = {});
+		builder_put(&sim, RECORD_END, .note = {});
 	for (u32 i = 0; i < count; i++) {
-		g_string_free(actors[i].stack, true);
-		g_free(actors[i].name);
+		g_string_free(threads[i].stack, true);
+		g_free(threads[i].name);
 	}
 }

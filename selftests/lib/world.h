@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A random process, for tests that need more data than they could spell out. */
 #ifndef SELFTESTS_LIB_WORLD_H
 #define SELFTESTS_LIB_WORLD_H
 
@@ -10,8 +11,8 @@
 #define WORLD_TGID 1000
 
 /*
- * A made-up process, played tick by tick and reported as the collector would:
- * in drains, with a wait that spans one as an open run. Its threads have
+ * The process is simulated tick by tick, and reported as the collector would:
+ * in drains, with an open run for a wait that outlasts a drain. Its threads have
  * awkward names, are born, renamed and die, and nap for 100 ms at most.
  */
 struct world {
@@ -23,8 +24,8 @@ struct world {
 	bool unended; /* As if sampctl was killed. */
 
 	/* Told of each sample, if set. @stack is root first, split by tabs. */
-	void (*witness)(struct world *world, u32 tid, const char *name,
-			enum state state, const char *stack);
+	void (*on_sample)(struct world *world, u32 tid, const char *name,
+			  enum state state, const char *stack);
 	u64 nr_wakers; /* Set to the number of waits that a thread ended. */
 };
 

@@ -40,7 +40,7 @@ int main(int argc, char **argv)
 	world.depth = strtoul(argv[4], NULL, 10);
 	world.ticks = strtoul(argv[5], NULL, 10);
 	/* A large world's count would dwarf its recording. */
-	world.witness = world.depth < 100 ? count : NULL;
+	world.on_sample = world.depth < 100 ? count : NULL;
 	samples = json_object();
 
 	writer = writer_create(argv[1], &err);
