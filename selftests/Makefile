@@ -8,13 +8,13 @@ GUEST_TESTS := # Run in a guest with two CPUs.
 ICOUNT_TESTS := # Run in a guest whose clock counts instructions.
 SLOW_TESTS := # As GUEST_TESTS, but left out of "make test".
 DEBUG_TESTS := # As GUEST_TESTS, but only on the debug kernel.
-FINAL_TESTS := # As GUEST_TESTS, but last, as they spoil the guest; not on debug.
+FINAL_TESTS := # As GUEST_TESTS, but last, as they lock the guest down; not on debug.
 X86_ONLY := # Those of the above that the arm64 guest lacks the programs for.
 TOOLS := # Programs that guest scripts call, linked like the tests.
 FUZZERS := # libFuzzer targets.
 FIXTURES := # Files under $(OUT) that the suite has its own rules for.
 
-# Programs to be sampled, which use nothing of sampctl.
+# Programs that use nothing of sampctl; most are there to be sampled.
 WORKLOADS := $(basename $(wildcard */workloads/*.c */*/workloads/*.c))
 WORKLOAD_FLAGS = -O2 -g -std=gnu11 -Wall -Wextra -pthread -D_GNU_SOURCE -I. -Ilib
 

@@ -101,7 +101,7 @@ TEST(a_holder_is_described_by_what_it_did_during_the_waits)
 	EXPECT_EQ(1, number_at(summary_json(), "threads"));
 }
 
-/* The holders take turns, at the very stride at which ticks are followed. */
+/* The holders alternate at the stride of the estimate, to expose any bias. */
 TEST(a_huge_queue_is_estimated_without_bias_and_a_small_one_stays_exact)
 {
 	struct builder *b = builder_open(RECORDING);
@@ -159,7 +159,7 @@ TEST(an_interrupt_is_not_blamed_on_a_thread)
 	EXPECT_STREQ("", text_at(top_row("chains"), "root"));
 }
 
-/* Each waits for the next for @count ticks, and then runs for @after. */
+/* Each thread waits @count ticks for the next one, then runs @after ticks. */
 static const char *verdict_of_ring(u32 threads, u64 count, u64 after)
 {
 	struct builder *b = builder_open(RECORDING);
@@ -183,7 +183,7 @@ TEST(cycles)
 	EXPECT_STREQ("deadlock", verdict_of_ring(1, 100, 0));
 	EXPECT_STREQ("deadlock", verdict_of_ring(2, 1, 0));
 	EXPECT_STREQ("deadlock", verdict_of_ring(500, 100, 0));
-	/* It was killed, or timed out. */
+	/* Still a deadlock, though a kill or a timeout ends it at the last tick. */
 	EXPECT_STREQ("deadlock", verdict_of_ring(2, 100, 1));
 	/* An owner that is read a moment late may be the waiter itself. */
 	EXPECT_STREQ("computing", verdict_of_ring(1, 1, 100));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* "sampctl diff" finds a real change between two recordings, and ignores noise. */
 #include "lib/builder.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What is made of a wait's frames and arguments, and of a waker's. */
+/* How the collector classifies a wait and its waker, from frames and arguments. */
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sys/syscall.h>
@@ -93,7 +93,7 @@ TEST_F(causes, kernel_frames)
 		  RESOURCE_FROZEN_FS },
 		{ "__schedule rt_mutex_schedule __rt_mutex_slowlock_locked rwbase_write_lock ovl_write_iter",
 		  RESOURCE_RWSEM },
-		/* A lock that is held further out is not what it waits for. */
+		/* A lock that an outer frame holds is not what the thread waits for. */
 		{ SLEEP "msleep probe mutex_lock_and_probe", RESOURCE_OTHER },
 	};
 
@@ -139,7 +139,7 @@ TEST_F(causes, polls_of_no_descriptor)
 	}
 }
 
-/* The C library takes these locks for real, so its layout is what is read. */
+/* These are real locks, so the C library's own layout is what is decoded. */
 TEST_F(causes, holders_in_real_locks)
 {
 	static struct {

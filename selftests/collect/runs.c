@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A random life, reported as the protocol says, comes out tick for tick. */
+/* The collector turns a thread's random events into the right sample at each tick. */
 #include "collect/stage.h"
 #include "lib/harness.h"
 
@@ -42,7 +42,7 @@ static void report(struct life *life, u64 end, bool open)
 	life->open = open;
 }
 
-/* What a status has vouched for is known, though the module calls it lost. */
+/* A tick that a STATUS has confirmed stays known, even if later called lost. */
 static void lose(struct life *life, u64 end)
 {
 	for (u64 tick = MAX(life->reported, life->vouched); tick < end; tick++)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the doctor says of machines that a guest cannot be made into. */
+/* The checks of "sampctl doctor", on made-up machines that no guest can imitate. */
 
 #include <linux/capability.h>
 #include <linux/stacksampler.h>

@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# "sampctl doctor" on a real kernel: its verdict, and that its cures work.
+# "sampctl doctor" on a real kernel: its verdict, and that its advice works.
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-# diagnosis STATUS REGEX [WRAPPER...]: by a copy that has no module beside it.
+# diagnosis STATUS REGEX [WRAPPER...]: runs a copy of sampctl with no module beside it.
 diagnosis()
 {
 	local status=0

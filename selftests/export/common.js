@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+// What the tests of the exports share: a recording, and a browser.
 "use strict";
 
 const { execFileSync } = require("node:child_process");

@@ -115,7 +115,7 @@ static bool holder_is_right(FIXTURE_DATA(flight) * self, u64 tick)
 	return in_gap(self->saved, tick) ? !is : is && is->tid == was->tid;
 }
 
-/* For each tick, how far it is from what a window has to be around. */
+/* For each tick, its distance from the nearest tick that must have a window. */
 static u64 *find_distances(FIXTURE_DATA(flight) * self, u32 *nr_long)
 {
 	u64 least = self->options.trigger_ns / TICK_NS;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Starts each command through /bin/sh, with GLib. */
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>

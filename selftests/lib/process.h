@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Running commands and workloads from a test. */
 #ifndef SELFTESTS_LIB_PROCESS_H
 #define SELFTESTS_LIB_PROCESS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Runs sampctl, and reads its reports as JSON. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Makes a test's directory on first use, and seeds its generator. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Temporary files and repeatable random numbers for a test. */
 #ifndef SELFTESTS_LIB_SCRATCH_H
 #define SELFTESTS_LIB_SCRATCH_H
 

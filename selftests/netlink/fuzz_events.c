@@ -4,7 +4,7 @@
 
 #include "netlink/event.h"
 
-/* What those who use an event take for granted. */
+/* The invariants that the collector relies on in a decoded event. */
 static void check(const struct event *event)
 {
 	g_assert(event->nr_runs <= G_N_ELEMENTS(event->runs));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file: what is written is read, and whatever else is named for what it is. */
+/* A recording reads back as it was written, and each kind of damage is named. */
 #include <signal.h>
 #include <sys/stat.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * record_world FILE THREADS SLEEPERS DEPTH TICKS: records a made-up process.
- * Prints, as JSON, what was so by a count of single samples: how many there
- * were of each "tid, name, state, frame..." (split by tabs), and of wake-ups.
+ * Prints the truth as JSON: the number of samples of each "tid, name, state,
+ * frame..." (split by tabs), and the number of waits that a thread ended.
  */
 #include <jansson.h>
 #include <stdlib.h>

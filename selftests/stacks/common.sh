@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034 # The variables are for the tests.
+# What the scripts in unwind/ and symbols/ share: starting and inspecting programs.
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
@@ -31,7 +32,7 @@ is_asleep()
 	! grep -qE '^State:.[RD]' /proc/"$pid"/task/*/status
 }
 
-# start_asleep COMMAND...: the same, once all of its threads wait.
+# start_asleep COMMAND...: as start, but returns once all of its threads wait.
 start_asleep()
 {
 	start "$@"

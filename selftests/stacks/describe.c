@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Spells out a stack from the records in a dictionary. */
 #include "stacks/describe.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Stacks as text, for tests of the unwinder and of symbols to compare. */
 #ifndef SELFTESTS_STACKS_DESCRIBE_H
 #define SELFTESTS_STACKS_DESCRIBE_H
 

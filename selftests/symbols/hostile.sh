@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The target's owner controls the files that sampctl reads as root.
+# sampctl reads, as root, files that the target's owner controls. It must neither
+# hang on them nor reveal what that owner cannot read.
 
 # shellcheck source=selftests/stacks/common.sh
 . "$(dirname "$0")/../stacks/common.sh"
@@ -18,7 +19,7 @@ make_secret()
 	yes '10000000 100 SECRET' | head -200 >"$1" || true
 }
 
-# with_each_impostor PATH COMMAND...: runs it with each of them at PATH.
+# with_each_impostor PATH COMMAND...: runs COMMAND with each bad file at PATH.
 with_each_impostor()
 {
 	local make
@@ -117,7 +118,7 @@ test_perf_map_of_another_user()
 	expect_unharmed
 }
 
-# inflate_section FILE SECTION: says that it is 64 GiB, and makes that possible.
+# inflate_section FILE SECTION: claims 64 GiB for SECTION, and grows FILE to fit.
 inflate_section()
 {
 	local table index
@@ -134,7 +135,7 @@ test_huge_sections()
 	local section mode
 
 	for section in .symtab .strtab .shstrtab .debug_info .eh_frame .note.ABI-tag; do
-		# A large file is mapped or copied, by who may write to it.
+		# A large file is mapped or copied, depending on who may write to it.
 		for mode in 755 777; do
 			install -m "$mode" "$programs/chain.bfd" app
 			inflate_section app "$section"

@@ -70,7 +70,7 @@ test_stripped_frames_are_offsets_and_noted_once()
 {
 	local stacks offset
 
-	# The exported neighbour must not lend its name.
+	# A stripped function must not be named after the exported one before it.
 	gcc -O2 -g -pthread -rdynamic -o full "$chain_source"
 	split full
 	start_asleep ./app

@@ -20,7 +20,7 @@ sample_briefly()
 	sample --tgid "$pid" -d 100ms "$@"
 }
 
-# expect_samples LEAST MOST REGEX: so many of them have such a stack.
+# expect_samples LEAST MOST REGEX: that many samples have a matching stack.
 expect_samples()
 {
 	local count
@@ -48,7 +48,7 @@ test_exec()
 	done
 }
 
-# They are gone, and their files too, before their stacks are looked at.
+# The children and their files are gone before sampctl unwinds them.
 test_brief_children()
 {
 	cp "$shifting" app
@@ -129,7 +129,7 @@ test_running_in_the_vdso()
 	expect_match ',time,\[vdso\],' ",$(sampctl report --view functions --format csv | tr '\n' ,)"
 }
 
-# Outside, that path is another program.
+# Outside the container, that path is another program.
 test_target_in_a_container()
 {
 	mkdir root

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Problems whose cause the default summary must name, and one that is none. */
+/* Problems whose cause the default summary must name, and one healthy program. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Drains a session, and checks each event against its thread's account. */
 #include <err.h>
 #include <poll.h>
 #include <stdlib.h>

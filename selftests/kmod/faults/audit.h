@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A reader of a session that keeps only the books: every thread must account
+ * A reader of a session that only counts ticks: every thread must account
  * for each tick of its life exactly once. It shares no arithmetic with sampctl.
  * Any error or breach ends the process with a message.
  */

@@ -32,7 +32,7 @@ module_in_use()
 	sampctl status | grep -qw "$target"
 }
 
-# holds VIEW CONDITION: gojq finds it true of that view of the recording.
+# holds VIEW CONDITION: the jq CONDITION is true of that view of the recording.
 holds()
 {
 	sampctl report --view "$1" --format json >view.json
@@ -47,7 +47,7 @@ books_balance()
 		all(.rows[]; .samples + .lost == .end_tick - .first_tick)'
 }
 
-# unload: the module goes, and is back for the next test.
+# unload: removes the module, and loads it again when the test ends.
 unload()
 {
 	rmmod stacksampler

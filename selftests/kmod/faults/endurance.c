@@ -20,7 +20,7 @@ TEST(ten_thousand_threads_at_the_highest_rate)
 	const struct session_status *status = &audit->status;
 	u64 lost;
 
-	audit_run(audit, 25 * 1000); /* Longer than the watchdog's patience. */
+	audit_run(audit, 25 * 1000); /* Enough for a soft lockup report. */
 	audit_finish(audit);
 	EXPECT_EQ(10000, audit_all_threads(audit, request.tgids[0]));
 	EXPECT_LE(50, audit_all_threads(audit, request.tgids[1]));
@@ -42,7 +42,7 @@ static bool cycle(pid_t target, int times)
 		struct audit *audit = audit_process(target, 1000);
 
 		audit_run(audit, 10);
-		/* Every other reader leaves with its session in full swing. */
+		/* Every other reader closes its socket without stopping its session. */
 		if (i % 2)
 			audit_finish(audit);
 		audit_destroy(audit);
@@ -61,7 +61,7 @@ TEST(five_hundred_loads)
 	ASSERT_TRUE(cycle(target, 10));
 	before = memory_kib("VmallocUsed:");
 	ASSERT_TRUE(cycle(target, 490));
-	/* One page a cycle would show. Smaller leaks are for kmemleak to find. */
+	/* A leak of a page a cycle would show. kmemleak finds smaller ones. */
 	EXPECT_GT(before + 490 * 4, memory_kib("VmallocUsed:"));
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads and writes the guest kernel's files in /proc and /sys. */
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The guest kernel's switches and gauges. */
+/* Changes the guest kernel's settings, and reads its counters. */
 #ifndef SELFTESTS_FAULTS_KERNEL_H
 #define SELFTESTS_FAULTS_KERNEL_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The books balance whatever the targets, the CPUs and other sessions do. */
+/* Every tick is accounted for, whatever targets, CPUs and other sessions do. */
 #include "kmod/faults/audit.h"
 #include "kmod/faults/kernel.h"
 #include "lib/harness.h"
@@ -46,7 +46,7 @@ TEST(cpus_go_offline_and_online)
 	cpu_set_t second;
 	u64 running;
 
-	/* Start there, so that the session's timer has to move. */
+	/* Start on the CPU that is to be unplugged, so that the timer has to move. */
 	CPU_ZERO(&second);
 	CPU_SET(1, &second);
 	ASSERT_EQ(0, sched_setaffinity(0, sizeof(second), &second));
@@ -77,7 +77,7 @@ TEST(as_many_sessions_as_allowed_and_one_more)
 	EXPECT_EQ(1, refused->status);
 	EXPECT_NE(NULL, strstr(refused->err, "sessions"));
 
-	/* Each that ends must leave the others their probes. */
+	/* A session that ends must not remove the probes that the others use. */
 	for (u32 i = 0; i < ARRAY_SIZE(audits); i++) {
 		audit_run(audits[i], 100);
 		audit_finish(audits[i]);

@@ -27,7 +27,7 @@ FIXTURE_VARIANT(overload)
 
 /* clang-format off */
 FIXTURE_VARIANT_ADD(overload, one_session) { 1, 256 };
-/* One is left for sampctl. */
+/* One session is left for sampctl. */
 FIXTURE_VARIANT_ADD(overload, most_sessions) { STACKSAMPLER_MAX_SESSIONS - 1, 128 };
 /* clang-format on */
 
@@ -53,7 +53,7 @@ FIXTURE_TEARDOWN(overload)
 		audit_destroy(self->audits[i]);
 }
 
-/* Returns the share of the time, in percent, in which it was left to run. */
+/* Returns the share of the time, in percent, in which this thread ran. */
 static __attribute__((noinline)) u32 spin_on_a_deep_stack(void)
 {
 	char ballast[STACK_DEPTH];
@@ -77,7 +77,7 @@ static u32 spin_under(struct audit **audits, u32 count)
 
 	for (u32 i = 0; i < count; i++)
 		audit_control(audits[i], STACKSAMPLER_CMD_RESUME);
-	/* The first spell uses up what was saved for a burst. */
+	/* The first spin uses up the budget that was saved for a burst. */
 	spin_on_a_deep_stack();
 	left = spin_on_a_deep_stack();
 	for (u32 i = 0; i < count; i++)
@@ -90,7 +90,7 @@ TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
 	u32 left = spin_under(self->audits, variant->sessions);
 
 	TH_LOG("the target kept %u%% of its CPU", left);
-	/* The budget is a quarter, beside entering and leaving the interrupts. */
+	/* The budget is a quarter; entering and leaving interrupts is extra. */
 	EXPECT_LE(65, left);
 
 	for (u32 i = 0; i < variant->sessions; i++) {

@@ -114,7 +114,7 @@ TEST(the_three_capabilities_are_enough)
 	EXPECT_EQ(1, audit_all_threads(audit, getpid()));
 }
 
-/* Else a set-uid program could be made to write a request to its output. */
+/* Otherwise a set-uid program could be tricked into sending a request. */
 TEST(privilege_is_not_lent_by_writing_to_a_socket)
 {
 	struct transport *transport __destroy(transport) = NULL;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What only two CPUs show: threads that run elsewhere than the sampler's timer. */
+/* Threads that run on another CPU than the sampler's timer are sampled too. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
 

@@ -61,7 +61,7 @@ TEST(born_and_ended_during_the_run)
 				    GINT_TO_POINTER(number_at(row, "tid")), row);
 	lives = findings();
 	ASSERT_EQ(20, json_array_size(lives));
-	/* Each has a parent, and all of those have the main thread. */
+	/* The 20 threads, the parent thread of each, and the main thread. */
 	ASSERT_EQ(2 * 20 + 1, json_array_size(rows));
 	json_array_foreach(lives, i, life) {
 		row = g_hash_table_lookup(threads,

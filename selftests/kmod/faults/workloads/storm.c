@@ -79,7 +79,7 @@ static void churn_process(void *ns)
 	must(pid >= 0);
 	if (!pid) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		/* A thread that was not forked along may have held it. */
+		/* Another thread may have held this lock at the fork. */
 		pthread_mutex_init(&lock, NULL);
 		life(ns);
 		_exit(EXIT_SUCCESS);
