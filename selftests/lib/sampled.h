@@ -30,10 +30,12 @@
 	EXPECT_NEAR(((least) + (most)) / 2.0, seen, \
 		    ((most) - (least)) / 2.0 + 1e-9)
 
+/* An empty @regex fails, since it would match any text. */
 #define EXPECT_MATCH(regex, text)                                          \
 	do {                                                               \
 		const char *__regex = (regex), *__text = (text);           \
-		bool matches = g_regex_match_simple(__regex, __text,       \
+		bool matches = *__regex &&                                 \
+			       g_regex_match_simple(__regex, __text,       \
 						    G_REGEX_MULTILINE, 0); \
 		EXPECT_TRUE(matches)                                       \
 		TH_LOG("no /%s/ in:\n%s", __regex, __text);                \

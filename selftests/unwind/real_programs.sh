@@ -29,6 +29,19 @@ judge()
 	((${percent%.*} >= 99)) || fail "$(grep -vE ";$entries" folded | sed -n 1,20p)"
 }
 
+# A lost sample has no stack to judge, so there must be few. The buffer is large
+# enough to lose none, which leaves the ticks that a busy host makes the guest skip.
+judge_losses()
+{
+	local samples lost dropped
+
+	read -r samples lost dropped < <(sampctl report --format json |
+		gojq -r '"\(.samples) \(.lost) \(.dropped_captures)"')
+	echo "sampctl, lost: $lost beside $samples samples; $dropped captures dropped"
+	expect_equal 0 "$dropped"
+	((100 * lost <= 5 * (samples + lost))) || fail "over 5% of the samples were lost"
+}
+
 judge_perf()
 {
 	local percent samples
@@ -47,11 +60,13 @@ measure()
 	[ -z "${PERF-}" ] ||
 		perf=(perf record -q --no-buildid --no-bpf-event -e cpu-clock -F 100
 			--call-graph dwarf -p "$(IFS=, && echo "$*")" --)
-	"${perf[@]}" sampctl start -F 200 -d "$seconds" "${@/#/--tgid=}" >summary
+	"${perf[@]}" sampctl start -F 200 -d "$seconds" --buffer-size 256M \
+		"${@/#/--tgid=}" >summary
 	# shellcheck disable=SC2046 # One id a word.
 	kill -STOP $(jobs -p)
 	grep -E '^(User stacks|Lost|The )' summary
 	[ -z "${PERF-}" ] || judge_perf
+	judge_losses
 	judge all
 	judge running --state running
 }

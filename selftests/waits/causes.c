@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each kind of resource, holder and waker. */
+/* Real waits on each kind of resource are given the right name, holder and waker. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
+
+/* Matches the empty text alone, whereas an empty pattern would match any. */
+#define NOTHING "\\A\\z"
 
 struct cause {
 	const char *thread;
@@ -29,20 +32,23 @@ static void expect_causes(struct __test_metadata *_metadata,
 
 TEST(futexes_and_their_holders)
 {
-	static const struct cause causes[] = {
+	pid_t pid = spawn_workload("waits/workloads/locks");
+	g_autofree char *joined =
+		g_strdup_printf("^%d$", tid_named(pid, "owner"));
+	const struct cause causes[] = {
 		{ "mutex", "mutex", "^table\\+(0x40|64)$", "owner" },
 		{ "pi-mutex", "pi_mutex", "^pi_lock$", "owner" },
 		{ "rwlock-reader", "rwlock", "^written_lock$", "owner" },
 		{ "rwlock-writer", "rwlock", "^written_lock$", "owner" },
 		/* Readers leave no name in the lock. */
 		{ "behind-readers", "rwlock", "^read_lock$", "" },
-		{ "join", "join", "", "owner" },
+		{ "join", "join", joined, "owner" },
 		{ "condition", "condition", "^changed", "" },
 		{ "semaphore", "semaphore", "^slots$", "" },
 		{ "futex", "futex", "^bare_word$", "" },
 	};
 
-	sample("-p %d -d 2", spawn_workload("waits/workloads/locks"));
+	sample("-p %d -d 2", pid);
 	expect_causes(_metadata, causes, G_N_ELEMENTS(causes));
 	EXPECT_MATCH(";own_all;", stack_at(top_row("chains"), "user_stack"));
 }
@@ -64,17 +70,17 @@ TEST(files_sockets_and_the_rest)
 		  with_number("^tcp 127.0.0.1:%.0f\\b", "port"), "" },
 		{ "unix", "socket", "^unix.*control.sock", "" },
 		{ "child", "child", with_number("\\b%.0f\\b", "child"), "" },
-		{ "poll", "poll", "", "" },
-		{ "timer", "timer", "", "" },
-		{ "signal", "signal", "", "" },
-		{ "fault", "page_fault", "", "" },
+		{ "poll", "poll", NOTHING, "" },
+		{ "timer", "timer", NOTHING, "" },
+		{ "signal", "signal", NOTHING, "" },
+		{ "fault", "page_fault", NOTHING, "" },
 	};
 
 	sample("-p %d -d 1", pid);
 	expect_causes(_metadata, causes, G_N_ELEMENTS(causes));
 }
 
-/* Lets a toucher go, and returns what it then waits for most. */
+/* Starts the work of workloads/toucher.c, and returns its commonest wait. */
 static json_t *touchers_wait(pid_t pid)
 {
 	kill(pid, SIGUSR1);
@@ -117,7 +123,7 @@ TEST(wakers)
 	} wakes[] = {
 		{ "by-thread", "thread", "insider", "pipe_write" },
 		{ "by-process", "thread", "outsider", "pipe_write" },
-		{ "by-timer", "timer", "", "" },
+		{ "by-timer", "timer", "", "hrtimer_wakeup" },
 		{ "by-device", "interrupt", "", "vring_interrupt" },
 	};
 	pid_t pid = spawn_workload("waits/workloads/wakers $SHARED");

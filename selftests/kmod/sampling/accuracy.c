@@ -2,6 +2,7 @@
 /* Shares of time against those that the workload was built to have. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
+#include "profile/profile.h"
 
 #define CYCLE "kmod/sampling/workloads/cycle"
 #define PERIOD_US 10000
@@ -56,38 +57,106 @@ TEST(shares_mixed_in_step_with_the_period)
 	expect_shares(_metadata, "busy", "asleep", PERIOD_US);
 }
 
-/*
- * A fifth, less the work of falling asleep. PREEMPT_RT wakes a sleeper later, from
- * a thread: /proc/PID/schedstat then leaves 0.209 of the time to sleep.
- */
-static double expected_share_asleep(void)
+/* The scheduler's own account of a thread, at one moment. */
+struct reading {
+	double time; /* Seconds since 1970. */
+	double awake; /* Seconds that it has run or queued for a CPU. */
+};
+
+struct schedstat_log {
+	pid_t pid;
+	GArray *readings;
+	int stop;
+};
+
+/* Reads /proc/PID/schedstat ten times a second, until told to stop. */
+static void *log_schedstat(void *data)
 {
-	return strstr(output_of("uname -v"), "PREEMPT_RT") ? 0.21 : 0.19;
+	struct schedstat_log *log = data;
+	g_autofree char *path = g_strdup_printf("/proc/%d/schedstat", log->pid);
+	bool last;
+
+	do {
+		g_autofree char *text = NULL;
+		double running_ns, queueing_ns;
+		struct reading reading;
+
+		last = g_atomic_int_get(&log->stop);
+		g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+		g_assert_true(sscanf(text, "%lf %lf", &running_ns,
+				     &queueing_ns) == 2);
+		reading.time = (double)g_get_real_time() / G_USEC_PER_SEC;
+		reading.awake = (running_ns + queueing_ns) / NSEC_PER_SEC;
+		g_array_append_val(log->readings, reading);
+		g_usleep(G_USEC_PER_SEC / 10);
+	} while (!last);
+	return NULL;
+}
+
+/* Interpolates between the two readings around @time. */
+static double awake_until(const GArray *readings, double time)
+{
+	for (size_t i = 1; i < readings->len; i++) {
+		struct reading a = g_array_index(readings, struct reading, i - 1);
+		struct reading b = g_array_index(readings, struct reading, i);
+
+		if (a.time <= time && time < b.time)
+			return a.awake + (b.awake - a.awake) * (time - a.time) /
+						 (b.time - a.time);
+	}
+	g_error("schedstat was not read around %f", time);
+}
+
+/* By schedstat, from second @from to second @to of the recorded session. */
+static double share_asleep(const GArray *readings, double from, double to)
+{
+	/* The reports round the session's start to a second. */
+	struct profile *profile __destroy(profile) =
+		profile_load(RECORDING, NULL);
+	double start;
+
+	g_assert_nonnull(profile);
+	start = (double)profile->session.start_realtime_ns / NSEC_PER_SEC;
+	return 1 - (awake_until(readings, start + to) -
+		    awake_until(readings, start + from)) /
+			   (to - from);
 }
 
 TEST(waits_of_50_us_have_their_share)
 {
-	pid_t pid = spawn_workload(CYCLE " 1 busy 200 asleep 50 2>%s", FINDINGS);
+	struct schedstat_log log = {
+		.readings = g_array_new(false, false, sizeof(struct reading)),
+	};
 	json_t *functions, *busy, *asleep;
-	double truth;
+	double truth, sampled;
+	GThread *logger;
 
-	sample("-p %d -F 1000 -d 6", pid);
-	finish(pid, SIGUSR1);
 	if (on_debug_kernel())
 		SKIP(return,
 			   "this kernel takes longer than the wait to wake a thread");
-	/* A fifth, and the time that waking takes. */
+	log.pid = spawn_workload(CYCLE " 1 busy 200 asleep 50 2>%s", FINDINGS);
+	logger = g_thread_new("schedstat", log_schedstat, &log);
+	sample("-p %d -F 1000 -d 6", log.pid);
+	g_atomic_int_set(&log.stop, true);
+	g_thread_join(logger);
+	finish(log.pid, SIGUSR1);
+
+	/* By the workload's clock: a fifth, plus the time that waking takes. */
 	truth = number_at(json_array_get(findings(), 1), "share");
 	EXPECT_WITHIN(0.2, 0.3, truth);
 	EXPECT_NEAR(truth, share_of(view_rows("functions"), "phase_b"),
 		    THREE_POINTS);
 
-	/* Until then it also queues, on the one CPU, while sampctl reads symbols. */
+	/* For the first 2 s it also queues behind sampctl, which reads symbols. */
 	functions = view_rows("functions --from 2");
 	busy = row_with(functions, "function", "phase_a");
 	asleep = row_with(functions, "function", "phase_b");
-	EXPECT_NEAR(expected_share_asleep(),
-		    number_at(asleep, "sleeping") / 4000, THREE_POINTS);
+	truth = share_asleep(log.readings, 2, 6);
+	sampled = number_at(asleep, "sleeping") / 4000;
+	TH_LOG("asleep: %.3f by schedstat, %.3f sampled", truth, sampled);
+	/* The comparison means little unless the workload slept as it was told to. */
+	EXPECT_NEAR(0.2, truth, THREE_POINTS);
+	EXPECT_NEAR(truth, sampled, THREE_POINTS);
 	EXPECT_EQ(0, number_at(busy, "sleeping"));
 }
 

@@ -96,7 +96,7 @@ TEST(queueing_is_runnable)
 }
 
 /* The CPU time of the processes that are older than @pid: the kernel's, mostly. */
-static double seconds_of_elders(pid_t pid)
+static double seconds_of_older_processes(pid_t pid)
 {
 	double seconds = 0;
 	clockid_t clock;
@@ -108,19 +108,26 @@ static double seconds_of_elders(pid_t pid)
 	return seconds;
 }
 
-/* At this rate, sampctl takes the only CPU from it for several percent. */
+/*
+ * At this rate sampctl takes the only CPU from the workload for several percent of
+ * the time, and for several times more on the debug kernel. Those ticks must count
+ * as running. The workload does queue behind other tasks, which on the debug kernel
+ * run for long enough to matter. Their time is excused there, but only up to a
+ * tenth of the ticks: any more could hide sampctl's share.
+ */
 TEST(sampler_does_not_make_running_runnable)
 {
+	const double most_excused = on_debug_kernel() ? 400 : 0;
 	pid_t pid = spawn_workload("kmod/sampling/workloads/cycle 1 busy 1000");
-	double before = seconds_of_elders(pid);
+	double before = seconds_of_older_processes(pid);
 	const char *summary = sample("-p %d -F 2000 -d 2", pid);
-	/* It does queue for those, which matters on the debug kernel. */
-	double theirs = 2000 * MAX(seconds_of_elders(pid) - before, 0);
+	double others = 2000 * MAX(seconds_of_older_processes(pid) - before, 0);
 
-	TH_LOG("other tasks ran for %.0f ticks", theirs);
 	finish(pid, SIGKILL);
+	TH_LOG("other tasks ran for %.0f ticks, and sampctl for %.0f", others,
+	       2000 * number_at(summary_json(), "tool_cost_seconds"));
 	EXPECT_MATCH("^Mostly computing:", summary);
-	EXPECT_WITHIN(3980 - (on_debug_kernel() ? theirs : 0), 4000,
+	EXPECT_WITHIN(3980 - MIN(others, most_excused), 4000,
 		      number_at(top_row("threads"), "running"));
 }
 
