@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 obj-m := stacksampler.o
 
-stacksampler-y := $(addprefix kmod/, \
-	account.o altstack.o attach.o capture.o clock.o cost.o drain.o event.o \
-	file.o locks.o main.o message.o netlink.o probes.o registry.o \
-	request.o ring.o sample.o sched.o session.o sweep.o thread.o umem.o \
-	waiters.o watch.o)
-stacksampler-$(CONFIG_X86_64) += kmod/arch_x86.o
-stacksampler-$(CONFIG_ARM64) += kmod/arch_arm64.o
+# A folder is a layer, and uses only the layers listed before it.
+stacksampler-y := \
+	$(addprefix kmod/copy/, altstack.o capture.o file.o output.o ring.o user_memory.o) \
+	$(addprefix kmod/account/, account.o locks.o thread_table.o waiters.o watch.o) \
+	$(addprefix kmod/probes/, clock.o contention.o cost.o sample.o sched.o tracepoints.o) \
+	$(addprefix kmod/session/, attach.o session.o sweep.o) \
+	$(addprefix kmod/netlink/, commands.o drain.o message.o registry.o request.o) \
+	kmod/main.o
+stacksampler-$(CONFIG_X86_64) += kmod/copy/arch_x86.o
+stacksampler-$(CONFIG_ARM64) += kmod/copy/arch_arm64.o
 
-ccflags-y := -I$(src)/include/uapi \
+ccflags-y := -I$(src)/kmod -I$(src)/include/uapi \
 	-DSTACKSAMPLER_VERSION='"$(shell cat $(src)/VERSION)"'

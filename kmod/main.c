@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Loads and unloads the module. docs/design.md has a map of the folders. */
 #include <linux/module.h>
 
-#include "netlink.h"
-#include "probes.h"
-#include "registry.h"
+#include "netlink/commands.h"
+#include "netlink/registry.h"
+#include "probes/tracepoints.h"
 
 static int __init ss_init(void)
 {
 	int err;
 
-	err = ss_probes_init();
+	err = ss_tracepoints_init();
 	if (err)
 		return err;
 	err = ss_registry_init();

@@ -10,7 +10,7 @@ DKMS_DIR := $(DESTDIR)/usr/src/stacksampler-$(RELEASE)
 MAN_PAGE := $(DESTDIR)$(DATADIR)/man/man1/sampctl.1
 COMPLETION := $(DESTDIR)$(DATADIR)/bash-completion/completions/sampctl
 DOC_DIR := $(DESTDIR)$(DATADIR)/doc/stacksampler
-MODULE_SOURCES := Kbuild VERSION $(wildcard kmod/*.[ch] include/uapi/linux/*.h)
+MODULE_SOURCES := Kbuild VERSION $(wildcard kmod/*.[ch] kmod/*/*.[ch] include/uapi/linux/*.h)
 
 # install_files FILES, DIR: each keeps its relative path.
 install_files = @set -e; for file in $1; do $(INSTALL) -D -m 644 $$file "$2/$$file"; done

@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns a thread's phases into runs of ticks, and the runs into SAMPLES events. */
+#include "account/account.h"
+#include "copy/capture.h"
+
+static enum stacksampler_state ss_blocked_state(struct ss_thread *thread)
+{
+	unsigned int state = thread->task_state;
+	bool frozen = state & TASK_FROZEN;
+
+	if (state & (__TASK_STOPPED | __TASK_TRACED))
+		return STACKSAMPLER_STATE_STOPPED;
+
+#ifdef CONFIG_CGROUPS
+	/*
+	 * The freezer of cgroup v2 puts tasks into an ordinary sleep. It also
+	 * counts the uninterruptible wait of vfork() as frozen, which it is not.
+	 */
+	frozen |= thread->task->frozen && state & TASK_INTERRUPTIBLE;
+#endif
+	if (frozen) {
+		thread->flags |= STACKSAMPLER_F_FROZEN;
+		return STACKSAMPLER_STATE_STOPPED;
+	}
+	if (state & (TASK_INTERRUPTIBLE | TASK_NOLOAD | TASK_PARKED))
+		return STACKSAMPLER_STATE_SLEEPING;
+	return STACKSAMPLER_STATE_UNINTERRUPTIBLE;
+}
+
+static enum stacksampler_state ss_thread_state(struct ss_thread *thread)
+{
+	switch (thread->phase) {
+	case SS_BLOCKED:
+		return ss_blocked_state(thread);
+	case SS_QUEUED:
+		return STACKSAMPLER_STATE_RUNNABLE;
+	default:
+		return STACKSAMPLER_STATE_RUNNING;
+	}
+}
+
+static void ss_account_mark_lost(struct ss_thread *thread)
+{
+	thread->runs[0].state = STACKSAMPLER_STATE_LOST;
+	thread->runs[0].count = thread->cursor - thread->reported;
+	thread->nr_runs = thread->cursor != thread->reported;
+}
+
+static void ss_account_add_run(struct ss_thread *thread,
+			       enum stacksampler_state state, u64 count)
+{
+	if (!count)
+		return;
+	if (!thread->nr_runs || thread->runs[thread->nr_runs - 1].state != state) {
+		if (thread->nr_runs == STACKSAMPLER_MAX_RUNS)
+			ss_account_mark_lost(thread);
+		thread->runs[thread->nr_runs++] =
+			(struct ss_run){ .state = state };
+	}
+	thread->runs[thread->nr_runs - 1].count += count;
+	WRITE_ONCE(thread->cursor, thread->cursor + count);
+}
+
+void ss_account_update(struct ss_accounts *accounts, struct ss_thread *thread)
+{
+	u64 ticks = ss_ticks_count(&accounts->ticks), count, lost;
+
+	lockdep_assert_held(&thread->lock);
+	if (thread->phase == SS_UNKNOWN)
+		ss_account_start(thread, ticks);
+	count = ticks - thread->cursor;
+	if (!count)
+		return;
+
+	/* Only a wait is known to have lasted through ticks that were skipped. */
+	lost = ss_ticks_skipped(&accounts->ticks, thread->cursor,
+				thread->phase == SS_BLOCKED ? thread->since :
+							      U64_MAX);
+	lost = min(lost, count - 1);
+	ss_account_add_run(thread, STACKSAMPLER_STATE_LOST, lost);
+	ss_account_add_run(thread, ss_thread_state(thread), count - lost);
+	WRITE_ONCE(thread->sampled, true);
+	thread->ongoing = true;
+}
+
+void ss_account_set_phase(struct ss_accounts *accounts,
+			  struct ss_thread *thread, enum ss_phase phase)
+{
+	ss_account_update(accounts, thread);
+	if (thread->phase == SS_BLOCKED && thread->ongoing)
+		thread->woken = ktime_get_mono_fast_ns();
+	thread->ongoing = false;
+	WRITE_ONCE(thread->phase, phase);
+	ss_thread_table_mark_changed(&accounts->threads, thread);
+}
+
+static void ss_account_identify(struct ss_event *event, struct ss_thread *thread)
+{
+	event->thread = thread->id;
+	event->ident = thread->ident;
+	event->name_tick = thread->name_tick;
+	event->birth_tick = thread->birth_tick;
+	event->tick = thread->reported;
+	if (thread->outside)
+		event->flags |= STACKSAMPLER_F_OUTSIDE;
+	if (thread->open)
+		event->flags |= STACKSAMPLER_F_OPEN;
+	thread->has_event = true;
+	thread->name_reported = true;
+}
+
+static void ss_account_describe_wait(struct ss_event *event,
+				     struct ss_thread *thread)
+{
+	event->since = thread->since;
+	event->woken = thread->woken;
+	event->lock = (unsigned long)thread->awaited_lock;
+	event->lock_kind = thread->awaited_kind;
+	if (event->captured)
+		ss_capture_wait(event, thread->task);
+}
+
+struct ss_event *ss_account_report(struct ss_accounts *accounts,
+				   struct ss_thread *thread, struct pt_regs *regs)
+{
+	struct ss_event *event;
+
+	lockdep_assert_held(&thread->lock);
+	if (ss_account_needs_capture(thread))
+		event = ss_capture_begin(&accounts->output,
+					 STACKSAMPLER_CMD_SAMPLES, thread->task,
+					 regs);
+	else
+		event = ss_event_begin(&accounts->output,
+				       STACKSAMPLER_CMD_SAMPLES, 0);
+	if (!event)
+		return NULL;
+
+	thread->open = thread->ongoing;
+	ss_account_identify(event, thread);
+	event->nr_runs = thread->nr_runs;
+	memcpy(event->runs, thread->runs, sizeof(event->runs));
+	if (thread->sampled && ss_thread_off_cpu(thread)) {
+		event->flags |= thread->flags;
+		if (thread->woken || thread->phase == SS_BLOCKED)
+			ss_account_describe_wait(event, thread);
+	}
+	if (thread->phase == SS_DEAD)
+		event->flags |= STACKSAMPLER_F_EXIT;
+
+	thread->captured = thread->sampled;
+	thread->reported = thread->cursor;
+	thread->nr_runs = 0;
+	thread->woken = 0;
+	return event;
+}
+
+struct ss_event *ss_account_flush(struct ss_accounts *accounts,
+				  struct ss_thread *thread, struct pt_regs *regs)
+{
+	struct ss_event *event = NULL;
+
+	ss_account_update(accounts, thread);
+	thread->ongoing = false;
+	if (thread->sampled && ss_account_needs_event(thread)) {
+		event = ss_account_report(accounts, thread, regs);
+		if (!event) {
+			atomic64_inc(&accounts->dropped);
+			ss_account_mark_lost(thread);
+			ss_thread_table_mark_changed(&accounts->threads, thread);
+		}
+	}
+	WRITE_ONCE(thread->sampled, false);
+	thread->captured = false;
+	thread->woken = 0;
+	return event;
+}
+
+void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
+		       const char *name)
+{
+	u64 ticks = ss_ticks_count(&accounts->ticks);
+	struct ss_event *event;
+
+	lockdep_assert_held(&thread->lock);
+	/* The old name has samples, so report it before it is replaced. */
+	if (thread->phase != SS_UNKNOWN && !thread->name_reported &&
+	    thread->name_tick != ticks) {
+		event = ss_event_begin(&accounts->output,
+				       STACKSAMPLER_CMD_SAMPLES, 0);
+		if (event) {
+			ss_account_identify(event, thread);
+			ss_event_end(&accounts->output, event, 0);
+		}
+	}
+
+	/* This may be an exec, which gives the thread its leader's id. */
+	ss_ident_read(&thread->ident, &accounts->output, thread->task);
+	strscpy(thread->ident.name, name, sizeof(thread->ident.name));
+	thread->name_tick = ticks;
+	thread->name_reported = false;
+	if (thread->open)
+		ss_thread_table_mark_changed(&accounts->threads, thread);
+}
+
+void ss_account_report_exit(struct ss_accounts *accounts, struct ss_thread *thread)
+{
+	struct ss_event *event;
+
+	WRITE_ONCE(thread->phase, SS_DEAD);
+	event = ss_account_report(accounts, thread, NULL);
+	if (!event) {
+		ss_thread_table_mark_changed(&accounts->threads, thread);
+		return;
+	}
+	ss_event_end(&accounts->output, event, 0);
+	ss_thread_table_free(&accounts->threads, thread);
+}
+
+void ss_thread_exited(struct ss_accounts *accounts, struct ss_thread *thread)
+{
+	/* A thread that lived through no tick gets no event. */
+	bool seen = thread->has_event || thread->nr_runs;
+
+	if (thread->awaited_lock)
+		ss_locks_end_wait(&accounts->locks, thread);
+	ss_thread_table_remove(&accounts->threads, thread, seen);
+	if (seen)
+		ss_account_report_exit(accounts, thread);
+	if (!READ_ONCE(accounts->threads.nr_targets))
+		ss_output_alert(&accounts->output);
+}

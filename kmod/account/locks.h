@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel locks that sampled threads wait for, and who holds them. */
+#ifndef _SS_LOCKS_H
+#define _SS_LOCKS_H
+
+#include "account/thread_table.h"
+#include "copy/output.h"
+
+#define SS_MAX_LOCKS 64
+
+/* A kernel lock. It stays in memory while sampled threads wait for it. */
+struct ss_lock {
+	void *address;
+	u8 kind;
+	u32 waiters;
+
+	/* The hold that is not yet reported. @owner is only ever compared. */
+	const struct task_struct *owner;
+	struct ss_ident ident;
+	bool outside;
+	u64 tick;
+	u64 count;
+};
+
+/* @lock is taken with interrupts off, by the timer too, inside a thread's lock. */
+struct ss_locks {
+	raw_spinlock_t lock;
+	DECLARE_BITMAP(used, SS_MAX_LOCKS);
+	struct ss_lock slots[SS_MAX_LOCKS];
+	struct ss_thread_table *threads;
+	struct ss_output *output;
+};
+
+void ss_locks_init(struct ss_locks *locks, struct ss_thread_table *threads,
+		   struct ss_output *output);
+
+/* Both need the thread's lock. */
+void ss_locks_begin_wait(struct ss_locks *locks, struct ss_thread *thread,
+			 void *address, enum stacksampler_lock_kind kind);
+void ss_locks_end_wait(struct ss_locks *locks, struct ss_thread *thread);
+
+/* Reads who owns each lock, from the timer. */
+void ss_locks_tick(struct ss_locks *locks, u64 tick);
+
+/* Reports the holds that still go on. */
+void ss_locks_flush(struct ss_locks *locks);
+
+#endif

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The record of one sampled thread, and the phases that it goes through. */
+#ifndef _SS_THREAD_H
+#define _SS_THREAD_H
+
+#include <linux/list_nulls.h>
+#include <linux/spinlock.h>
+
+#include "copy/event.h"
+
+struct ss_lock;
+
+/*
+ * From          To         When                               By
+ * ------------  ---------  ---------------------------------  ----------------
+ * UNUSED        UNKNOWN    the record is given to a task      attach, fork
+ * UNKNOWN       QUEUED     the task is a new thread           task_newtask
+ * UNKNOWN       ON_CPU,    no switch has shown the phase, so  attach
+ *               QUEUED or  the task's own state is read
+ *               BLOCKED
+ * UNKNOWN,      ON_CPU     the thread is switched in          sched_switch
+ * off the CPU
+ * UNKNOWN,      BLOCKED    it is switched out, to sleep       sched_switch
+ * ON_CPU        DISPLACED  it is preempted by the sampler     sched_switch
+ *               QUEUED     it is preempted otherwise          sched_switch
+ * BLOCKED       QUEUED     it is woken                        sched_wakeup
+ * DISPLACED     QUEUED     the CPU goes to a third task       sched_switch
+ * QUEUED        DISPLACED  the task that preempted it blocks  sched_switch
+ *                          and the sampler gets the CPU
+ * UNKNOWN,      DEAD       it has exited                      sched_switch,
+ * ON_CPU        UNUSED     the same, with nothing to report   or attach
+ * DEAD          UNUSED     its last event is in the ring      the same; sweep
+ *
+ * "Off the CPU" is QUEUED, DISPLACED or BLOCKED. "The sampler" is the session's
+ * worker and the process that owns the session.
+ */
+enum ss_phase {
+	SS_UNUSED, /* The record is free. */
+	SS_UNKNOWN, /* Just attached to, and not yet seen in the scheduler. */
+	SS_ON_CPU,
+	SS_QUEUED, /* Runnable, and waiting for a CPU. */
+	SS_DISPLACED, /* Queued only because the sampler took its CPU. */
+	SS_BLOCKED, /* Asleep, stopped or frozen. */
+	SS_DEAD, /* Kept until its last event fits in the ring. */
+};
+
+/*
+ * What a session knows of one thread. @lock guards all but the links, which
+ * belong to the table. It is taken with interrupts off, inside the scheduler's
+ * locks, so nothing may be woken under it.
+ *
+ * Every switch to or from the thread takes @lock. Holding it therefore keeps
+ * @task alive without a reference and, off the CPU, keeps its stack still.
+ */
+struct ss_thread {
+	struct hlist_nulls_node node;
+	struct task_struct *task; /* NULL after the task's last switch. */
+	raw_spinlock_t lock;
+	enum ss_phase phase;
+	u64 cursor; /* The ticks from here on belong to @phase. */
+
+	/* About the time off the CPU since the thread last ran. */
+	u64 since; /* When the thread blocked. */
+	unsigned int task_state; /* The state that it blocked in. */
+	u32 flags; /* STACKSAMPLER_F_* for its events. */
+	struct list_head changed; /* A free record may stay on a list. */
+
+	/* clang-format off */
+	struct_group(zeroed, /* What is zero in a new record. */
+		bool sampled; /* The present stack has spanned a tick. */
+		bool ongoing; /* The present phase has spanned a tick. */
+		bool captured; /* An event has the present stack. */
+		bool open; /* The latest event had STACKSAMPLER_F_OPEN. */
+		bool has_event; /* The thread has had an event. */
+		bool name_reported; /* An event has the present name. */
+		u8 nr_runs;
+		u8 awaited_kind;
+		void *awaited_lock; /* The kernel lock that the thread waits for. */
+		struct ss_lock *awaited_slot;
+		u64 woken; /* When a sampled wait ended. */
+	);
+	/* clang-format on */
+
+	/* The ticks from @reported to @cursor, which no event has yet. */
+	struct ss_run runs[STACKSAMPLER_MAX_RUNS];
+	u64 reported;
+
+	bool outside; /* Followed, but not of the targets. */
+	u64 id;
+	u64 birth_tick;
+	u64 name_tick;
+	struct ss_ident ident;
+	struct ss_thread *next_free;
+};
+
+static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
+{
+	return thread->phase == SS_QUEUED || thread->phase == SS_DISPLACED ||
+	       thread->phase == SS_BLOCKED;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Fills in what older kernels lack, so that the rest of the module can be
+ * written for the newest.
+ */
+#ifndef _SS_VERSIONS_H
+#define _SS_VERSIONS_H
+
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
+#include <linux/sched.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#error "stacksampler needs Linux 6.1 or later"
+#endif
+
+/* 6.12 added delayed dequeue, which leaves a blocked task on its run queue. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#define task_is_runnable(task) (READ_ONCE((task)->on_rq) != 0)
+#endif
+
+/* 6.13 added hrtimer_setup() to replace hrtimer_init(). */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
+#define hrtimer_setup(timer, fn, clock, mode)       \
+	do {                                        \
+		struct hrtimer *__timer = timer;    \
+		hrtimer_init(__timer, clock, mode); \
+		__timer->function = fn;             \
+	} while (0)
+#endif
+
+/* 6.14 made kthread_create_worker() leave the worker asleep. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 14, 0)
+#define kthread_run_worker kthread_create_worker
+#endif
+
+/* 6.18 widened clone_flags, in the task_newtask tracepoint too. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)
+#define ss_clone_flags_t unsigned long
+#else
+#define ss_clone_flags_t u64
+#endif
+
+/*
+ * Whether a runnable task is out of CPU quota. Until 6.18 moved throttling to
+ * the task, its whole group was taken off the run queue.
+ */
+static inline bool ss_task_throttled(const struct task_struct *task)
+{
+#if !defined(CONFIG_CFS_BANDWIDTH)
+	return false;
+#elif LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)
+	const struct sched_entity *se;
+
+	for (se = task->se.parent; se; se = se->parent) {
+		if (!READ_ONCE(se->on_rq))
+			return READ_ONCE(task->se.on_rq);
+	}
+	return false;
+#else
+	return READ_ONCE(task->throttled);
+#endif
+}
+
+/* The group that is throttled along with @task. Only for comparing. */
+static inline const void *ss_task_group(const struct task_struct *task)
+{
+#ifdef CONFIG_CFS_BANDWIDTH
+	return task->sched_task_group;
+#else
+	return NULL;
+#endif
+}
+
+#endif

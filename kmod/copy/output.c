@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Puts events into the ring, and alerts the reader when the ring fills up. */
+#include <linux/ktime.h>
+#include <linux/sched/signal.h>
+
+#include "copy/output.h"
+
+void ss_output_wake_worker(struct ss_output *output)
+{
+	irq_work_queue(&output->wake_worker);
+}
+
+void ss_output_alert(struct ss_output *output)
+{
+	if (test_and_set_bit(SS_ALERTED, &output->flags))
+		return;
+	set_bit(SS_READY_DUE, &output->flags);
+	ss_output_wake_worker(output);
+}
+
+struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra)
+{
+	struct ss_event *event;
+
+	event = ss_ring_reserve(&output->ring, sizeof(*event) + extra);
+	if (event) {
+		*event = (struct ss_event){
+			.cmd = cmd,
+			.time = ktime_get_mono_fast_ns(),
+		};
+	}
+	return event;
+}
+
+void ss_event_end(struct ss_output *output, struct ss_event *event, u32 extra)
+{
+	ss_ring_commit(&output->ring, event, sizeof(*event) + extra);
+	if (ss_output_needs_drain(output))
+		ss_output_alert(output);
+}
+
+void ss_ident_read(struct ss_ident *ident, const struct ss_output *output,
+		   struct task_struct *task)
+{
+	/* Either is NULL once the task has been reaped, and freed by RCU. */
+	struct pid *pid = READ_ONCE(task->thread_pid);
+	struct pid *tgid = READ_ONCE(task->signal->pids[PIDTYPE_TGID]);
+
+	lockdep_assert_irqs_disabled();
+	ident->tid = pid_nr_ns(pid, output->pid_ns);
+	ident->tgid = pid_nr_ns(tgid, output->pid_ns);
+	ident->ns_tid = pid ? pid->numbers[pid->level].nr : 0;
+
+	/* task_lock() cannot be taken here, and a torn name does no harm. */
+	memcpy(ident->name, task->comm, sizeof(ident->name));
+	ident->name[sizeof(ident->name) - 1] = '\0';
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a session's events go: the ring, and the alert that asks for a drain. */
+#ifndef _SS_OUTPUT_H
+#define _SS_OUTPUT_H
+
+#include <linux/irq_work.h>
+
+#include "copy/event.h"
+#include "copy/ring.h"
+
+enum ss_output_flags {
+	SS_ALERTED, /* The reader has been told to drain, or is draining. */
+	SS_READY_DUE, /* The worker has yet to send READY. */
+};
+
+/* @flags is changed with atomic bit operations. The last two are constant. */
+struct ss_output {
+	struct ss_ring ring;
+	/* A probe may wake no task, so it wakes the worker through this. */
+	struct irq_work wake_worker;
+	unsigned long flags;
+	struct pid_namespace *pid_ns; /* Events have the ids of this namespace. */
+	u32 stack_size; /* The most bytes of user stack in a capture. */
+};
+
+/* These run with interrupts off. @extra is the size of what follows the event. */
+struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra);
+void ss_event_end(struct ss_output *output, struct ss_event *event, u32 extra);
+
+void ss_ident_read(struct ss_ident *ident, const struct ss_output *output,
+		   struct task_struct *task);
+
+/* From any context: wakes the session's worker. */
+void ss_output_wake_worker(struct ss_output *output);
+
+/* From any context: has the worker send READY, once between drains. */
+void ss_output_alert(struct ss_output *output);
+
+static inline bool ss_output_needs_drain(const struct ss_output *output)
+{
+	return ss_ring_used(&output->ring) > output->ring.size / 4;
+}
+
+#endif

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds sessions by socket or id, and destroys one when its socket closes. */
+#include <linux/module.h>
+#include <net/sock.h>
+
+#include "netlink/registry.h"
+
+/*
+ * A session is made and destroyed outside ss_sessions_lock, as that takes grace
+ * periods, and every generic netlink socket takes the lock when it closes.
+ */
+static struct ss_registry_slot {
+	const struct sock *socket;
+	struct ss_session *session; /* NULL while it is being made. */
+} ss_slots[STACKSAMPLER_MAX_SESSIONS];
+
+static int ss_last_id;
+
+static struct ss_registry_slot *ss_slot_of(const struct sock *socket)
+{
+	int i;
+
+	lockdep_assert_held(&ss_sessions_lock);
+	for (i = 0; i < ARRAY_SIZE(ss_slots); i++) {
+		if (ss_slots[i].socket == socket)
+			return &ss_slots[i];
+	}
+	return NULL;
+}
+
+int ss_registry_reserve(struct sock *socket)
+{
+	struct ss_registry_slot *slot;
+	int ret;
+
+	mutex_lock(&ss_sessions_lock);
+	slot = ss_slot_of(NULL);
+	if (ss_slot_of(socket)) {
+		ret = -EBUSY;
+	} else if (!slot) {
+		ret = -EUSERS;
+	} else if (!try_module_get(THIS_MODULE)) {
+		ret = -ENODEV;
+	} else {
+		slot->socket = socket;
+		ss_last_id = ss_last_id % INT_MAX + 1;
+		ret = ss_last_id;
+	}
+	mutex_unlock(&ss_sessions_lock);
+	return ret;
+}
+
+void ss_registry_release(struct sock *socket)
+{
+	mutex_lock(&ss_sessions_lock);
+	ss_slot_of(socket)->socket = NULL;
+	mutex_unlock(&ss_sessions_lock);
+	module_put(THIS_MODULE);
+}
+
+void ss_registry_publish(struct ss_session *session)
+{
+	ss_slot_of(session->socket)->session = session;
+}
+
+struct ss_session *ss_registry_by_socket(const struct sock *socket)
+{
+	struct ss_registry_slot *slot = ss_slot_of(socket);
+
+	return slot ? slot->session : NULL;
+}
+
+struct ss_session *ss_registry_from_id(u32 id)
+{
+	struct ss_session *best = NULL, *session;
+	int i;
+
+	lockdep_assert_held(&ss_sessions_lock);
+	for (i = 0; i < ARRAY_SIZE(ss_slots); i++) {
+		session = ss_slots[i].session;
+		if (session && session->id >= id &&
+		    (!best || session->id < best->id))
+			best = session;
+	}
+	return best;
+}
+
+/* By now the port id may belong to a new socket, which is not dead. */
+static struct ss_session *
+ss_registry_remove_closed(const struct netlink_notify *notify)
+{
+	struct ss_session *session;
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(ss_slots); i++) {
+		session = ss_slots[i].session;
+		if (session && session->portid == notify->portid &&
+		    net_eq(sock_net(session->socket), notify->net) &&
+		    sock_flag(session->socket, SOCK_DEAD)) {
+			ss_slots[i] = (struct ss_registry_slot){};
+			return session;
+		}
+	}
+	return NULL;
+}
+
+static int ss_registry_socket_closed(struct notifier_block *block,
+				     unsigned long action, void *data)
+{
+	const struct netlink_notify *notify = data;
+	struct ss_session *session;
+
+	if (action != NETLINK_URELEASE || notify->protocol != NETLINK_GENERIC)
+		return NOTIFY_DONE;
+
+	mutex_lock(&ss_sessions_lock);
+	session = ss_registry_remove_closed(notify);
+	if (session)
+		ss_clock_stop(&session->clock);
+	mutex_unlock(&ss_sessions_lock);
+
+	if (session) {
+		ss_session_destroy(session);
+		/* Unloading waits for us, as it unregisters this notifier. */
+		module_put(THIS_MODULE);
+	}
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block ss_registry_notifier = {
+	.notifier_call = ss_registry_socket_closed,
+};
+
+int __init ss_registry_init(void)
+{
+	return netlink_register_notifier(&ss_registry_notifier);
+}
+
+void ss_registry_exit(void)
+{
+	netlink_unregister_notifier(&ss_registry_notifier);
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds up the sampler's CPU time, and says when ticks must be shed to limit it. */
+#include "probes/cost.h"
+
+/* With interrupts off, all sessions may take one part in this many of a CPU. */
+#define SS_BUDGET_DIVISOR 4
+/* Budget that went unused during this long can be spent in a burst. */
+#define SS_BUDGET_WINDOW (40 * NSEC_PER_MSEC)
+/* However far over budget, a tick is taken this often. */
+#define SS_MAX_SHED_TIME (100 * NSEC_PER_MSEC)
+/* Work that seems to take longer was interrupted, as by a hypervisor. */
+#define SS_MAX_CHARGE (5 * NSEC_PER_MSEC)
+
+#define SS_CALIBRATION_ROUNDS 8
+#define SS_CALIBRATION_PASSES 20
+
+static DEFINE_PER_CPU(u64, ss_over_budget_until);
+
+void ss_cost_charge(struct ss_sampler *sampler, u64 start)
+{
+	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
+	u64 now = ktime_get_mono_fast_ns();
+	u64 spent = clamp_t(s64, now - start, 0, SS_MAX_CHARGE);
+	u64 until = max_t(s64, __this_cpu_read(ss_over_budget_until),
+			  now - SS_BUDGET_WINDOW);
+
+	lockdep_assert_irqs_disabled();
+	WRITE_ONCE(cpu->spent, cpu->spent + spent);
+	until = min(until + spent * SS_BUDGET_DIVISOR, now + SS_MAX_SHED_TIME);
+	this_cpu_write(ss_over_budget_until, until);
+}
+
+u64 ss_cost_over_budget_until(void)
+{
+	u64 latest = 0;
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		latest = max(latest,
+			     READ_ONCE(per_cpu(ss_over_budget_until, cpu)));
+	return latest;
+}
+
+/* The steps of a fast path: two lookups, a lock and, as when blocking, a time. */
+static u64 ss_cost_time_passes(struct ss_sampler *sampler)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	u64 start, now;
+	int i;
+
+	local_irq_disable();
+	start = ktime_get_mono_fast_ns();
+	for (i = 0; i < SS_CALIBRATION_PASSES; i++) {
+		ss_thread_table_find(table, current);
+		ss_thread_table_find(table, sampler->worker->task);
+		raw_spin_lock(&table->lock);
+		now = ktime_get_mono_fast_ns();
+		raw_spin_unlock(&table->lock);
+	}
+	local_irq_enable();
+	return now - start;
+}
+
+u64 ss_cost_calibrate(struct ss_sampler *sampler)
+{
+	u64 best = U64_MAX;
+	int i;
+
+	for (i = 0; i < SS_CALIBRATION_ROUNDS; i++)
+		best = min(best, ss_cost_time_passes(sampler));
+	return best * PSEC_PER_NSEC / SS_CALIBRATION_PASSES;
+}
+
+u64 ss_cost_total(const struct ss_sampler *sampler)
+{
+	u64 total = READ_ONCE(sampler->worker->task->se.sum_exec_runtime);
+	u64 transitions = 0;
+	int i;
+
+	for_each_possible_cpu(i) {
+		struct ss_cpu *cpu = per_cpu_ptr(sampler->cpus, i);
+
+		total += READ_ONCE(cpu->spent);
+		transitions += READ_ONCE(cpu->transitions);
+	}
+	return total + transitions * sampler->transition_ps / PSEC_PER_NSEC;
+}

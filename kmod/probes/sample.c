@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Captures a thread at a tick, at a switch, or as it wakes another thread. */
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+
+#include "compat/versions.h"
+#include "copy/arch.h"
+#include "copy/capture.h"
+#include "probes/cost.h"
+#include "probes/sample.h"
+
+void ss_sample_current(struct ss_sampler *sampler, struct ss_thread *thread,
+		       bool interrupted)
+{
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_event *event;
+
+	event = ss_account_flush(&sampler->accounts, thread,
+				 interrupted ? ss_arch_irq_regs() : NULL);
+	if (event)
+		ss_capture_end(&sampler->accounts.output, event, true);
+	ss_watch_read(&sampler->accounts.watch, task_tgid(current));
+	ss_cost_charge(sampler, start);
+}
+
+void ss_sample_tick(void *data)
+{
+	struct ss_cpu *cpu = data;
+	struct ss_thread *thread = READ_ONCE(cpu->running);
+
+	if (!thread)
+		return;
+	/* The interrupt may be late because the whole CPU was held up. */
+	cpu->task_clock = 0;
+	raw_spin_lock(&thread->lock);
+	if (ss_tick_passed(&cpu->sampler->accounts, thread))
+		ss_sample_current(cpu->sampler, thread, in_hardirq());
+	raw_spin_unlock(&thread->lock);
+}
+
+/* Runs once the switch turns interrupts on, before the thread does anything. */
+static void ss_sample_resumed(struct irq_work *work)
+{
+	struct ss_cpu *cpu = container_of(work, struct ss_cpu, resume_work);
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_event *event = cpu->resumed;
+	bool same = current == cpu->resumed_task;
+
+	cpu->resumed = NULL;
+	if (event) {
+		/* If this interrupt came late, the thread may have run on. */
+		bool unmoved = same && event->captured &&
+			       ss_capture_of(event)->sp ==
+				       current_user_stack_pointer();
+
+		ss_capture_end(&cpu->sampler->accounts.output, event, unmoved);
+	}
+	if (same)
+		ss_watch_read(&cpu->sampler->accounts.watch, task_tgid(current));
+	ss_cost_charge(cpu->sampler, start);
+}
+
+void ss_sample_resuming(struct ss_cpu *cpu, struct ss_thread *thread)
+{
+	struct ss_sampler *sampler = cpu->sampler;
+	u64 start = ktime_get_mono_fast_ns();
+
+	/* The thread was queued while another used up their group's quota. */
+	if (cpu->throttled_group && thread->cursor <= cpu->throttled_tick &&
+	    cpu->throttled_group == ss_task_group(thread->task))
+		thread->flags |= STACKSAMPLER_F_THROTTLED;
+
+	if (cpu->resumed)
+		ss_capture_end(&sampler->accounts.output, cpu->resumed, false);
+	cpu->resumed = ss_account_flush(&sampler->accounts, thread, NULL);
+	cpu->resumed_task = thread->task;
+	irq_work_queue(&cpu->resume_work);
+	ss_cost_charge(sampler, start);
+}
+
+void ss_sample_waker(struct ss_sampler *sampler, u64 woken)
+{
+	u64 start = ktime_get_mono_fast_ns();
+	struct ss_thread *waker;
+	struct pt_regs here = {};
+	struct ss_event *event;
+
+	/* The second half of the ring is kept for samples. */
+	if (ss_ring_used(&sampler->accounts.output.ring) >
+	    sampler->accounts.output.ring.size / 2)
+		return;
+	/* Start the walk here: unwinding our own frames would delay the waker. */
+	ss_arch_caller_regs(&here);
+	event = ss_capture_begin(&sampler->accounts.output,
+				 STACKSAMPLER_CMD_WAKER, current, &here);
+	if (!event)
+		return;
+
+	event->thread = woken;
+	if (in_hardirq())
+		event->context = STACKSAMPLER_CONTEXT_HARDIRQ;
+	else if (in_serving_softirq())
+		event->context = STACKSAMPLER_CONTEXT_SOFTIRQ;
+	ss_ident_read(&event->ident, &sampler->accounts.output, current);
+	waker = ss_thread_table_find(&sampler->accounts.threads, current);
+	if (!waker || waker->outside)
+		event->flags |= STACKSAMPLER_F_OUTSIDE;
+	ss_capture_end(&sampler->accounts.output, event, true);
+	ss_cost_charge(sampler, start);
+}
+
+void ss_sample_init_cpu(struct ss_cpu *cpu, struct ss_sampler *sampler)
+{
+	cpu->sampler = sampler;
+	cpu->resume_work = IRQ_WORK_INIT_HARD(ss_sample_resumed);
+	INIT_CSD(&cpu->tick_call, ss_sample_tick, cpu);
+}

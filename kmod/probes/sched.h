@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The probes of the scheduler's and the task's tracepoints. */
+#ifndef _SS_SCHED_H
+#define _SS_SCHED_H
+
+#include "compat/versions.h"
+
+void ss_sched_switch(void *sampler, bool preempt, struct task_struct *prev,
+		     struct task_struct *next, unsigned int prev_state);
+void ss_sched_waking(void *sampler, struct task_struct *task);
+void ss_sched_wakeup(void *sampler, struct task_struct *task);
+void ss_sched_newtask(void *sampler, struct task_struct *task,
+		      ss_clone_flags_t flags);
+void ss_sched_rename(void *sampler, struct task_struct *task, const char *name);
+
+#endif

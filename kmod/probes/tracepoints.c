@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Looks the tracepoints up by name, and registers the probes on them. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/tracepoint.h>
+
+#include "probes/contention.h"
+#include "probes/sched.h"
+#include "probes/tracepoints.h"
+
+struct ss_probe {
+	const char *name;
+	void *fn;
+	struct tracepoint *tracepoint;
+};
+
+static struct ss_probe ss_probes[] __ro_after_init = {
+	{ "contention_end", ss_contention_end },
+	{ "contention_begin", ss_contention_begin },
+	{ "task_rename", ss_sched_rename },
+	{ "task_newtask", ss_sched_newtask },
+	{ "sched_waking", ss_sched_waking },
+	{ "sched_wakeup", ss_sched_wakeup },
+	{ "sched_switch", ss_sched_switch },
+};
+
+static void __init ss_tracepoints_match(struct tracepoint *tracepoint,
+					void *unused)
+{
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(ss_probes); i++) {
+		if (!strcmp(tracepoint->name, ss_probes[i].name))
+			ss_probes[i].tracepoint = tracepoint;
+	}
+}
+
+int __init ss_tracepoints_init(void)
+{
+	int i;
+
+	for_each_kernel_tracepoint(ss_tracepoints_match, NULL);
+	for (i = 0; i < ARRAY_SIZE(ss_probes); i++) {
+		if (!ss_probes[i].tracepoint) {
+			pr_err("this kernel has no %s tracepoint\n",
+			       ss_probes[i].name);
+			return -ENOENT;
+		}
+	}
+	return 0;
+}
+
+static void ss_tracepoints_remove(struct ss_sampler *sampler, int count)
+{
+	while (count--)
+		tracepoint_probe_unregister(ss_probes[count].tracepoint,
+					    ss_probes[count].fn, sampler);
+	tracepoint_synchronize_unregister();
+}
+
+/* The session has no thread yet, so no probe acts before all are in place. */
+int ss_tracepoints_register(struct ss_sampler *sampler)
+{
+	int i, err;
+
+	for (i = 0; i < ARRAY_SIZE(ss_probes); i++) {
+		err = tracepoint_probe_register(ss_probes[i].tracepoint,
+						ss_probes[i].fn, sampler);
+		if (err) {
+			ss_tracepoints_remove(sampler, i);
+			return err;
+		}
+	}
+	return 0;
+}
+
+void ss_tracepoints_unregister(struct ss_sampler *sampler)
+{
+	ss_tracepoints_remove(sampler, ARRAY_SIZE(ss_probes));
+}

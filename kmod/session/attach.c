@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Makes records for threads that exist already, in two steps. A record goes into
+ * the table as SS_UNKNOWN, so that the probes see the thread's next switch. Then,
+ * once the switches that began too early to see the record are over, a thread
+ * that is still unknown has not switched, and its phase is read from its task.
+ */
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#include <asm/syscall.h>
+
+#include "account/waiters.h"
+#include "compat/versions.h"
+#include "copy/capture.h"
+#include "session/attach.h"
+
+/* A pass finds a new thread only if its parent was new to the pass before. */
+#define SS_MAX_PASSES 16
+
+static bool ss_attach_record(struct ss_sampler *sampler, struct ss_thread *thread,
+			     struct task_struct *task, bool outside)
+{
+	if (!ss_thread_table_add(&sampler->accounts.threads, thread, task,
+				 outside))
+		return false;
+	ss_ident_read(&thread->ident, &sampler->accounts.output, task);
+	/*
+	 * Pairs with the barrier in __schedule(): either the last switch finds
+	 * the record, or we find the task dead.
+	 */
+	smp_mb();
+	if (READ_ONCE(task->__state) != TASK_DEAD)
+		return true;
+	ss_thread_exited(&sampler->accounts, thread);
+	return false;
+}
+
+/* Returns 1 if @task is new to the session, 0 if not, or -ENOBUFS. */
+static int ss_attach_task(struct ss_sampler *sampler, struct task_struct *task,
+			  bool outside)
+{
+	struct ss_thread *thread;
+	int ret = -ENOBUFS;
+
+	if (READ_ONCE(task->__state) == TASK_DEAD ||
+	    ss_thread_table_find(&sampler->accounts.threads, task))
+		return 0;
+
+	local_irq_disable();
+	thread = ss_thread_table_get_free(&sampler->accounts.threads);
+	if (thread) {
+		raw_spin_lock(&thread->lock);
+		ret = ss_attach_record(sampler, thread, task, outside);
+		raw_spin_unlock(&thread->lock);
+	}
+	local_irq_enable();
+	return ret;
+}
+
+/*
+ * When @task last ran. Both sources err early, so take the later: exec_start
+ * lags by interrupt time, and last_arrival by the last time slice.
+ */
+static u64 ss_last_ran(struct task_struct *task)
+{
+	u64 ran = task->se.exec_start, now = ktime_get_mono_fast_ns();
+	s64 age;
+
+#ifdef CONFIG_SCHED_INFO
+	ran = max_t(u64, ran, task->sched_info.last_arrival);
+#endif
+	age = cpu_clock(task_cpu(task)) - ran;
+	return now - clamp_t(s64, age, 0, now - 1);
+}
+
+static void ss_attach_classify(struct ss_sampler *sampler,
+			       struct ss_thread *thread)
+{
+	struct task_struct *task = thread->task;
+	unsigned int state = READ_ONCE(task->__state);
+
+	if (READ_ONCE(task->on_cpu)) {
+		ss_account_set_phase(&sampler->accounts, thread, SS_ON_CPU);
+		WRITE_ONCE(per_cpu_ptr(sampler->cpus, task_cpu(task))->running,
+			   thread);
+	} else if (task_is_runnable(task) || !state ||
+		   state & (TASK_NEW | TASK_WAKING)) {
+		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
+	} else {
+		thread->task_state = state;
+		thread->since = ss_last_ran(task);
+		thread->flags = STACKSAMPLER_F_OLD;
+		ss_account_set_phase(&sampler->accounts, thread, SS_BLOCKED);
+	}
+}
+
+/* The first argument of the system call of a blocked task, or -1. */
+static unsigned long ss_first_argument(struct task_struct *task)
+{
+	unsigned long args[SS_SYSCALL_ARGS];
+	struct pt_regs *regs = task_pt_regs(task);
+
+	if (!ss_capture_mm(task) || syscall_get_nr(task, regs) < 0)
+		return -1UL;
+	syscall_get_arguments(task, regs, args);
+	return args[0];
+}
+
+static void ss_attach_finish(void *data, struct ss_thread *thread)
+{
+	struct ss_sampler *sampler = data;
+	struct task_struct *waiter = NULL;
+	unsigned long fd;
+
+	/* A task that has a record is a grace period away from being freed. */
+	rcu_read_lock();
+	raw_spin_lock_irq(&thread->lock);
+	if (thread->phase == SS_UNKNOWN)
+		ss_attach_classify(sampler, thread);
+	if (thread->phase == SS_BLOCKED && !thread->awaited_lock &&
+	    thread->task_state & TASK_UNINTERRUPTIBLE) {
+		waiter = thread->task;
+		fd = ss_first_argument(waiter);
+	}
+	raw_spin_unlock_irq(&thread->lock);
+
+	if (waiter)
+		ss_waiters_find(&sampler->accounts.locks, waiter, fd);
+	rcu_read_unlock();
+}
+
+static bool ss_is_listed(const struct ss_targets *targets,
+			 struct task_struct *process)
+{
+	unsigned int i;
+
+	for (i = 0; i < targets->count; i++) {
+		if (task_tgid(process) == targets->pids[i])
+			return true;
+	}
+	return false;
+}
+
+static bool ss_is_target(const struct ss_sampler *sampler,
+			 const struct ss_targets *targets,
+			 struct task_struct *process)
+{
+	/* The reader is left out, even if it descends from a target such as a shell. */
+	while (!ss_is_listed(targets, process)) {
+		if (!sampler->children || !process->pid ||
+		    task_tgid(process) == sampler->owner)
+			return false;
+		process = rcu_dereference(process->real_parent);
+	}
+	return true;
+}
+
+/* Returns how many threads were new, and adds those without a record to @left. */
+static unsigned int ss_attach_pass(struct ss_sampler *sampler,
+				   const struct ss_targets *targets,
+				   unsigned int *left)
+{
+	struct task_struct *process, *task;
+	unsigned int added = 0;
+	int ret;
+
+	rcu_read_lock();
+	for_each_process(process) {
+		if (!ss_is_target(sampler, targets, process))
+			continue;
+		for_each_thread(process, task) {
+			ret = ss_attach_task(sampler, task, false);
+			if (ret < 0)
+				++*left;
+			else
+				added += ret;
+		}
+	}
+	rcu_read_unlock();
+	return added;
+}
+
+int ss_attach_targets(struct ss_sampler *sampler, const struct ss_targets *targets)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	unsigned int left = 0, added = 1;
+	int pass, err;
+
+	for (pass = 0; pass < SS_MAX_PASSES && (added || left); pass++) {
+		if (READ_ONCE(table->nr_targets) + left > STACKSAMPLER_MAX_THREADS)
+			return -E2BIG;
+		err = ss_thread_table_grow(table, left);
+		if (err)
+			return err;
+		left = 0;
+		added = ss_attach_pass(sampler, targets, &left);
+		/* A switch runs with interrupts off, so this waits for all under way. */
+		kick_all_cpus_sync();
+	}
+	atomic64_add(left, &sampler->accounts.missed_threads);
+
+	ss_thread_table_for_each(table, ss_attach_finish, sampler);
+	if (!READ_ONCE(table->nr_targets))
+		return -ESRCH;
+	return ss_thread_table_grow(table, 0);
+}
+
+int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid)
+{
+	struct ss_thread *thread = NULL;
+	struct task_struct *task;
+	int ret = 0;
+
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(tid, sampler->accounts.output.pid_ns),
+			PIDTYPE_PID);
+	if (task && !ss_thread_table_find(&sampler->accounts.threads, task)) {
+		if (READ_ONCE(sampler->accounts.threads.nr_outside) <
+		    STACKSAMPLER_MAX_FOLLOWED)
+			ret = ss_attach_task(sampler, task, true);
+		else
+			ret = -E2BIG;
+		thread = ss_thread_table_find(&sampler->accounts.threads, task);
+	}
+	rcu_read_unlock();
+
+	if (thread) {
+		kick_all_cpus_sync();
+		ss_attach_finish(sampler, thread);
+	}
+	return min(ret, 0);
+}

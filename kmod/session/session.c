@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sets a session up and tears it down, and runs its worker. */
+#include <linux/pid_namespace.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+#include <net/sock.h>
+
+#include "compat/versions.h"
+#include "probes/cost.h"
+#include "probes/sample.h"
+#include "probes/tracepoints.h"
+#include "session/session.h"
+
+/* Above a busy target, so that records are refilled before they run out. */
+#define SS_WORKER_NICE (-10)
+
+DEFINE_MUTEX(ss_sessions_lock);
+
+static void ss_session_wake_worker(struct irq_work *work)
+{
+	struct ss_session *session =
+		container_of(work, struct ss_session,
+			     sampler.accounts.output.wake_worker);
+
+	kthread_queue_work(session->sampler.worker, &session->maintenance);
+}
+
+static void ss_session_maintain(struct kthread_work *work)
+{
+	struct ss_session *session =
+		container_of(work, struct ss_session, maintenance);
+	struct ss_accounts *accounts = &session->sampler.accounts;
+
+	/* If this fails, new threads that find no record count as missed. */
+	ss_thread_table_grow(&accounts->threads, 0);
+	if (test_and_clear_bit(SS_READY_DUE, &accounts->output.flags))
+		session->send_ready(session);
+}
+
+static struct ss_session *ss_session_alloc(const struct ss_config *config,
+					   struct sock *socket)
+{
+	struct ss_accounts *accounts;
+	struct ss_session *session;
+	unsigned int i;
+
+	session = kvzalloc(sizeof(*session), GFP_KERNEL | __GFP_NOWARN);
+	if (!session)
+		return NULL;
+
+	accounts = &session->sampler.accounts;
+	ss_thread_table_init(&accounts->threads);
+	ss_clock_init(&session->clock, &session->sampler, &ss_sessions_lock,
+		      config->hz, config->duration);
+	ss_sweep_init(&session->sweep, &session->sampler, &session->clock);
+	ss_locks_init(&accounts->locks, &accounts->threads, &accounts->output);
+	ss_watch_init(&accounts->watch, &accounts->ticks, &accounts->output);
+	mutex_init(&session->mutex);
+	accounts->output.wake_worker = IRQ_WORK_INIT_HARD(ss_session_wake_worker);
+	kthread_init_work(&session->maintenance, ss_session_maintain);
+	/* No READY may come before the reply that starts the session. */
+	set_bit(SS_ALERTED, &accounts->output.flags);
+
+	accounts->output.stack_size = config->stack_size;
+	session->sampler.children = config->children;
+	session->targets.count = config->targets.count;
+	for (i = 0; i < config->targets.count; i++)
+		session->targets.pids[i] = get_pid(config->targets.pids[i]);
+	session->sampler.owner = get_pid(task_tgid(current));
+	accounts->output.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	session->socket = socket;
+	sock_hold(socket);
+	return session;
+}
+
+static void ss_session_free(struct ss_session *session)
+{
+	struct ss_accounts *accounts = &session->sampler.accounts;
+	unsigned int i;
+
+	sock_put(session->socket);
+	put_pid_ns(accounts->output.pid_ns);
+	put_pid(session->sampler.owner);
+	for (i = 0; i < session->targets.count; i++)
+		put_pid(session->targets.pids[i]);
+	mutex_destroy(&session->mutex);
+	ss_words_put(accounts->watch.words);
+	ss_thread_table_deinit(&accounts->threads);
+	kvfree(session);
+}
+
+/* Each step may have queued work for the next. */
+static void ss_session_quiesce(struct ss_session *session)
+{
+	struct ss_sampler *sampler = &session->sampler;
+	int cpu;
+
+	ss_tracepoints_unregister(sampler);
+	ss_clock_flush(&session->clock);
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu_ptr(sampler->cpus, cpu)->resume_work);
+	irq_work_sync(&sampler->accounts.output.wake_worker);
+}
+
+struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
+				     struct sock *socket, u32 portid,
+				     void (*send_ready)(struct ss_session *))
+{
+	struct ss_session *session = ss_session_alloc(config, socket);
+	struct ss_sampler *sampler;
+	int cpu, err = -ENOMEM;
+
+	if (!session)
+		return ERR_PTR(-ENOMEM);
+	session->id = id;
+	session->portid = portid;
+	session->send_ready = send_ready;
+	sampler = &session->sampler;
+
+	sampler->cpus = alloc_percpu(struct ss_cpu);
+	if (!sampler->cpus)
+		goto err_free;
+	for_each_possible_cpu(cpu)
+		ss_sample_init_cpu(per_cpu_ptr(sampler->cpus, cpu), sampler);
+
+	err = ss_ring_init(&sampler->accounts.output.ring, config->buffer_size);
+	if (err)
+		goto err_cpus;
+
+	sampler->worker = kthread_run_worker(0, "stacksampler/%u", id);
+	if (IS_ERR(sampler->worker)) {
+		err = PTR_ERR(sampler->worker);
+		goto err_ring;
+	}
+	set_user_nice(sampler->worker->task, SS_WORKER_NICE);
+	sampler->transition_ps = ss_cost_calibrate(sampler);
+
+	err = ss_tracepoints_register(sampler);
+	if (err)
+		goto err_worker;
+
+	err = ss_attach_targets(sampler, &session->targets);
+	if (err)
+		goto err_probes;
+	return session;
+
+err_probes:
+	ss_session_quiesce(session);
+err_worker:
+	kthread_destroy_worker(sampler->worker);
+err_ring:
+	ss_ring_deinit(&sampler->accounts.output.ring);
+err_cpus:
+	free_percpu(sampler->cpus);
+err_free:
+	ss_session_free(session);
+	return ERR_PTR(err);
+}
+
+void ss_session_destroy(struct ss_session *session)
+{
+	struct ss_sampler *sampler = &session->sampler;
+
+	ss_session_quiesce(session);
+	kthread_destroy_worker(sampler->worker);
+	ss_ring_deinit(&sampler->accounts.output.ring);
+	free_percpu(sampler->cpus);
+	ss_session_free(session);
+}
+
+void ss_session_sweep(struct ss_session *session)
+{
+	mutex_lock(&session->mutex);
+	ss_sweep_run(&session->sweep);
+	mutex_unlock(&session->mutex);
+}
+
+void ss_session_watch(struct ss_session *session, struct ss_word *words,
+		      unsigned int count)
+{
+	mutex_lock(&session->mutex);
+	ss_watch_swap(&session->sampler.accounts.watch, words, count);
+	mutex_unlock(&session->mutex);
+}
+
+int ss_session_follow(struct ss_session *session, pid_t tid)
+{
+	lockdep_assert_held(&session->mutex);
+	return ss_attach_outside_thread(&session->sampler, tid);
+}
