@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Walks from a waiter to its root at each tick, and counts the links. */
 #include "analysis/chains.h"
 
 #include "analysis/deadlock.h"
-#include "analysis/waits.h"
 #include "profile/timeline.h"
 
 /* However many waits share CHAIN_MAX_FOLLOWED, each gets this much. */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Follows waits to their roots. */
 #ifndef SAMPCTL_ANALYSIS_CHAINS_H
 #define SAMPCTL_ANALYSIS_CHAINS_H
 
-#include "analysis/groups.h"
-#include "util/most_common.h"
+#include "analysis/wait.h"
 
 /*
  * Follows waits to their roots, tick by tick. The result is a tree under each
@@ -19,14 +19,6 @@
  * the largest waits are followed only at a random subset, which stands for all.
  */
 #define CHAIN_MAX_FOLLOWED 25000
-
-struct wait;
-
-/* The commonest of each kind of link from a wait or an activity, or NULL. */
-struct blame {
-	struct link *holder;
-	struct link *waker;
-};
 
 struct link {
 	struct link_key {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Matches functions, lines and waits by name, and tests their differences. */
 #include "analysis/compare.h"
 
 #include <math.h>

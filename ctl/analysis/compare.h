@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Compares two recordings. */
 #ifndef SAMPCTL_ANALYSIS_COMPARE_H
 #define SAMPCTL_ANALYSIS_COMPARE_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Follows holders at one tick until a thread comes up twice. */
 #include "analysis/deadlock.h"
 
 #include "profile/timeline.h"

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Finds cycles of threads that wait for each other. */
 #ifndef SAMPCTL_ANALYSIS_DEADLOCK_H
 #define SAMPCTL_ANALYSIS_DEADLOCK_H
 

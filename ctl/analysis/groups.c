@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Groups threads by name and entry function, and labels the groups. */
 #include "analysis/groups.h"
 
 #include <string.h>

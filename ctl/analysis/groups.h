@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Sorts threads into groups that do one job. */
 #ifndef SAMPCTL_ANALYSIS_GROUPS_H
 #define SAMPCTL_ANALYSIS_GROUPS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Picks the few lines of the busiest groups that say most. */
 #include "analysis/hot_lines.h"
 
 #include "analysis/usage.h"

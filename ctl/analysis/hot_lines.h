@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The lines of the program that the summary shows. */
 #ifndef SAMPCTL_ANALYSIS_HOT_LINES_H
 #define SAMPCTL_ANALYSIS_HOT_LINES_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Merges the runs whose stacks read the same. */
 #include "analysis/paths.h"
 
 #define MAX_FRAMES 200000000

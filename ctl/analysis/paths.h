@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The different stacks of a selection, with their samples. */
 #ifndef SAMPCTL_ANALYSIS_PATHS_H
 #define SAMPCTL_ANALYSIS_PATHS_H
 

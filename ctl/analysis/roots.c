@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adds up the waiting that ends at each group of threads. */
 #include "analysis/roots.h"
 
 struct culprit {

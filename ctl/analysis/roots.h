@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Ranks the ends of chains. */
 #ifndef SAMPCTL_ANALYSIS_ROOTS_H
 #define SAMPCTL_ANALYSIS_ROOTS_H
 

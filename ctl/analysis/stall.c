@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Compares each longest wait with its group's usual one. */
 #include "analysis/stall.h"
 
 /* A stall is this many times the usual wait of a group that waits often. */

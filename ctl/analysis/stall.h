@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Finds one wait that is far longer than the others. */
 #ifndef SAMPCTL_ANALYSIS_STALL_H
 #define SAMPCTL_ANALYSIS_STALL_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adds up samples over the tree of stacks. */
 #include "analysis/usage.h"
 
 static u32 place_of(struct usage *usage, const struct frame *frame)

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* How many samples have each function, or each line, on a stack. */
 #ifndef SAMPCTL_ANALYSIS_USAGE_H
 #define SAMPCTL_ANALYSIS_USAGE_H
 
 #include "profile/tally.h"
 #include "util/intern.h"
-
-/* How many samples have each function, or each line, on a stack. */
 
 enum grain {
 	BY_FUNCTION,

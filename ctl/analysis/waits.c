@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Sorts waiting runs into rows, and weighs each row. */
 #include "analysis/waits.h"
 
 #include "analysis/deadlock.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Forks the command, and holds it back until the session has started. */
 #include "collect/child.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Follows each thread from event to event, opening and closing its runs. */
 #include "collect/collector.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ struct collector {
 	struct classifier *classifier;
 	struct holds *holds;
 	struct resources *resources;
-	GHashTable *joins; /* By live. */
+	GHashTable *joins; /* By live thread. */
 	u64 start_ns;
 	u64 reached;
 };
@@ -189,7 +190,7 @@ static void close_run(struct collector *c, struct live_thread *live,
 {
 	struct record record = { RECORD_CLOSE, .close.thread = live->id };
 
-	/* Ticks that were lost later had already been vouched for. */
+	/* Earlier clock records have extended the run to @reached: keep that. */
 	live->end_tick = MAX(end_tick, c->reached);
 	live->open = false;
 	record.close.count = live->end_tick - live->run.tick;

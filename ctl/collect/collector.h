@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Turns a session's events into the records of its threads and their waits. */
 #ifndef SAMPCTL_COLLECT_COLLECTOR_H
 #define SAMPCTL_COLLECT_COLLECTOR_H
 
 #include "netlink/session.h"
 #include "symbols/resolver.h"
 
-/* Turns a session's events into the records of its threads and their waits. */
 struct collector;
 
 /* @start_ns is when the session started. */

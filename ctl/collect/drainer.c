@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Drains the module into a bounded queue of batches of events. */
 #include "collect/drainer.h"
 
 #include <poll.h>

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The thread that keeps a session's buffer empty. It alone uses the socket. */
 #ifndef SAMPCTL_COLLECT_DRAINER_H
 #define SAMPCTL_COLLECT_DRAINER_H
 
 #include "netlink/session.h"
 
-/* The thread that keeps a session's buffer empty. It alone uses the socket. */
 struct drainer;
 
 struct batch {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Matches readings of owners with resources and threads, after each drain. */
 #include "collect/holds.h"
 
 #include "util/intern.h"
@@ -111,7 +112,7 @@ static bool name_holder(const struct holds *holds, const struct lock *lock,
 		reading->holder = live->ref;
 		return true;
 	}
-	/* It is of another process, or has died with the lock. */
+	/* The holder is of another process, or has died holding the lock. */
 	reading->holder.tid = reading->ns_tid;
 	reading->outside = true;
 	return lock->same_namespace;

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Turns readings of a lock's owner into hold records. */
 #ifndef SAMPCTL_COLLECT_HOLDS_H
 #define SAMPCTL_COLLECT_HOLDS_H
 
 #include "collect/thread_table.h"
 
 /*
- * Turns readings of locks into hold records. A reading may come before the wait
- * that names its lock, or before its holder's first sample, so readings are kept
- * until a drain is complete.
+ * A reading may come before the wait that names its lock, or before its holder's
+ * first sample, so readings are kept until a drain is complete.
  */
 struct holds;
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The command-line options of the commands that run a session. */
 #include "collect/sampler.h"
 #include "util/parse.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Identifies and names the file, socket or lock of a captured wait. */
 #include "collect/resources.h"
 
 #include <sys/wait.h>
@@ -39,7 +40,7 @@ struct resources {
 	struct intern *table; /* Numbered as the recording numbers them. */
 };
 
-/* A wait that is being looked into. */
+/* The capture of a blocked thread, and what is known of its wait so far. */
 struct wait_capture {
 	struct resources *resources;
 	const struct event *event;
@@ -144,7 +145,7 @@ u32 resources_plain(struct resources *resources, enum resource_kind kind)
 			(struct resource_key){ .kind = kind });
 }
 
-/* Many locks share a plain resource, so that has no holder. */
+/* Once the table is full, many locks share one resource, which gets no holder. */
 static u32 lock_resource(const struct wait_capture *wait,
 			 struct resource_key key, const struct lock_key *lock)
 {
@@ -207,7 +208,7 @@ static u32 kernel_lock(const struct wait_capture *wait, u32 *flags)
 		key.source = FROM_DESCRIPTOR;
 		key.detail = event->file.inode;
 	} else if (known) {
-		/* Another waiter may have known it better than this one does. */
+		/* An earlier waiter may have shown whose lock this is: keep that name. */
 		return known;
 	}
 	return lock_resource(wait, key, &lock);
@@ -229,7 +230,7 @@ static struct awaited futex_resource(const struct wait_capture *wait,
 	if (futex.joined) {
 		key.source = FROM_PID;
 		key.number = futex.joined;
-		/* No word is watched at an odd address. */
+		/* A join has no owner word. An odd key cannot clash with a real one. */
 		awaited.lock.address = (u64)futex.joined << 1 | 1;
 	}
 	awaited.resource = awaited.lock.address ?

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Works out what a wait is for, and sends each resource's record once. */
 #ifndef SAMPCTL_COLLECT_RESOURCES_H
 #define SAMPCTL_COLLECT_RESOURCES_H
 
@@ -6,7 +7,6 @@
 #include "symbols/resolver.h"
 #include "waits/classify.h"
 
-/* Works out what a wait is for, and sends each resource's record once. */
 struct resources;
 
 struct awaited {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Wires the module, the drainer and the collector together. */
 #include "collect/sampler.h"
 
 #include <malloc.h>

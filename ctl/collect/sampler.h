@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Runs a session and turns it into records. */
 #ifndef SAMPCTL_COLLECT_SAMPLER_H
 #define SAMPCTL_COLLECT_SAMPLER_H
 
@@ -7,9 +8,8 @@
 #include "symbols/resolver.h"
 
 /*
- * Runs a session and turns it into records. A thread of its own drains the
- * module, so that loading symbols holds nothing up; the sink is only ever
- * called from the thread that calls these functions.
+ * A thread of its own drains the module, so that loading symbols holds nothing
+ * up. The sink is only ever called from the thread that calls these functions.
  */
 struct sampler;
 

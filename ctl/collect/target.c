@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads a target's name from /proc. */
 #include "collect/target.h"
 
 #include <string.h>

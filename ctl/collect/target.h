@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Checks a process that the user named. */
 #ifndef SAMPCTL_COLLECT_TARGET_H
 #define SAMPCTL_COLLECT_TARGET_H
 

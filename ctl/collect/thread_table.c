@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Indexes live threads, and sends their births, renames and exits. */
 #include "collect/thread_table.h"
 
 #include <string.h>
@@ -6,7 +7,7 @@
 struct thread_table {
 	struct dictionary *dict;
 	struct sink *sink;
-	GHashTable *by_key; /* Owns the living. */
+	GHashTable *by_key; /* Owns those that have not exited. */
 	GHashTable *by_ns_tid;
 	GPtrArray *exited;
 	u32 last_id;

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The live threads of a session: their numbers, their names and their runs. */
 #ifndef SAMPCTL_COLLECT_THREAD_TABLE_H
 #define SAMPCTL_COLLECT_THREAD_TABLE_H
 
 #include "netlink/event.h"
 #include "recording/dictionary.h"
 
-/* The live threads of a session: their numbers, their names and their runs. */
 struct thread_table;
 
 struct live_thread {
@@ -28,7 +28,7 @@ struct thread_table *thread_table_create(struct dictionary *dict,
 					 struct sink *sink);
 void thread_table_destroy(struct thread_table *table);
 
-/* Makes the live if need be. */
+/* Adds the thread if it is new. */
 struct live_thread *thread_table_get(struct thread_table *table, u64 key);
 
 /* Sends what a SAMPLES event says of who the thread is. */
@@ -39,12 +39,12 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 const struct live_thread *thread_table_find(const struct thread_table *table,
 					    u32 tgid, u32 ns_tid);
 
-/* Sends the live's exit. It can be found until thread_table_forget_exited(). */
+/* Sends its exit record. It can be found until thread_table_forget_exited(). */
 void thread_table_exit(struct thread_table *table, struct live_thread *live,
 		       u64 end_tick);
 void thread_table_forget_exited(struct thread_table *table);
 
-/* The living that have not exited, by number. */
+/* The threads that have not exited, by number. */
 GList *thread_table_living(const struct thread_table *table);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Shares the module's few watched words among the locks that have waiters. */
 #include "collect/watch_policy.h"
 
 #include <unistd.h>
@@ -8,7 +9,7 @@
 
 /* A word that nobody has waited on for this long is no longer watched. */
 #define WORD_LIFETIME_NS (2 * NSEC_PER_SEC)
-/* The waker of a shorter wait is not worth one of the places. */
+/* Few threads can be followed, so the wakers of shorter waits are not. */
 #define LONG_WAIT_NS (20 * NSEC_PER_MSEC)
 #define MAX_REMEMBERED 4096
 
@@ -60,7 +61,7 @@ void watch_policy_follow(struct watch_policy *policy, u32 tid)
 		g_array_append_val(policy->to_follow, tid);
 }
 
-/* Takes the stalest place if the word is new, and NULL if all have waiters. */
+/* A new word replaces the one longest unused. NULL if all have waiters. */
 static struct watch *find_watch(struct watch_policy *policy, u32 tgid, u64 address)
 {
 	struct watch *stalest = NULL;

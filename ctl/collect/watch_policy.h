@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Decides which words of locks the module watches, and which outside threads it
+ * follows.
+ */
 #ifndef SAMPCTL_COLLECT_WATCH_POLICY_H
 #define SAMPCTL_COLLECT_WATCH_POLICY_H
 
 #include "netlink/session.h"
 
-/*
- * Decides which words the module is to watch and which outside threads it is to
- * follow. It works from raw events, so it keeps up while symbols are loading.
- */
+/* It works from raw events, so it keeps up while symbols are loading. */
 struct watch_policy;
 
 struct watch_policy *watch_policy_create(void);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds the function that a group runs most. */
 #include "output/hot_spot.h"
 
 #include "output/frames.h"
@@ -38,7 +39,7 @@ static u32 nearest_named(const struct profile *p, u32 stack)
 void hot_spot_say(GString *text, struct groups *groups, const struct group *group)
 {
 	const struct profile *p = groups->sel->profile;
-	struct intern *box __destroy(intern) = pair_counts_create();
+	struct intern *pair_counts __destroy(intern) = pair_counts_create();
 	g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
 	g_autofree u64 *counts = count_busy_stacks(groups, group);
 	const struct frame *frame;
@@ -55,7 +56,7 @@ void hot_spot_say(GString *text, struct groups *groups, const struct group *grou
 		if (!g_hash_table_contains(functions, name))
 			g_hash_table_insert(functions, name,
 					    GUINT_TO_POINTER(stack));
-		most_common_add(box, &hottest,
+		most_common_add(pair_counts, &hottest,
 				GPOINTER_TO_UINT(
 					g_hash_table_lookup(functions, name)),
 				stack != own, counts[id]);

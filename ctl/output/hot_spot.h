@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Says where a busy group of threads runs. */
 #ifndef SAMPCTL_OUTPUT_HOT_SPOT_H
 #define SAMPCTL_OUTPUT_HOT_SPOT_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds the phrases that several views share. */
 #include "output/phrases.h"
 
 #include "output/screen.h"
@@ -8,17 +9,9 @@
 #define MAX_TARGETS 2
 #define MAX_SHOWN_CYCLE 6
 
-/* A thread waits for a thing, but is in a system call or a fault. */
-static bool is_thing(enum resource_kind kind)
-{
-	return resource_is_lock(kind) || kind == RESOURCE_FUTEX ||
-	       kind == RESOURCE_CONDITION || kind == RESOURCE_SEMAPHORE ||
-	       kind == RESOURCE_FROZEN_FS || kind == RESOURCE_CPU_QUOTA;
-}
-
 const char *preposition(enum resource_kind kind)
 {
-	return is_thing(kind) ? "on" : "in";
+	return resource_is_thing(kind) ? "on" : "in";
 }
 
 char *targets_text(const struct profile *p)
@@ -103,7 +96,7 @@ char *doing_text(const struct profile *p, const struct run *run)
 		return g_strdup_printf("stopped by the %s", what);
 	if (!*what || !state_is_blocked(run->state) || run->state == STATE_STOPPED)
 		return g_strdup(state_names[run->state]);
-	if (is_thing(kind))
+	if (resource_is_thing(kind))
 		return g_strdup_printf("waiting for %s", what);
 	return g_strdup_printf("in %s", what);
 }

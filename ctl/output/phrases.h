@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Words for who waits, for what and for whom. */
 #ifndef SAMPCTL_OUTPUT_PHRASES_H
 #define SAMPCTL_OUTPUT_PHRASES_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Chooses the findings, and words them. */
 #include "output/verdict.h"
 
 #include "analysis/stall.h"

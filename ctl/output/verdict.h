@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The summary's first sentences. */
 #ifndef SAMPCTL_OUTPUT_VERDICT_H
 #define SAMPCTL_OUTPUT_VERDICT_H
 

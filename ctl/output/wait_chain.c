@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lays out a wait with its lengths, stacks and links. */
 #include "output/wait_chain.h"
 
 #include "output/frames.h"

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Prints a wait and the chain of threads behind it. */
 #ifndef SAMPCTL_OUTPUT_WAIT_CHAIN_H
 #define SAMPCTL_OUTPUT_WAIT_CHAIN_H
 

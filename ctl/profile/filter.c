@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses the filter options. */
 #include "profile/filter.h"
 
 #include <string.h>

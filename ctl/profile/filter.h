@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The filters of report, export and diff. */
 #ifndef SAMPCTL_PROFILE_FILTER_H
 #define SAMPCTL_PROFILE_FILTER_H
 

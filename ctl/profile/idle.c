@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Judges runs and threads by what they wait for. */
 #include "profile/idle.h"
 
 #include "profile/timeline.h"
@@ -6,13 +7,6 @@
 /* This much housekeeping leaves a thread idle. */
 #define IDLE_SHARE 0.01
 #define QUIET_CPU_SHARE 0.05
-
-bool resource_is_lock(enum resource_kind kind)
-{
-	return kind == RESOURCE_MUTEX || kind == RESOURCE_PI_MUTEX ||
-	       kind == RESOURCE_RWLOCK || kind == RESOURCE_KERNEL_MUTEX ||
-	       kind == RESOURCE_RWSEM;
-}
 
 bool run_is_throttled(const struct profile *p, const struct run *run)
 {

@@ -1,16 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Tells a thread with nothing to do from one that is held up. */
 #ifndef SAMPCTL_PROFILE_IDLE_H
 #define SAMPCTL_PROFILE_IDLE_H
 
 #include "profile/profile.h"
+#include "waits/kinds.h"
 
 /*
  * A thread with nothing to do sleeps just as one that is held up does. What it
  * waits for is the only evidence, and these functions are where it is judged.
  */
-
-/* Whether a thread that waits for @kind wants what another one has. */
-bool resource_is_lock(enum resource_kind kind);
 
 /* Whether the thread could run, but for the quota of its cgroup. */
 bool run_is_throttled(const struct profile *profile, const struct run *run);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tables of names, and the description of a run. */
 #include "profile/names.h"
 
 #include "profile/pattern.h"
@@ -20,54 +21,12 @@ const char *const quality_names[NR_STACK_QUALITIES] = {
 	[STACK_UNREADABLE] = "unreadable",
 };
 
-const char *const resource_kind_names[NR_RESOURCE_KINDS] = {
-	[RESOURCE_OTHER] = "other",
-	[RESOURCE_FILE] = "file",
-	[RESOURCE_PIPE] = "pipe",
-	[RESOURCE_SOCKET] = "socket",
-	[RESOURCE_POLL] = "poll",
-	[RESOURCE_TIMER] = "timer",
-	[RESOURCE_SIGNAL] = "signal",
-	[RESOURCE_CHILD] = "child",
-	[RESOURCE_FUTEX] = "futex",
-	[RESOURCE_MUTEX] = "mutex",
-	[RESOURCE_PI_MUTEX] = "pi_mutex",
-	[RESOURCE_RWLOCK] = "rwlock",
-	[RESOURCE_CONDITION] = "condition",
-	[RESOURCE_SEMAPHORE] = "semaphore",
-	[RESOURCE_JOIN] = "join",
-	[RESOURCE_KERNEL_MUTEX] = "kernel_mutex",
-	[RESOURCE_RWSEM] = "rwsem",
-	[RESOURCE_FROZEN_FS] = "frozen_fs",
-	[RESOURCE_PAGE_FAULT] = "page_fault",
-	[RESOURCE_RECLAIM] = "reclaim",
-	[RESOURCE_BLOCK_IO] = "block_io",
-	[RESOURCE_CPU_QUOTA] = "cpu_quota",
-	[RESOURCE_FREEZER] = "freezer",
-};
-
-/* Where a sentence needs other words than a script does. */
-static const char *const resource_kind_phrases[NR_RESOURCE_KINDS] = {
-	[RESOURCE_PI_MUTEX] = "PI mutex",
-	[RESOURCE_KERNEL_MUTEX] = "kernel mutex",
-	[RESOURCE_FROZEN_FS] = "frozen file system",
-	[RESOURCE_PAGE_FAULT] = "page fault",
-	[RESOURCE_RECLAIM] = "memory reclaim",
-	[RESOURCE_BLOCK_IO] = "block I/O",
-	[RESOURCE_CPU_QUOTA] = "CPU quota",
-};
-
 const char *const waker_kind_names[NR_WAKER_KINDS] = {
 	[WAKER_UNKNOWN] = "unknown",
 	[WAKER_THREAD] = "thread",
 	[WAKER_TIMER] = "timer",
 	[WAKER_INTERRUPT] = "interrupt",
 };
-
-const char *resource_kind_text(enum resource_kind kind)
-{
-	return resource_kind_phrases[kind] ?: resource_kind_names[kind];
-}
 
 static void add_word(GString *text, const char *word)
 {

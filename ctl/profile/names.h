@@ -1,17 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The words for states and waits that every view and export uses. */
 #ifndef SAMPCTL_PROFILE_NAMES_H
 #define SAMPCTL_PROFILE_NAMES_H
 
 #include "profile/profile.h"
+#include "waits/kinds.h"
 
 /* The words of every view and export. Scripts rely on them. */
 extern const char *const state_names[NR_STATES];
 extern const char *const quality_names[NR_STACK_QUALITIES];
-extern const char *const resource_kind_names[NR_RESOURCE_KINDS];
 extern const char *const waker_kind_names[NR_WAKER_KINDS];
-
-/* The kind as a sentence has it: "block I/O". */
-const char *resource_kind_text(enum resource_kind kind);
 
 /*
  * What a run waits for, to be freed: "mutex db_lock", "fsync /var/db/wal",

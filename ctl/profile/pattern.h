@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Matches the user's patterns, and tells the program's frames from the
+ * runtime's.
+ */
 #ifndef SAMPCTL_PROFILE_PATTERN_H
 #define SAMPCTL_PROFILE_PATTERN_H
 
@@ -28,8 +32,5 @@ bool frame_is_plumbing(const struct profile *profile, const struct frame *frame)
 
 /* A helper that is inlined from a header says less than its caller does. */
 bool frame_is_helper(const struct frame *frame);
-
-/* Whether the function takes a lock that is built on a futex or a condition. */
-bool frame_takes_lock(const struct frame *frame);
 
 #endif

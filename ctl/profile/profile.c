@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds a profile from a stream of records. */
 #include "profile/profile.h"
 
 #include <limits.h>
 #include <string.h>
 
-#include "profile/pattern.h"
-#include "profile/timeline.h"
 #include "util/intern.h"
 #include "util/text.h"
+#include "waits/functions.h"
 
 #define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
 
@@ -82,7 +82,7 @@ static void add_frame(struct profile *p, const struct frame_record *record)
 		.kernel = kind == OBJECT_KERNEL || kind == OBJECT_MODULE,
 	};
 
-	frame.takes_lock = frame_takes_lock(&frame);
+	frame.takes_lock = function_takes_lock(frame.name);
 	g_array_append_val(p->frames, frame);
 }
 
@@ -411,27 +411,4 @@ struct profile *profile_load_fd(int fd, const char *name, GError **err)
 	if (!recording_read_fd(fd, name, &p->sink, &p->ending, err))
 		return NULL;
 	return g_steal_pointer(&p);
-}
-
-static void forget_runs(struct thread *thread, u32 count)
-{
-	struct stored_run *runs = (struct stored_run *)thread->runs->data;
-	u32 details = count < thread->runs->len ? runs[count].details :
-						  thread->details->len;
-
-	for (u32 i = count; i < thread->runs->len; i++)
-		runs[i].details -= details;
-	g_array_remove_range(thread->runs, 0, count);
-	g_array_remove_range(thread->details, 0, details);
-}
-
-void profile_forget(struct profile *p, u64 tick)
-{
-	for (u32 id = 1; id < p->threads->len; id++)
-		forget_runs(thread_at(p, id), thread_run_index(p, id, tick));
-	for (u32 id = 1; id < p->resources->len; id++) {
-		if (profile_resource(p, id)->holds)
-			g_array_remove_range(profile_resource(p, id)->holds, 0,
-					     resource_hold_index(p, id, tick));
-	}
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A recording in memory, indexed for questions. */
 #ifndef SAMPCTL_PROFILE_PROFILE_H
 #define SAMPCTL_PROFILE_PROFILE_H
 
@@ -33,7 +34,7 @@ struct frame {
 	u32 flags; /* enum frame_flags */
 	bool named; /* @name is that of a function. */
 	bool kernel;
-	bool takes_lock; /* See frame_takes_lock(). */
+	bool takes_lock; /* See function_takes_lock(). */
 };
 
 struct stack {
@@ -140,9 +141,6 @@ DEFINE_DESTROY(profile)
 /* As recording_read() and recording_read_fd(). */
 struct profile *profile_load(const char *path, GError **err);
 struct profile *profile_load_fd(int fd, const char *name, GError **err);
-
-/* Frees the runs and holds that ended before @tick: for a live view. */
-void profile_forget(struct profile *profile, u64 tick);
 
 static inline const char *profile_string(const struct profile *p, u32 id)
 {

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Applies a filter to threads and stacks, and steps through the runs that pass.
+ */
 #include "profile/selection.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The samples of a profile that pass a filter. */
 #ifndef SAMPCTL_PROFILE_SELECTION_H
 #define SAMPCTL_PROFILE_SELECTION_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Confidence intervals. */
 #include "profile/tally.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Counts of samples, and the confidence intervals of their shares. */
 #ifndef SAMPCTL_PROFILE_TALLY_H
 #define SAMPCTL_PROFILE_TALLY_H
 

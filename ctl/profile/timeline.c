@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Searches the runs, names and holds of a profile by tick. */
 #include "profile/timeline.h"
 
 /* A tid is looked for among this many of the latest threads that had it. */
@@ -227,4 +228,27 @@ u64 run_length_ns(const struct profile *p, const struct run *run)
 	    run->since_ns < (s64)end)
 		return end - (u64)run->since_ns;
 	return run->count * (NSEC_PER_SEC / p->session.hz);
+}
+
+static void forget_runs(const struct thread *thread, u32 count)
+{
+	struct stored_run *runs = (struct stored_run *)thread->runs->data;
+	u32 details = count < thread->runs->len ? runs[count].details :
+						  thread->details->len;
+
+	for (u32 i = count; i < thread->runs->len; i++)
+		runs[i].details -= details;
+	g_array_remove_range(thread->runs, 0, count);
+	g_array_remove_range(thread->details, 0, details);
+}
+
+void profile_forget(struct profile *p, u64 tick)
+{
+	for (u32 id = 1; id < p->threads->len; id++)
+		forget_runs(profile_thread(p, id), thread_run_index(p, id, tick));
+	for (u32 id = 1; id < p->resources->len; id++) {
+		if (profile_resource(p, id)->holds)
+			g_array_remove_range(profile_resource(p, id)->holds, 0,
+					     resource_hold_index(p, id, tick));
+	}
 }

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What was so at a tick. No filter applies here. */
 #ifndef SAMPCTL_PROFILE_TIMELINE_H
 #define SAMPCTL_PROFILE_TIMELINE_H
 
 #include "profile/profile.h"
-
-/* What was so at a tick. No filter applies here. */
 
 /* When the tick's period began: ns since the start, pauses included. */
 u64 tick_time_ns(const struct profile *profile, u64 tick);
@@ -43,5 +42,8 @@ const struct thread_ref *resource_holder_at(const struct profile *profile,
  * and may be older than the session; anything else by its samples.
  */
 u64 run_length_ns(const struct profile *profile, const struct run *run);
+
+/* Frees the runs and holds that ended before @tick: for a live view. */
+void profile_forget(struct profile *profile, u64 tick);
 
 #endif

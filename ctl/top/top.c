@@ -2,6 +2,7 @@
 /* Moves the window of time, passes keys on, and redraws. */
 #include "top/top.h"
 
+#include "profile/timeline.h"
 #include "top/keys.h"
 #include "top/scene.h"
 #include "top/terminal.h"

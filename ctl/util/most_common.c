@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Only pairs that are not in the lead are looked up in the table. */
 #include "util/most_common.h"
 
 struct pair_count {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Matches the frames of a captured stack against patterns. */
 #include "waits/classify.h"
 
 #include <fnmatch.h>

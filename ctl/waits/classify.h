@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the names in a stack tell of a wait or a wake-up, worked out once each. */
 #ifndef SAMPCTL_WAITS_CLASSIFY_H
 #define SAMPCTL_WAITS_CLASSIFY_H
 
 #include "recording/dictionary.h"
 #include "waits/futex.h"
 
-/* What the names in a stack tell of a wait or a wake-up, worked out once each. */
 struct classifier;
 
 struct kernel_wait {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Spells out paths, pipes and the addresses of sockets. */
 #include "waits/descriptor.h"
 
 #include <netdb.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Names the file or socket that a system call waits on. */
 #ifndef SAMPCTL_WAITS_DESCRIPTOR_H
 #define SAMPCTL_WAITS_DESCRIPTOR_H
 

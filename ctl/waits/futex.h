@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* How the C library builds its locks from futexes. */
 #ifndef SAMPCTL_WAITS_FUTEX_H
 #define SAMPCTL_WAITS_FUTEX_H
 
 #include "netlink/event.h"
 #include "recording/record.h"
-
-/* How the C library builds its locks from futexes. */
 
 /* What a user stack says of the wait on top of it. */
 struct futex_caller {

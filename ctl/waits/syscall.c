@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A table of system calls by name, which serves every architecture. */
 #include "waits/syscall.h"
 
 #include <seccomp.h>

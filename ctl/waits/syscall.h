@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The system calls that wait, and what their arguments mean. */
 #ifndef SAMPCTL_WAITS_SYSCALL_H
 #define SAMPCTL_WAITS_SYSCALL_H
 
