@@ -325,6 +325,7 @@ static void profile_put(struct sink *sink, const struct record *record)
 	case RECORD_NOTE:
 		g_array_append_vals(p->notes, &record->note, 1);
 		break;
+	case RECORD_FACT:
 	case RECORD_END:
 	case NR_RECORD_TYPES:
 		break;

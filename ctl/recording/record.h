@@ -261,6 +261,70 @@ struct note_record {
 	u32 object; /* If set, the note is about that object's symbols. */
 };
 
+/* What a fact says. Each comment names the fields that the kind uses. */
+enum fact_kind {
+	/* The finders looked, and found nothing. */
+	FACT_NOTHING,
+	/* @who holds the lock, by the kernel's own account. */
+	FACT_HOLDER,
+	/* @who, if known, is inferred to be one of the lock's @value holders. */
+	FACT_LIKELY_HOLDER,
+	/*
+	 * @who is at the other end: of the pipe or socket @name, or as the child,
+	 * the server of the mount, or the worker that runs the awaited work.
+	 */
+	FACT_PEER,
+	/*
+	 * The wait is for the descriptor @name, whose enum descriptor_role is
+	 * @value. @detail is what it awaits: "a reply", "the peer's window"...
+	 */
+	FACT_DESCRIPTOR,
+	/*
+	 * @who used @value percent of @name, a CPU or a disk. @scope is its cgroup
+	 * and @detail its policy or its kind of use. Interrupts and steal time
+	 * have a name but no id.
+	 */
+	FACT_COMPETITOR,
+	/* The wait is for the block device @name, or the mount at @scope, or both. */
+	FACT_DEVICE,
+	/* The setting @name has the value @detail, in the cgroup @scope if any. */
+	FACT_LIMIT,
+	/* @name is what the kernel waits on: a file, a lock, a work function... */
+	FACT_OBJECT,
+	NR_FACT_KINDS,
+};
+
+enum descriptor_role {
+	DESCRIPTOR_OTHER,
+	DESCRIPTOR_LISTENER, /* Or a bound datagram socket with no peer. */
+	DESCRIPTOR_ACCEPTED, /* A connection that another process began. */
+	DESCRIPTOR_CLIENT, /* A connection that this process began. */
+	DESCRIPTOR_PIPE, /* Its other end is another process's. */
+	DESCRIPTOR_INTERNAL, /* An eventfd, a timerfd, a pipe to itself... */
+	DESCRIPTOR_TERMINAL,
+};
+
+/*
+ * What a culprit finder learned at @tick of a wait of @thread. It stands for all
+ * such waits in that process: those with this resource and this kind of wait. A
+ * fact with no resource and no stacks is about the process's use of the CPU.
+ * The facts of one wait and one tick come together, and replace earlier ones.
+ */
+struct fact_record {
+	u32 kind;
+	u32 thread;
+	u64 tick;
+	u32 resource; /* These four are as in the wait's run. */
+	u32 syscall;
+	u32 kernel_stack;
+	u32 user_stack;
+	struct thread_ref who;
+	u32 name;
+	u32 detail;
+	u32 scope;
+	u64 value;
+};
+
 enum record_type {
 	RECORD_SESSION = 1,
 	RECORD_TARGET,
@@ -280,6 +344,7 @@ enum record_type {
 	RECORD_TRIGGER,
 	RECORD_NOTE,
 	RECORD_END, /* The session ended in good order. */
+	RECORD_FACT,
 	NR_RECORD_TYPES,
 };
 
@@ -303,6 +368,7 @@ struct record {
 		struct gap_record gap;
 		struct trigger_record trigger;
 		struct note_record note;
+		struct fact_record fact;
 	};
 };
 

@@ -161,6 +161,23 @@ static const struct field note_fields[] = {
 	FIELD(FIELD_REFERENCE, note.object, RECORD_OBJECT),
 };
 
+static const struct field fact_fields[] = {
+	FIELD(FIELD_OPEN_ENUM, fact.kind, NR_FACT_KINDS - 1),
+	THREAD(fact.thread),
+	TICK(fact.tick),
+	FIELD(FIELD_REFERENCE, fact.resource, RECORD_RESOURCE),
+	STRING(fact.syscall),
+	STACK(fact.kernel_stack),
+	STACK(fact.user_stack),
+	U32(fact.who.tid),
+	U32(fact.who.tgid),
+	STRING(fact.who.name),
+	STRING(fact.name),
+	STRING(fact.detail),
+	STRING(fact.scope),
+	U64(fact.value),
+};
+
 const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_SESSION] = { session_fields, G_N_ELEMENTS(session_fields) },
 	[RECORD_TARGET] = { target_fields, G_N_ELEMENTS(target_fields) },
@@ -179,4 +196,5 @@ const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_GAP] = { gap_fields, G_N_ELEMENTS(gap_fields) },
 	[RECORD_TRIGGER] = { trigger_fields, G_N_ELEMENTS(trigger_fields) },
 	[RECORD_NOTE] = { note_fields, G_N_ELEMENTS(note_fields) },
+	[RECORD_FACT] = { fact_fields, G_N_ELEMENTS(fact_fields) },
 };
