@@ -9,10 +9,34 @@
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
+#include <linux/uaccess.h>
 #include <linux/version.h>
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
 #error "stacksampler needs Linux 6.1 or later"
+#endif
+
+/*
+ * Until 6.4 ("mm: Fix copy_from_user_nofault()"), HARDENED_USERCOPY looked up a
+ * destination in vmalloc space, such as the ring, under vmap_area_lock. The code
+ * that we interrupt may hold that lock, so copy without the check. Only some
+ * stable releases have the fix, and none is relied on.
+ */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
+static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
+					     size_t size)
+{
+	unsigned long left;
+
+	if (!__access_ok(from, size))
+		return -EFAULT;
+	pagefault_disable();
+	left = raw_copy_from_user(to, from, size);
+	pagefault_enable();
+	return left ? -EFAULT : 0;
+}
+
+#define copy_from_user_nofault ss_copy_from_user_nofault
 #endif
 
 /* 6.12 added delayed dequeue, which leaves a blocked task on its run queue. */

@@ -4,6 +4,7 @@
 #include <linux/pgtable.h>
 #include <linux/uaccess.h>
 
+#include "compat/versions.h"
 #include "copy/user_memory.h"
 
 #define SS_PFN_HOLE (-1UL)
