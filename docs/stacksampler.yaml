@@ -106,6 +106,7 @@ attribute-sets:
       - {name: file, type: nest, nested-attributes: file}
       - {name: interrupted-sp, type: u64}
       - {name: interrupted-size, type: u32}
+      - {name: thread-pointer, type: u64}
   - name: run
     attributes:
       - {name: pad, type: pad}
@@ -187,14 +188,14 @@ operations:
         attributes: [thread, time, flags, tid, tgid, ns-tid, name, name-tick,
                      birth-tick, tick, run, since, woken, lock, lock-kind, cpu,
                      kernel-stack, user-regs, user-stack-size, syscall, args,
-                     arg-bytes, file, interrupted-sp, interrupted-size]
+                     arg-bytes, file, interrupted-sp, interrupted-size, thread-pointer]
     - name: waker
       doc: In a drain, what is ending a sampled wait.
       attribute-set: event
       event:
         attributes: [thread, time, flags, tid, tgid, ns-tid, name, context, cpu,
                      kernel-stack, user-regs, user-stack-size, syscall, args,
-                     interrupted-sp, interrupted-size]
+                     interrupted-sp, interrupted-size, thread-pointer]
     - name: hold
       doc: In a drain, the owner of a lock or the value of a word.
       attribute-set: event

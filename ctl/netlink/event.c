@@ -36,6 +36,8 @@ static const struct attr_field event_fields[] = {
 		NUMBER(struct event, interrupted_sp),
 	[STACKSAMPLER_A_EVENT_INTERRUPTED_SIZE] =
 		NUMBER(struct event, interrupted_size),
+	[STACKSAMPLER_A_EVENT_THREAD_POINTER] =
+		NUMBER(struct event, thread_pointer),
 };
 
 static const struct attr_field run_fields[] = {

@@ -56,6 +56,7 @@ struct event {
 	u32 nr_frames;
 	u64 regs[STACKSAMPLER_MAX_REGS];
 	u32 nr_regs;
+	u64 thread_pointer;
 	u32 syscall;
 	u64 args[EVENT_ARGS];
 	u8 arg_bytes[STACKSAMPLER_MAX_ARG_BYTES];
@@ -74,9 +75,14 @@ static inline size_t event_stack_bytes(const struct event *event)
 }
 
 /* The registers of x86-64 are 17, with rsp the eighth; arm64 ends in sp and pc. */
+static inline bool event_is_arm64(const struct event *event)
+{
+	return event->nr_regs == STACKSAMPLER_MAX_REGS;
+}
+
 static inline u64 event_stack_pointer(const struct event *event)
 {
-	return event->regs[event->nr_regs == STACKSAMPLER_MAX_REGS ? 31 : 7];
+	return event->regs[event_is_arm64(event) ? 31 : 7];
 }
 
 /*

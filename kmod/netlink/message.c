@@ -96,6 +96,8 @@ static int ss_put_capture(struct sk_buff *skb, const struct ss_capture *capture)
 		       capture->nr_regs * sizeof(u64), capture->regs) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE,
 			   capture->stack_size) ||
+	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_THREAD_POINTER,
+			     capture->thread_pointer) ||
 	       (capture->interrupted_size && ss_put_interrupted(skb, capture)) ||
 	       (capture->syscall >= 0 && ss_put_syscall(skb, capture));
 }

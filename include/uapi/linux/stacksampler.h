@@ -81,9 +81,10 @@
  *	The same for the stack that its signal handler interrupted.
  *
  * A capture is CPU and KERNEL_STACK and, for a task with a user context,
- * USER_REGS and USER_STACK_SIZE; in a system call also SYSCALL and ARGS; and
- * for a wait maybe FILE and ARG_BYTES. USER_STACK_SIZE bytes follow in STACK
- * messages, before any other event. If it is 0 the stack was unreadable.
+ * USER_REGS, USER_STACK_SIZE and maybe THREAD_POINTER; in a system call also
+ * SYSCALL and ARGS; and for a wait maybe FILE and ARG_BYTES. USER_STACK_SIZE
+ * bytes follow in STACK messages, before any other event. If it is 0 the stack
+ * was unreadable.
  *
  * On an alternate signal stack, a capture may also have INTERRUPTED_SP and
  * INTERRUPTED_SIZE. That many bytes, from that address up, come next in
@@ -219,6 +220,8 @@ enum stacksampler_event_attr {
 	STACKSAMPLER_A_EVENT_FILE,
 	STACKSAMPLER_A_EVENT_INTERRUPTED_SP, /* u64 */
 	STACKSAMPLER_A_EVENT_INTERRUPTED_SIZE, /* u32 */
+	/* u64: the base of fs, of a 32-bit task's first TLS segment, or tpidr_el0 */
+	STACKSAMPLER_A_EVENT_THREAD_POINTER,
 
 	__STACKSAMPLER_A_EVENT_MAX,
 	STACKSAMPLER_A_EVENT_MAX = __STACKSAMPLER_A_EVENT_MAX - 1
