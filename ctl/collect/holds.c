@@ -2,13 +2,15 @@
 /* Matches readings of owners with resources and threads, after each drain. */
 #include "collect/holds.h"
 
+#include <unistd.h>
+
 #include "util/intern.h"
-#include "waits/futex.h"
 
 struct lock {
 	struct lock_key key;
 	u32 resource;
 	bool same_namespace; /* Its process sees the ids that we see. */
+	enum owner_form form;
 	u64 end_tick; /* Of the holds that have been sent. */
 };
 
@@ -16,7 +18,7 @@ struct reading {
 	struct lock_key key;
 	u64 tick;
 	u64 count;
-	u32 ns_tid; /* If it is 0, @holder is known. */
+	u32 owner; /* The word of a user lock. If it is 0, @holder is known. */
 	struct thread_ref holder;
 	bool outside;
 	bool deferred;
@@ -62,22 +64,23 @@ u32 holds_resource(const struct holds *holds, const struct lock_key *key)
 }
 
 void holds_bind(struct holds *holds, const struct lock_key *key, u32 resource,
-		const struct event *waiter)
+		const struct event *waiter, enum owner_form form)
 {
 	struct lock *lock = intern_entry(holds->locks, key);
 
 	lock->resource = resource;
 	lock->same_namespace = waiter->tid == waiter->ns_tid;
+	lock->form = form;
 }
 
-void holds_add(struct holds *holds, const struct lock_key *key, u32 ns_tid,
+void holds_add(struct holds *holds, const struct lock_key *key, u32 owner,
 	       u64 tick, u64 count)
 {
 	struct reading reading = {
-		.key = *key, .tick = tick, .count = count, .ns_tid = ns_tid
+		.key = *key, .tick = tick, .count = count, .owner = owner
 	};
 
-	if (ns_tid && count)
+	if (owner && count)
 		g_array_append_val(holds->readings, reading);
 }
 
@@ -89,8 +92,8 @@ void holds_read(struct holds *holds, const struct event *event)
 
 	if (event->lock_kind == STACKSAMPLER_LOCK_WORD) {
 		reading.key.tgid = event->tgid;
-		holds_add(holds, &reading.key, futex_owner_id(event->value),
-			  event->tick, event->count);
+		holds_add(holds, &reading.key, event->value, event->tick,
+			  event->count);
 		return;
 	}
 	reading.holder = (struct thread_ref){ event->tid, event->tgid,
@@ -100,22 +103,67 @@ void holds_read(struct holds *holds, const struct event *event)
 	g_array_append_val(holds->readings, reading);
 }
 
-static bool name_holder(const struct holds *holds, const struct lock *lock,
-			struct reading *reading)
+static bool name_by_address(const struct holds *holds, const struct lock *lock,
+			    struct reading *reading)
 {
-	const struct live_thread *live;
+	const struct live_thread *live =
+		thread_table_find_descriptor(holds->threads, lock->key.tgid,
+					     reading->owner, reading->tick);
 
-	if (!reading->ns_tid)
-		return true;
-	live = thread_table_find(holds->threads, lock->key.tgid, reading->ns_tid);
+	if (!live)
+		return false;
+	/*
+	 * Most of libc's locks have no owner, and other data follows them. That may
+	 * point into a descriptor and, if the lock is a descriptor's own, at one.
+	 */
+	if (lock->form == OWNER_PTHREAD &&
+	    (!live_thread_may_be(live, reading->owner) ||
+	     thread_table_find_descriptor(holds->threads, lock->key.tgid,
+					  lock->key.address, reading->tick)))
+		return false;
+	reading->holder = live->ref;
+	return true;
+}
+
+static bool has_thread(u32 tgid, u32 tid)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%u/task/%u", tgid, tid);
+
+	return !access(path, F_OK);
+}
+
+static bool name_by_id(const struct holds *holds, const struct lock *lock,
+		       struct reading *reading)
+{
+	u32 ns_tid = futex_owner_id(reading->owner);
+	const struct live_thread *live =
+		thread_table_find(holds->threads, lock->key.tgid, ns_tid);
+
+	if (!ns_tid)
+		return false;
 	if (live) {
 		reading->holder = live->ref;
 		return true;
 	}
-	/* The holder is of another process, or has died holding the lock. */
-	reading->holder.tid = reading->ns_tid;
-	reading->outside = true;
+	/*
+	 * The holder is not sampled, or has died holding the lock. If a private lock
+	 * names a thread of another process, it was copied by fork(), and that
+	 * thread can do nothing about the copy.
+	 */
+	reading->holder.tid = ns_tid;
+	reading->outside = lock->form == OWNER_ID ||
+			   has_thread(lock->key.tgid, ns_tid);
 	return lock->same_namespace;
+}
+
+static bool name_holder(const struct holds *holds, const struct lock *lock,
+			struct reading *reading)
+{
+	if (!reading->owner)
+		return true;
+	if (lock->form == OWNER_ID || lock->form == OWNER_SIBLING_ID)
+		return name_by_id(holds, lock, reading);
+	return name_by_address(holds, lock, reading);
 }
 
 static void send_hold(struct holds *holds, struct lock *lock,

@@ -4,6 +4,7 @@
 #define SAMPCTL_COLLECT_HOLDS_H
 
 #include "collect/thread_table.h"
+#include "waits/futex.h"
 
 /*
  * A reading may come before the wait that names its lock, or before its holder's
@@ -24,15 +25,18 @@ void holds_destroy(struct holds *holds);
 /* The resource that the lock stands for, or 0. */
 u32 holds_resource(const struct holds *holds, const struct lock_key *key);
 
-/* @waiter is an event of a thread that waits for the lock. */
+/*
+ * @waiter is an event of a thread that waits for the lock. @form is that of a user
+ * lock's owner word.
+ */
 void holds_bind(struct holds *holds, const struct lock_key *key, u32 resource,
-		const struct event *waiter);
+		const struct event *waiter, enum owner_form form);
 
 /* A HOLD event. */
 void holds_read(struct holds *holds, const struct event *event);
 
-/* The lock named the thread that calls itself @ns_tid at these ticks. */
-void holds_add(struct holds *holds, const struct lock_key *key, u32 ns_tid,
+/* The word that names the lock's holder was @owner at these ticks. */
+void holds_add(struct holds *holds, const struct lock_key *key, u32 owner,
 	       u64 tick, u64 count);
 
 /* Sends the records, and adds holders that are not sampled to @outsiders. */

@@ -21,6 +21,7 @@ enum source {
 	FROM_KERNEL_ADDRESS,
 	FROM_LOCKER,
 	FROM_MMAP_LOCK,
+	FROM_JOINED_WORD, /* Gives no name. */
 };
 
 struct resource_key {
@@ -146,13 +147,13 @@ u32 resources_plain(struct resources *resources, enum resource_kind kind)
 }
 
 /* Once the table is full, many locks share one resource, which gets no holder. */
-static u32 lock_resource(const struct wait_capture *wait,
-			 struct resource_key key, const struct lock_key *lock)
+static u32 lock_resource(const struct wait_capture *wait, struct resource_key key,
+			 const struct lock_key *lock, enum owner_form form)
 {
 	u32 id = resource(wait, key);
 
 	if (!is_full(wait->resources))
-		holds_bind(wait->resources->holds, lock, id, wait->event);
+		holds_bind(wait->resources->holds, lock, id, wait->event, form);
 	return id;
 }
 
@@ -211,7 +212,7 @@ static u32 kernel_lock(const struct wait_capture *wait, u32 *flags)
 		/* An earlier waiter may have shown whose lock this is: keep that name. */
 		return known;
 	}
-	return lock_resource(wait, key, &lock);
+	return lock_resource(wait, key, &lock, OWNER_ID);
 }
 
 static struct awaited futex_resource(const struct wait_capture *wait,
@@ -227,16 +228,37 @@ static struct awaited futex_resource(const struct wait_capture *wait,
 					     wait->event->tgid },
 				   .joined = futex.joined };
 
-	if (futex.joined) {
+	/* A join has no owner word. An unaligned key cannot clash with a real one. */
+	if (futex.joined && futex.form == OWNER_IN_DESCRIPTOR) {
+		key.source = FROM_JOINED_WORD;
+		awaited.lock.address = futex.address | 2;
+	} else if (futex.joined) {
 		key.source = FROM_PID;
 		key.number = futex.joined;
-		/* A join has no owner word. An odd key cannot clash with a real one. */
-		awaited.lock.address = (u64)futex.joined << 1 | 1;
+		awaited.lock.address = (u64)futex.joined << 2 | 1;
 	}
-	awaited.resource = awaited.lock.address ?
-				   lock_resource(wait, key, &awaited.lock) :
-				   resource(wait, key);
+	awaited.resource =
+		awaited.lock.address ?
+			lock_resource(wait, key, &awaited.lock, futex.form) :
+			resource(wait, key);
 	return awaited;
+}
+
+static bool awaits_futex(const struct wait_capture *wait, u32 stack)
+{
+	const struct dictionary *dict = wait->resources->dict;
+
+	if (!futex_may_be_resumed(wait->event))
+		return futex_is_call(wait->event);
+	for (; stack; stack = dictionary_stack_at(dict, stack)->caller) {
+		u32 frame = dictionary_stack_at(dict, stack)->frame;
+		u32 function = dictionary_frame_at(dict, frame)->function;
+
+		if (g_str_has_prefix(dictionary_text(dict, function),
+				     "futex_wait"))
+			return true;
+	}
+	return false;
 }
 
 static struct resource_key child_key(s32 pid)
@@ -326,7 +348,7 @@ struct awaited resources_of_wait(struct resources *resources,
 		awaited.resource = kernel_lock(&wait, &awaited.flags);
 		return awaited;
 	}
-	if (!key.kind && wait.syscall->subject == SUBJECT_FUTEX)
+	if (!key.kind && awaits_futex(&wait, run->kernel_stack))
 		return futex_resource(&wait, run->user_stack);
 	if (!key.kind)
 		key = syscall_key(&wait);

@@ -4,11 +4,15 @@
 
 #include <string.h>
 
+/* More than glibc's struct pthread, and less than its smallest stack. */
+#define DESCRIPTOR_SPAN 4096
+
 struct thread_table {
 	struct dictionary *dict;
 	struct sink *sink;
 	GHashTable *by_key; /* Owns those that have not exited. */
 	GHashTable *by_ns_tid;
+	GHashTable *by_descriptor; /* Arrays of threads, by descriptor_key(). */
 	GPtrArray *exited;
 	u32 last_id;
 };
@@ -22,6 +26,9 @@ struct thread_table *thread_table_create(struct dictionary *dict,
 	table->sink = sink;
 	table->by_key = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	table->by_ns_tid = g_hash_table_new(NULL, NULL);
+	table->by_descriptor =
+		g_hash_table_new_full(NULL, NULL, NULL,
+				      (GDestroyNotify)g_ptr_array_unref);
 	table->exited = g_ptr_array_new_with_free_func(g_free);
 	return table;
 }
@@ -29,6 +36,7 @@ struct thread_table *thread_table_create(struct dictionary *dict,
 void thread_table_destroy(struct thread_table *table)
 {
 	g_ptr_array_unref(table->exited);
+	g_hash_table_destroy(table->by_descriptor);
 	g_hash_table_destroy(table->by_ns_tid);
 	g_hash_table_destroy(table->by_key);
 	g_free(table);
@@ -66,6 +74,72 @@ static void remove_ns_tid(struct thread_table *table,
 				    ns_key(live->ref.tgid, live->ns_tid));
 }
 
+static void *descriptor_key(u32 tgid, u32 address)
+{
+	return GSIZE_TO_POINTER((u64)tgid << 32 | address / DESCRIPTOR_SPAN);
+}
+
+static void remove_descriptor(struct thread_table *table, struct live_thread *live)
+{
+	void *key = descriptor_key(live->ref.tgid, live->descriptor);
+	GPtrArray *threads = g_hash_table_lookup(table->by_descriptor, key);
+
+	if (threads && g_ptr_array_remove_fast(threads, live) && !threads->len)
+		g_hash_table_remove(table->by_descriptor, key);
+	live->thread_pointer = 0;
+}
+
+/* The descriptor begins at the thread pointer on x86, and ends there on arm64. */
+static void take_descriptor(struct thread_table *table,
+			    struct live_thread *live, const struct event *event)
+{
+	GPtrArray *threads;
+	void *key;
+
+	remove_descriptor(table, live);
+	live->thread_pointer = event->thread_pointer;
+	live->descriptor = event->thread_pointer -
+			   (event_is_arm64(event) ? DESCRIPTOR_SPAN : 0);
+	key = descriptor_key(live->ref.tgid, live->descriptor);
+	threads = g_hash_table_lookup(table->by_descriptor, key);
+	if (!threads) {
+		threads = g_ptr_array_new();
+		g_hash_table_insert(table->by_descriptor, key, threads);
+	}
+	g_ptr_array_add(threads, live);
+}
+
+/* A new thread often gets the stack, and so the descriptor, of a dead one. */
+static bool had_descriptor(const struct live_thread *live, u32 address, u64 tick)
+{
+	return address - (u32)live->descriptor < DESCRIPTOR_SPAN &&
+	       tick >= live->first_tick &&
+	       (!live->exited || tick < live->end_tick);
+}
+
+const struct live_thread *
+thread_table_find_descriptor(const struct thread_table *table, u32 tgid,
+			     u32 address, u64 tick)
+{
+	const struct live_thread *found = NULL;
+
+	/* The descriptor begins in the address's own span, or in the one below. */
+	for (u32 below = 0; below <= DESCRIPTOR_SPAN; below += DESCRIPTOR_SPAN) {
+		const GPtrArray *threads =
+			g_hash_table_lookup(table->by_descriptor,
+					    descriptor_key(tgid, address - below));
+
+		for (u32 i = 0; threads && i < threads->len; i++) {
+			if (!had_descriptor(threads->pdata[i], address, tick))
+				continue;
+			if (found)
+				return NULL;
+			found = threads->pdata[i];
+		}
+	}
+	return found;
+}
+
 static void put_exit(struct thread_table *table, const struct live_thread *live,
 		     u64 end_tick)
 {
@@ -90,6 +164,7 @@ static void add_thread(struct thread_table *table, struct live_thread *live,
 	live->ns_tid = event->ns_tid;
 	live->ref.tid = event->tid;
 	live->ref.tgid = event->tgid;
+	live->first_tick = first_tick;
 	live->end_tick = first_tick;
 	g_hash_table_insert(table->by_ns_tid,
 			    ns_key(event->tgid, event->ns_tid), live);
@@ -114,6 +189,7 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 		/* exec has given it its leader's id, and a recording's thread has one. */
 		put_exit(table, live, live->end_tick);
 		remove_ns_tid(table, live);
+		remove_descriptor(table, live);
 		add_thread(table, live, event, live->end_tick);
 	} else if (strcmp(live->name, event->name) != 0) {
 		take_name(table, live, event);
@@ -122,6 +198,8 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 					   .rename = { live->id, live->ref.name,
 						       event->name_tick } });
 	}
+	if (event->thread_pointer && event->thread_pointer != live->thread_pointer)
+		take_descriptor(table, live, event);
 }
 
 void thread_table_exit(struct thread_table *table, struct live_thread *live,
@@ -129,14 +207,17 @@ void thread_table_exit(struct thread_table *table, struct live_thread *live,
 {
 	if (live->id)
 		put_exit(table, live, end_tick);
+	live->exited = true;
 	g_hash_table_steal(table->by_key, GSIZE_TO_POINTER(live->key));
 	g_ptr_array_add(table->exited, live);
 }
 
 void thread_table_forget_exited(struct thread_table *table)
 {
-	for (u32 i = 0; i < table->exited->len; i++)
+	for (u32 i = 0; i < table->exited->len; i++) {
 		remove_ns_tid(table, table->exited->pdata[i]);
+		remove_descriptor(table, table->exited->pdata[i]);
+	}
 	g_ptr_array_set_size(table->exited, 0);
 }
 

@@ -14,6 +14,10 @@ struct live_thread {
 	u32 ns_tid;
 	struct thread_ref ref;
 	char name[STACKSAMPLER_NAME_SIZE];
+	u64 first_tick;
+	bool exited;
+	u64 thread_pointer; /* 0 until a capture has shown it. */
+	u64 descriptor; /* The C library's struct pthread is in the 4 KiB from here. */
 
 	/* Its latest capture, which the caller fills in, and its latest run. */
 	struct run_record run;
@@ -23,6 +27,16 @@ struct live_thread {
 	bool open;
 	u64 end_tick; /* Of its runs, short of an open one. */
 };
+
+/*
+ * Whether an address in the thread's descriptor may be its pthread_t. On x86 that
+ * is the thread pointer. On arm64 it depends on the size of the descriptor.
+ */
+static inline bool live_thread_may_be(const struct live_thread *live, u32 address)
+{
+	return live->descriptor != live->thread_pointer ||
+	       address == (u32)live->thread_pointer;
+}
 
 struct thread_table *thread_table_create(struct dictionary *dict,
 					 struct sink *sink);
@@ -38,6 +52,14 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 /* The thread of @tgid that calls itself @ns_tid, or NULL. */
 const struct live_thread *thread_table_find(const struct thread_table *table,
 					    u32 tgid, u32 ns_tid);
+
+/*
+ * The thread of @tgid, alive at @tick, whose descriptor holds an address with
+ * these low 32 bits. NULL unless there is exactly one.
+ */
+const struct live_thread *
+thread_table_find_descriptor(const struct thread_table *table, u32 tgid,
+			     u32 address, u64 tick);
 
 /* Sends its exit record. It can be found until thread_table_forget_exited(). */
 void thread_table_exit(struct thread_table *table, struct live_thread *live,

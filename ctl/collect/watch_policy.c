@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "waits/futex.h"
-#include "waits/syscall.h"
 
 /* A word that nobody has waited on for this long is no longer watched. */
 #define WORD_LIFETIME_NS (2 * NSEC_PER_SEC)
@@ -114,8 +113,7 @@ static void see_samples(struct watch_policy *policy, const struct event *event)
 	if (event->captured || event->woken_ns || !open)
 		see_wait_end(policy, event);
 
-	if (event->since_ns && syscall_of(event)->subject == SUBJECT_FUTEX &&
-	    futex_likely_owner(event))
+	if (event->since_ns && futex_likely_owner(event))
 		watch = find_watch(policy, event->tgid,
 				   futex_likely_owner(event));
 	if (!watch)

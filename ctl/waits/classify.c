@@ -170,13 +170,15 @@ static bool in_libc(const struct dictionary *dict, u32 stack)
 
 static struct futex_caller read_futex(const struct dictionary *dict, u32 stack)
 {
-	struct futex_caller caller = { .in_libc = stack && in_libc(dict, stack) };
+	bool libc = stack && in_libc(dict, stack);
+	struct futex_caller caller = {};
 
 	for (int depth = 0; stack && !caller.kind && depth < MAX_LIBC_FRAMES;
 	     depth++) {
-		caller.kind = futex_kind_in(function_of(dict, stack));
+		caller = futex_caller_named(function_of(dict, stack));
 		stack = caller_of(dict, stack);
 	}
+	caller.in_libc = libc;
 	return caller;
 }
 

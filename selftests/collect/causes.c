@@ -166,6 +166,7 @@ TEST_F(causes, holders_in_real_locks)
 				     FUTEX_WAIT_PRIVATE, cases[i].value);
 		struct run run;
 
+		event.tgid = getpid();
 		event.nr_arg_bytes = sizeof(pthread_mutex_t);
 		memcpy(event.arg_bytes, cases[i].word, event.nr_arg_bytes);
 		run = collect(self, &event);
