@@ -127,6 +127,7 @@ static void take_resource(struct collector *c, struct live_thread *live,
 	struct awaited awaited =
 		resources_of_wait(c->resources, event, &live->run);
 
+	live->wait_kind = awaited.kind;
 	live->wait_resource = awaited.resource;
 	live->wait_flags = awaited.flags;
 	if (awaited.joined) {

@@ -334,9 +334,9 @@ static struct resource_key kernel_key(const struct wait_capture *wait)
 	return (struct resource_key){ .kind = kind };
 }
 
-struct awaited resources_of_wait(struct resources *resources,
-				 const struct event *event,
-				 const struct run_record *run)
+static struct awaited find_resource(struct resources *resources,
+				    const struct event *event,
+				    const struct run_record *run)
 {
 	struct wait_capture wait = { resources, event, syscall_of(event),
 				     classify_kernel_wait(resources->classifier,
@@ -353,5 +353,24 @@ struct awaited resources_of_wait(struct resources *resources,
 	if (!key.kind)
 		key = syscall_key(&wait);
 	awaited.resource = key.kind ? resource(&wait, key) : 0;
+	return awaited;
+}
+
+struct awaited resources_of_wait(struct resources *resources,
+				 const struct event *event,
+				 const struct run_record *run)
+{
+	struct awaited awaited = find_resource(resources, event, run);
+	const struct resource_key *key =
+		intern_at(resources->table, awaited.resource);
+	struct wait_sighting sighting = {
+		.syscall = syscall_of(event)->name,
+		.kernel_stack = run->kernel_stack,
+		.user_stack = run->user_stack,
+		.resource_kind = key->kind,
+		.state = STATE_SLEEPING,
+	};
+
+	awaited.kind = classify_wait(resources->classifier, &sighting);
 	return awaited;
 }

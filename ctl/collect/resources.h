@@ -10,6 +10,7 @@
 struct resources;
 
 struct awaited {
+	const struct wait_kind *kind;
 	u32 resource;
 	u32 flags; /* RUN_READER or RUN_WRITER. */
 	struct lock_key lock; /* Of a user lock that names its holder. */

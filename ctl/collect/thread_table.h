@@ -21,6 +21,7 @@ struct live_thread {
 
 	/* Its latest capture, which the caller fills in, and its latest run. */
 	struct run_record run;
+	const struct wait_kind *wait_kind;
 	u32 wait_resource;
 	u32 wait_flags;
 	struct wake wake; /* Of the wait that is ending. */

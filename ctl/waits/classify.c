@@ -11,31 +11,17 @@
 #define MAX_LIBC_FRAMES 8
 
 /* Each is a pattern for the names of kernel functions. */
-#define SCHEDULER \
-	"@(__switch_to|__schedule*|?(io_|rt_mutex_)schedule*|?(__)rwbase_*)"
-#define RWSEM_READ "?(__)@(down_read|rwbase_read_lock)*"
-#define RWSEM_WRITE "?(__)@(down_write|rwbase_write_lock)*"
-#define MUTEX "?(__)mutex_lock*"
-#define PERCPU_READ "__percpu_down_read*"
-#define LOCKING \
-	"@(*rwsem_*|*down_@(read|write)*|*mutex_*lock*|rt_mutex_*|" SCHEDULER ")"
-#define FS_WRITER "!(*cgroup*)"
-#define FREEZABLE "*@(write|trans|fallocate|evict|sb_start)*"
-#define RECLAIM \
-	"@(try_to_free_*pages*|*mem_cgroup_handle_over_high*|reclaim_throttle|try_to_compact_pages)"
-#define FAULT "handle_mm_fault"
 #define TIMER \
-	"@(hrtimer_wakeup|__hrtimer_run_queues|process_timeout|call_timer_fn)"
+	"@(hrtimer_wakeup|__hrtimer_run_queues|process_timeout|call_timer_fn)?(.*)"
 #define IRQ_ENTRY \
-	"@(asm_sysvec_*|asm_common_interrupt|el[01][ht]_64_irq|irq_thread)"
-#define SOFTIRQ_ENTRY "@(__do_softirq|handle_softirqs*)"
-#define LOOPBACK_RECEIVE "process_backlog"
-#define TRANSMIT "__dev_queue_xmit"
+	"@(asm_sysvec_*|asm_common_interrupt|fred_extint|fred_sysvec_*|?(exc_)xen_hypervisor_callback|xen_pv_evtchn_do_upcall|el[01][ht]_64_irq|irq_thread)?(.*)"
+#define SOFTIRQ_ENTRY "@(__do_softirq|handle_softirqs)?(.*)"
+#define LOOPBACK_RECEIVE "process_backlog?(.*)"
+#define TRANSMIT "__dev_queue_xmit?(.*)"
 
 enum question {
 	/* The first three are the contexts of a waker. */
-	OF_WAIT = STACKSAMPLER_CONTEXT_HARDIRQ + 1,
-	OF_FUTEX,
+	OF_FUTEX = STACKSAMPLER_CONTEXT_HARDIRQ + 1,
 };
 
 struct answer {
@@ -45,7 +31,6 @@ struct answer {
 	} key;
 	bool known;
 	union {
-		struct kernel_wait wait;
 		struct futex_caller futex;
 		struct waker_source waker;
 	};
@@ -53,23 +38,9 @@ struct answer {
 
 struct classifier {
 	struct dictionary *dict;
+	struct recogniser *recogniser;
 	struct intern *answers;
 };
-
-struct classifier *classifier_create(struct dictionary *dict)
-{
-	struct classifier *classifier = g_new0(struct classifier, 1);
-
-	classifier->dict = dict;
-	classifier->answers = intern_create_for(struct answer);
-	return classifier;
-}
-
-void classifier_destroy(struct classifier *classifier)
-{
-	intern_destroy(classifier->answers);
-	g_free(classifier);
-}
 
 static u32 caller_of(const struct dictionary *dict, u32 stack)
 {
@@ -86,23 +57,49 @@ static const char *function_of(const struct dictionary *dict, u32 stack)
 	return stack ? dictionary_text(dict, leaf_of(dict, stack)->function) : "";
 }
 
+static u32 read_frame(const void *dict, u32 stack, struct frame_names *names)
+{
+	const struct frame_record *frame = leaf_of(dict, stack);
+	const char *path =
+		dictionary_text(dict,
+				dictionary_object_at(dict, frame->object)->path);
+	const char *slash = strrchr(path, '/');
+
+	*names = (struct frame_names){
+		.function = dictionary_text(dict, frame->function),
+		.file = dictionary_text(dict, frame->file),
+		.object = slash ? slash + 1 : path,
+		.inlined = frame->flags & FRAME_INLINED,
+	};
+	return caller_of(dict, stack);
+}
+
+struct classifier *classifier_create(struct dictionary *dict)
+{
+	struct classifier *classifier = g_new0(struct classifier, 1);
+
+	classifier->dict = dict;
+	classifier->recogniser = recogniser_create(read_frame, dict);
+	classifier->answers = intern_create_for(struct answer);
+	return classifier;
+}
+
+void classifier_destroy(struct classifier *classifier)
+{
+	intern_destroy(classifier->answers);
+	recogniser_destroy(classifier->recogniser);
+	g_free(classifier);
+}
+
 static bool leaf_is(const struct dictionary *dict, u32 stack, const char *pattern)
 {
 	return !fnmatch(pattern, function_of(dict, stack), FNM_EXTMATCH);
 }
 
-/* Both return the part of @stack from the innermost such frame on, or 0. */
+/* Returns the part of @stack from the innermost such frame on, or 0. */
 static u32 find(const struct dictionary *dict, u32 stack, const char *pattern)
 {
 	while (stack && !leaf_is(dict, stack, pattern))
-		stack = caller_of(dict, stack);
-	return stack;
-}
-
-static u32 find_other(const struct dictionary *dict, u32 stack,
-		      const char *pattern)
-{
-	while (stack && leaf_is(dict, stack, pattern))
 		stack = caller_of(dict, stack);
 	return stack;
 }
@@ -122,40 +119,6 @@ static bool within(const struct dictionary *dict, u32 stack, u32 outer,
 		   const char *pattern)
 {
 	return find(dict, stack, pattern) != find(dict, outer, pattern);
-}
-
-static void read_lock(const struct dictionary *dict, u32 stack,
-		      struct kernel_wait *wait)
-{
-	u32 locker = find_other(dict, stack, LOCKING);
-
-	if (within(dict, stack, locker, PERCPU_READ)) {
-		bool frozen = leaf_is(dict, locker, FREEZABLE) &&
-			      leaf_is(dict, locker, FS_WRITER);
-
-		wait->kind = frozen ? RESOURCE_FROZEN_FS : RESOURCE_RWSEM;
-	} else if (within(dict, stack, locker, RWSEM_READ)) {
-		wait->kind = RESOURCE_RWSEM;
-		wait->flags = RUN_READER;
-	} else if (within(dict, stack, locker, RWSEM_WRITE)) {
-		wait->kind = RESOURCE_RWSEM;
-		wait->flags = RUN_WRITER;
-	} else if (within(dict, stack, locker, MUTEX)) {
-		wait->kind = RESOURCE_KERNEL_MUTEX;
-	}
-	wait->locker = locker ? leaf_of(dict, locker)->function : 0;
-}
-
-static struct kernel_wait read_wait(const struct dictionary *dict, u32 stack)
-{
-	struct kernel_wait wait = {};
-
-	read_lock(dict, stack, &wait);
-	if (!wait.kind && find(dict, stack, RECLAIM))
-		wait.kind = RESOURCE_RECLAIM;
-	if (!wait.kind && find(dict, stack, FAULT))
-		wait.kind = RESOURCE_PAGE_FAULT;
-	return wait;
 }
 
 static bool in_libc(const struct dictionary *dict, u32 stack)
@@ -214,9 +177,7 @@ static const struct answer *ask(struct classifier *classifier, u32 stack,
 
 	if (answer->known)
 		return answer;
-	if (question == OF_WAIT)
-		answer->wait = read_wait(classifier->dict, stack);
-	else if (question == OF_FUTEX)
+	if (question == OF_FUTEX)
 		answer->futex = read_futex(classifier->dict, stack);
 	else
 		answer->waker = read_waker(classifier->dict, stack, question);
@@ -232,10 +193,29 @@ u32 classify_strip_probe(const struct classifier *classifier, u32 kernel_stack)
 	return kernel_stack;
 }
 
+const struct wait_kind *classify_wait(struct classifier *classifier,
+				      const struct wait_sighting *sighting)
+{
+	return &wait_kinds[recognise(classifier->recogniser, sighting)];
+}
+
 struct kernel_wait classify_kernel_wait(struct classifier *classifier,
 					u32 kernel_stack)
 {
-	return ask(classifier, kernel_stack, OF_WAIT)->wait;
+	const struct wait_kind *kind =
+		classify_wait(classifier, &(struct wait_sighting){
+						  .kernel_stack = kernel_stack,
+						  .state = STATE_SLEEPING });
+	struct kernel_wait wait = { .kind = kind->resource };
+	u32 caller;
+
+	if (!(kind->traits & WAIT_LOCK))
+		return wait;
+	caller = recognise_kernel_caller(classifier->recogniser, kernel_stack);
+	wait.locker = caller ? leaf_of(classifier->dict, caller)->function : 0;
+	wait.flags = (kind->traits & WAIT_READER ? RUN_READER : 0) |
+		     (kind->traits & WAIT_WRITER ? RUN_WRITER : 0);
+	return wait;
 }
 
 struct futex_caller classify_futex(struct classifier *classifier, u32 user_stack)

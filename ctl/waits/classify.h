@@ -5,6 +5,7 @@
 
 #include "recording/dictionary.h"
 #include "waits/futex.h"
+#include "waits/recognise.h"
 
 struct classifier;
 
@@ -25,6 +26,8 @@ void classifier_destroy(struct classifier *classifier);
 /* A tracepoint with several probes calls them from a function of its own. */
 u32 classify_strip_probe(const struct classifier *classifier, u32 kernel_stack);
 
+const struct wait_kind *classify_wait(struct classifier *classifier,
+				      const struct wait_sighting *sighting);
 struct kernel_wait classify_kernel_wait(struct classifier *classifier,
 					u32 kernel_stack);
 struct futex_caller classify_futex(struct classifier *classifier, u32 user_stack);

@@ -2,7 +2,6 @@
 /* Tables of the functions that waits pass through. */
 #include "waits/functions.h"
 
-#include <fnmatch.h>
 #include <glib.h>
 #include <string.h>
 
@@ -20,10 +19,10 @@ static const char *const runtime_files[] = {
 };
 
 static const char *const runtime_functions[] = {
-	"runtime.",   "runtime/",    "syscall.", "internal/",
-	"sync.",      "std::",	     "core::",	 "__libc_",
-	"__GI_",      "__futex",     "__lll_",	 "pthread_",
-	"__pthread_", "___pthread_", "_start",	 NULL,
+	"runtime.", "runtime/", "syscall.",   "internal/",   "sync.",
+	"std::",    "core::",	"__libc_",    "__GI_",	     "__futex",
+	"__lll_",   "pthread_", "__pthread_", "___pthread_", "_start",
+	"<std::",   "<core::",	"alloc::",    "<alloc::",    NULL,
 };
 
 /* Parts of the names of slow paths in locks that are not the C library's. */
@@ -41,35 +40,76 @@ static const char *const lock_functions[] = {
 	NULL,
 };
 
+#define SCHEDULER \
+	"schedule schedule_timeout* schedule_preempt_disabled schedule_hrtimeout* schedule_loop schedule_rtlock context_switch switch_to* finish_task_switch traceiter_* trace_sched_switch "
+
 /* Frames that every wait, or every system call, has. */
-static const char *const kernel_plumbing[] = {
-	"__schedule",
-	"schedule",
-	"schedule_timeout*",
-	"schedule_preempt_disabled",
-	"schedule_hrtimeout*",
-	"context_switch",
-	"__schedule_loop",
-	"finish_task_switch*",
-	"entry_SYS*",
-	"entry_INT80*",
-	"do_syscall_*",
-	"x64_sys_call",
-	"ia32_sys_call",
-	"do_fast_syscall_32",
-	"__do_fast_syscall_32",
-	"el0*",
-	"do_el0_svc",
-	"invoke_syscall",
-	"__switch_to*",
-	"ret_from_fork*",
-	"asm_exc_*",
-	"try_to_wake_up",
-	"wake_up_*",
-	"__wake_up*",
-	"*_wake_function",
-	NULL,
+static const char kernel_plumbing[] = SCHEDULER
+	"entry_SYS* entry_INT80* do_syscall_* x64_sys_call ia32_sys_call do_fast_syscall_32 do_int80_* int80_emulation asm_int80_* "
+	"el0* do_el0_svc invoke_syscall ret_from_fork* asm_exc_* asm_fred_* fred_entry_* "
+	"try_to_wake_up wake_up* *_wake_function";
+
+static const char waiting[] = SCHEDULER
+	"io_schedule* rt_mutex_* rwbase_* rwsem_* down_read* down_write* percpu_down_* percpu_rwsem_* mutex_lock* ww_mutex_lock* "
+	"wait_for_completion* wait_for_common* do_wait_for_common folio_wait_bit* folio_lock* "
+	"*_lock_slowpath raw_spin_lock* raw_read_lock* raw_write_lock* osq_lock *_spin_on_owner kvm_wait *_safe_halt "
+	"PyThread_acquire_lock* acquire_timed lock_PyThread_acquire_lock cfunction_call PyMutex_* PyParkingLot_* PySemaphore_*";
+
+static const char *const suffixes[] = {
+	".isra",       ".constprop", ".part", ".cold", ".llvm", ".lto_priv",
+	".localalias", ".__uniq",    " [",    "@",     NULL,
 };
+
+struct bare_name function_bare_name(const char *name)
+{
+	const char *at;
+
+	name += strspn(name, "_");
+	if (g_str_has_prefix(name, "GI_"))
+		name += strspn(name + 2, "_") + 2;
+	for (at = name; *(at += strcspn(at, ".( @")); at++) {
+		const char *const *suffix = suffixes;
+
+		/* Not the brackets of Go's "(*T)" or of "(anonymous namespace)". */
+		if (*at == '(' && at > name && at[-1] != '.' && at[-1] != ':')
+			break;
+		while (*suffix && !g_str_has_prefix(at, *suffix))
+			suffix++;
+		if (*suffix)
+			break;
+	}
+	return (struct bare_name){ name, at - name };
+}
+
+static bool bare_name_matches(struct bare_name name, const char *pattern,
+			      size_t length)
+{
+	bool any_start = *pattern == '*', any_end = pattern[length - 1] == '*';
+
+	pattern += any_start;
+	length -= any_start + any_end;
+	if (length > name.length)
+		return false;
+	if (any_start && any_end)
+		return memmem(name.text, name.length, pattern, length);
+	if (any_start)
+		return !memcmp(name.text + name.length - length, pattern, length);
+	return (any_end || length == name.length) &&
+	       !memcmp(name.text, pattern, length);
+}
+
+bool bare_name_is_among(struct bare_name name, const char *names)
+{
+	while (*names) {
+		const char *end = strchrnul(names, ' ');
+
+		if ((*names == '*' || *names == *name.text) &&
+		    bare_name_matches(name, names, end - names))
+			return true;
+		names = end + !!*end;
+	}
+	return false;
+}
 
 static bool has_any_prefix(const char *text, const char *const *prefixes)
 {
@@ -85,13 +125,22 @@ bool function_is_runtime(const char *name, const char *file, const char *object)
 	       has_any_prefix(name, runtime_functions);
 }
 
+bool function_is_interpreter(const char *name, const char *object)
+{
+	return function_is_among(name,
+				 "Py* Perl_* rb_* lua* zend_* v8::* Builtins_*") ||
+	       function_is_among(object,
+				 "python* libpython* libjvm.so libruby* libperl* perl");
+}
+
 bool function_is_kernel_plumbing(const char *name)
 {
-	const char *const *pattern = kernel_plumbing;
+	return function_is_among(name, kernel_plumbing);
+}
 
-	while (*pattern && fnmatch(*pattern, name, 0))
-		pattern++;
-	return *pattern;
+bool function_only_waits(const char *name)
+{
+	return function_is_among(name, waiting);
 }
 
 bool function_takes_lock(const char *name)

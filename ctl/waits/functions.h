@@ -4,12 +4,35 @@
 #define SAMPCTL_WAITS_FUNCTIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
+
+/* A name without leading underscores, parameters or a compiler's suffixes. */
+struct bare_name {
+	const char *text; /* It does not end at @length. */
+	size_t length;
+};
+
+struct bare_name function_bare_name(const char *name);
+
+/* @names has spaces between its names, which may begin or end with '*'. */
+bool bare_name_is_among(struct bare_name name, const char *names);
+
+static inline bool function_is_among(const char *name, const char *names)
+{
+	return bare_name_is_among(function_bare_name(name), names);
+}
 
 /* Whether it is of the language's runtime, and not of the program. */
 bool function_is_runtime(const char *name, const char *file, const char *object);
 
+/* Whether it is of an interpreter or a JIT, and so says nothing of the program. */
+bool function_is_interpreter(const char *name, const char *object);
+
 /* Whether it is of the scheduler, or a way into the kernel. */
 bool function_is_kernel_plumbing(const char *name);
+
+/* Whether it is how a wait is done, and says nothing of why. */
+bool function_only_waits(const char *name);
 
 /* Whether it takes a lock that is built on a futex or a condition. */
 bool function_takes_lock(const char *name);

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Works out once which signs each name shows, and adds them up for a wait. */
+#include "waits/recognise.h"
+
+#include "util/intern.h"
+
+G_STATIC_ASSERT(MAX_ALTERNATIVES *NR_SIGNS <= 16);
+
+/* For each row of the catalogue, a bit for each sign of each alternative. */
+struct marks {
+	u16 rows[MAX_WAIT_KINDS];
+};
+
+struct known_name {
+	const char *key;
+	bool known;
+	bool waits; /* See function_only_waits(). */
+	struct marks *marks; /* NULL if it shows no sign, like most. */
+};
+
+struct known_wait {
+	struct wait_sighting key;
+	bool known;
+	u8 kind;
+};
+
+struct recogniser {
+	stack_reader read;
+	const void *stacks;
+	struct intern *names;
+	struct intern *waits;
+};
+
+struct recogniser *recogniser_create(stack_reader read, const void *stacks)
+{
+	struct recogniser *r = g_new(struct recogniser, 1);
+
+	*r = (struct recogniser){ read, stacks,
+				  intern_create_for(struct known_name),
+				  intern_create_for(struct known_wait) };
+	return r;
+}
+
+void recogniser_destroy(struct recogniser *r)
+{
+	for (u32 id = 1; id <= intern_count(r->names); id++)
+		g_free(((struct known_name *)intern_at(r->names, id))->marks);
+	intern_destroy(r->waits);
+	intern_destroy(r->names);
+	g_free(r);
+}
+
+/* The bits of @sign, in every alternative. */
+static u16 bits_of(enum sign sign)
+{
+	u16 bits = 0;
+
+	for (int i = 0; i < MAX_ALTERNATIVES; i++)
+		bits |= 1U << (i * NR_SIGNS + sign);
+	return bits;
+}
+
+static const struct known_name *look_up(const struct recogniser *r,
+					const char *text)
+{
+	struct known_name *name = intern_entry(r->names, &text);
+	struct bare_name bare;
+
+	if (name->known)
+		return name;
+	bare = function_bare_name(text);
+	name->known = true;
+	name->waits = function_only_waits(text);
+	for (u32 row = 0; bare.length && row < nr_wait_kinds; row++) {
+		for (int bit = 0; bit < MAX_ALTERNATIVES * NR_SIGNS; bit++) {
+			const char *names = wait_kinds[row]
+						    .signs[bit / NR_SIGNS]
+						    .names[bit % NR_SIGNS];
+
+			if (!names || !bare_name_is_among(bare, names))
+				continue;
+			name->marks = name->marks ?: g_new0(struct marks, 1);
+			name->marks->rows[row] |= 1U << bit;
+		}
+	}
+	return name;
+}
+
+static void mark(const struct recogniser *r, struct marks *marks,
+		 const char *text, u16 bits)
+{
+	const struct marks *shown = text ? look_up(r, text)->marks : NULL;
+
+	for (u32 row = 0; shown && row < MAX_WAIT_KINDS; row++)
+		marks->rows[row] |= shown->rows[row] & bits;
+}
+
+/* Debug info adds inlined frames, and must not change the answer. */
+static void mark_kernel(const struct recogniser *r, struct marks *marks,
+			u32 stack, u16 bits)
+{
+	while (stack) {
+		struct frame_names frame;
+
+		stack = r->read(r->stacks, stack, &frame);
+		if (frame.inlined)
+			continue;
+		mark(r, marks, frame.function, bits);
+		if (!look_up(r, frame.function)->waits)
+			bits &= ~bits_of(SIGN_KERNEL_CALLER);
+	}
+}
+
+static bool is_runtime(const struct frame_names *frame)
+{
+	return function_is_runtime(frame->function, frame->file, frame->object);
+}
+
+static void mark_user(const struct recogniser *r, struct marks *marks, u32 stack)
+{
+	u16 bits = bits_of(SIGN_USER) | bits_of(SIGN_USER_CALLER);
+
+	while (stack) {
+		struct frame_names frame;
+
+		stack = r->read(r->stacks, stack, &frame);
+		mark(r, marks, frame.function, bits);
+		mark(r, marks, frame.object, bits_of(SIGN_USER));
+		if (bits & bits_of(SIGN_USER_CALLER) && *frame.function &&
+		    !look_up(r, frame.function)->waits && !is_runtime(&frame))
+			bits = bits_of(SIGN_USER);
+	}
+}
+
+static bool shows(const struct wait_signs *signs, u32 marks,
+		  const struct wait_sighting *seen)
+{
+	u32 needed = 0;
+
+	for (int sign = 0; sign < SIGN_HOLDER; sign++)
+		needed |= !!signs->names[sign] << sign;
+	if (!needed && !signs->resources && !signs->states)
+		return false;
+	return (marks & needed) == needed &&
+	       (!signs->resources || signs->resources >> seen->resource_kind & 1) &&
+	       (!signs->states || signs->states >> seen->state & 1) &&
+	       (!signs->one_descriptor || seen->one_descriptor);
+}
+
+static u8 first_match(const struct recogniser *r, const struct wait_sighting *seen)
+{
+	struct marks marks = {};
+
+	mark_kernel(r, &marks, seen->kernel_stack,
+		    bits_of(SIGN_KERNEL) | bits_of(SIGN_KERNEL_CALLER));
+	mark_kernel(r, &marks, seen->waker_stack, bits_of(SIGN_WAKER));
+	mark_user(r, &marks, seen->user_stack);
+	mark(r, &marks, seen->syscall, bits_of(SIGN_SYSCALL));
+	mark(r, &marks, seen->resource_name, bits_of(SIGN_RESOURCE));
+
+	for (u32 row = 1; row < nr_wait_kinds; row++) {
+		if (seen->state == STATE_RUNNING &&
+		    !(wait_kinds[row].traits & WAIT_ON_CPU))
+			continue;
+		for (int i = 0; i < MAX_ALTERNATIVES; i++) {
+			if (shows(&wait_kinds[row].signs[i],
+				  marks.rows[row] >> i * NR_SIGNS, seen))
+				return row;
+		}
+	}
+	return 0;
+}
+
+u8 recognise(struct recogniser *r, const struct wait_sighting *sighting)
+{
+	struct known_wait *wait = intern_entry(r->waits, sighting);
+
+	if (!wait->known)
+		wait->kind = first_match(r, sighting);
+	wait->known = true;
+	return wait->kind;
+}
+
+u32 recognise_kernel_caller(const struct recogniser *r, u32 stack)
+{
+	while (stack) {
+		struct frame_names frame;
+		u32 caller = r->read(r->stacks, stack, &frame);
+
+		if (!frame.inlined && !look_up(r, frame.function)->waits)
+			break;
+		stack = caller;
+	}
+	return stack;
+}
+
+u32 recognise_holding(struct recogniser *r, u8 kind, u32 stack)
+{
+	bool inside = false;
+	u32 calls = 0;
+
+	while (stack) {
+		struct frame_names frame;
+		const struct marks *marks;
+
+		stack = r->read(r->stacks, stack, &frame);
+		marks = look_up(r, frame.function)->marks;
+		if (marks && marks->rows[kind] & bits_of(SIGN_HOLDER)) {
+			calls += !inside;
+			inside = true;
+		} else if (inside) {
+			inside = is_runtime(&frame);
+		}
+	}
+	return calls;
+}
