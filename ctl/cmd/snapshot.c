@@ -11,8 +11,8 @@
 #define SINGLE_HZ 1000
 #define SERIES_HZ 10
 #define MAX_COUNT 1000
-/* Each round follows the holders that the one before found outside the target. */
-#define MAX_ROUNDS 4
+/* Each round follows the culprits that the one before found outside the target. */
+#define MAX_ROUNDS 6
 
 struct snapshot_options {
 	struct sampler_options sampler;
@@ -58,7 +58,7 @@ static const struct argp snapshot_argp = {
 		(const struct argp_child[]){ { &target_argp, 0, NULL, 0 }, {} },
 };
 
-/* Sets @again if it met holders that the next round would follow. */
+/* Sets @again if it met culprits that the next round would follow. */
 static struct profile *take(struct sampler_options *opts, bool *again,
 			    GError **err)
 {
@@ -76,7 +76,7 @@ static struct profile *take(struct sampler_options *opts, bool *again,
 		fail(err, "the process exited before it could be sampled");
 		return NULL;
 	}
-	*again = sampler_add_holders(sampler, &opts->session);
+	*again = sampler_add_outsiders(sampler, &opts->session);
 	return g_steal_pointer(&profile);
 }
 

@@ -23,6 +23,7 @@ struct collector {
 	struct classifier *classifier;
 	struct holds *holds;
 	struct resources *resources;
+	struct topics *topics;
 	GHashTable *joins; /* By live thread. */
 	u64 start_ns;
 	u64 reached;
@@ -41,6 +42,7 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 	c->holds = holds_create(dict, sink, c->threads);
 	c->resources =
 		resources_create(dict, sink, resolver, c->classifier, c->holds);
+	c->topics = topics_create();
 	c->joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	c->start_ns = start_ns;
 	return c;
@@ -49,6 +51,7 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 void collector_destroy(struct collector *c)
 {
 	g_hash_table_destroy(c->joins);
+	topics_destroy(c->topics);
 	resources_destroy(c->resources);
 	holds_destroy(c->holds);
 	classifier_destroy(c->classifier);
@@ -143,6 +146,19 @@ static void take_resource(struct collector *c, struct live_thread *live,
 	}
 }
 
+static struct capture_class class_of(struct collector *c,
+				     const struct live_thread *live,
+				     const struct event *event)
+{
+	enum resource_kind kind;
+
+	if (event->since_ns)
+		return (struct capture_class){};
+	kind = classify_kernel_wait(c->classifier, live->run.kernel_stack).kind;
+	return (struct capture_class){ .faulting = kind == RESOURCE_PAGE_FAULT ||
+						   kind == RESOURCE_RECLAIM };
+}
+
 static void take_capture(struct collector *c, struct live_thread *live,
 			 const struct event *event)
 {
@@ -157,6 +173,7 @@ static void take_capture(struct collector *c, struct live_thread *live,
 	memcpy(run->args, event->args, sizeof(run->args));
 	if (event->since_ns)
 		take_resource(c, live, event);
+	topics_capture(c->topics, live, event, class_of(c, live, event));
 }
 
 static void extend_join(struct collector *c, struct join *join, u64 tick)
@@ -201,6 +218,7 @@ static void close_run(struct collector *c, struct live_thread *live,
 			end_wait(c, live,
 				 event && !event->captured ? event : NULL);
 	sink_put(c->sink, &record);
+	topics_close(c->topics, live);
 }
 
 static void describe_wait(struct collector *c, struct live_thread *live,
@@ -242,6 +260,7 @@ static void put_run(struct collector *c, struct live_thread *live,
 		 event->flags & STACKSAMPLER_F_THROTTLED)
 		run->resource = resources_plain(c->resources, RESOURCE_CPU_QUOTA);
 	sink_put(c->sink, &record);
+	topics_run(c->topics, live, event, run);
 }
 
 /* Closes the open run unless it goes on. Returns how many runs it took up. */
@@ -278,6 +297,7 @@ static void take_samples(struct collector *c, const struct event *event)
 	}
 	if (event->flags & STACKSAMPLER_F_EXIT) {
 		g_hash_table_remove(c->joins, live);
+		topics_exit(c->topics, live);
 		thread_table_exit(c->threads, live, live->end_tick);
 	}
 }
@@ -303,6 +323,11 @@ void collector_reach(struct collector *c, u64 tick, GHashTable *outsiders)
 		extend_join(c, join, tick);
 	holds_flush(c->holds, outsiders);
 	thread_table_forget_exited(c->threads);
+}
+
+struct topics *collector_topics(struct collector *c)
+{
+	return c->topics;
 }
 
 void collector_finish(struct collector *c)

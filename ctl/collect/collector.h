@@ -3,7 +3,7 @@
 #ifndef SAMPCTL_COLLECT_COLLECTOR_H
 #define SAMPCTL_COLLECT_COLLECTOR_H
 
-#include "netlink/session.h"
+#include "collect/topics.h"
 #include "symbols/resolver.h"
 
 struct collector;
@@ -21,6 +21,9 @@ void collector_event(struct collector *collector, const struct event *event);
  */
 void collector_reach(struct collector *collector, u64 tick,
 		     GHashTable *outsiders);
+
+/* What the waits so far add up to. */
+struct topics *collector_topics(struct collector *collector);
 
 /* Ends every thread at the tick that was last reached. */
 void collector_finish(struct collector *collector);

@@ -177,3 +177,8 @@ void drainer_follow(struct drainer *drainer, u32 tid)
 {
 	g_async_queue_push(drainer->to_follow, GUINT_TO_POINTER(tid));
 }
+
+void drainer_hurry(struct drainer *drainer)
+{
+	ring(drainer);
+}

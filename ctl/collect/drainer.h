@@ -29,6 +29,8 @@ struct batch *drainer_next(struct drainer *drainer);
 /* Stops the session. Safe in a signal handler. */
 void drainer_stop(struct drainer *drainer);
 
+/* It takes effect after the next drain, which drainer_hurry() brings forward. */
 void drainer_follow(struct drainer *drainer, u32 tid);
+void drainer_hurry(struct drainer *drainer);
 
 #endif

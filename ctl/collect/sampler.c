@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/collector.h"
+#include "collect/culprits.h"
 #include "collect/drainer.h"
 #include "collect/target.h"
 #include "util/clock.h"
@@ -21,10 +22,11 @@ struct sampler {
 	struct dictionary *dict;
 	struct resolver *resolver;
 	struct collector *collector;
+	struct culprits *culprits;
 	struct drainer *drainer;
 	struct session_status status;
 	GPtrArray *target_names;
-	GHashTable *outsiders; /* The thread ids of holders. */
+	GHashTable *outsiders; /* The thread ids of holders and other culprits. */
 	u64 start_realtime_ns;
 	u64 start_cpu_ns;
 	u64 cpu_ns; /* As of @status. */
@@ -61,7 +63,8 @@ static bool prepare(struct sampler *sampler,
 		return false;
 	for (u32 i = 0; i < request->nr_tgids; i++)
 		resolver_expect(sampler->resolver, request->tgids[i]);
-	return true;
+	sampler->culprits = culprits_create(sampler->dict, sampler->sink, err);
+	return sampler->culprits;
 }
 
 static void spare_the_machine(void)
@@ -101,6 +104,7 @@ struct sampler *sampler_create(const struct sampler_options *options,
 void sampler_destroy(struct sampler *sampler)
 {
 	g_clear_pointer(&sampler->drainer, drainer_destroy);
+	g_clear_pointer(&sampler->culprits, culprits_destroy);
 	g_clear_pointer(&sampler->collector, collector_destroy);
 	g_clear_pointer(&sampler->resolver, resolver_destroy);
 	g_clear_pointer(&sampler->transport, transport_destroy);
@@ -159,26 +163,37 @@ static void put_clock(struct sampler *sampler)
 	sink_put(sampler->sink, &record);
 }
 
-static void follow_holders(struct sampler *sampler, GHashTable *holders)
+/* Returns whether any of @tids is new. */
+static bool follow(struct sampler *sampler, GHashTable *tids)
 {
 	GHashTableIter iter;
+	bool any = false;
 	void *tid;
 
 	if (g_hash_table_size(sampler->outsiders) > MAX_OUTSIDERS)
 		g_hash_table_remove_all(sampler->outsiders);
-	g_hash_table_iter_init(&iter, holders);
+	g_hash_table_iter_init(&iter, tids);
 	while (g_hash_table_iter_next(&iter, &tid, NULL)) {
-		if (g_hash_table_add(sampler->outsiders, tid))
+		if (g_hash_table_add(sampler->outsiders, tid)) {
 			drainer_follow(sampler->drainer, GPOINTER_TO_UINT(tid));
+			any = true;
+		}
 	}
+	return any;
 }
 
 static void complete_drain(struct sampler *sampler)
 {
 	g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
 
 	collector_reach(sampler->collector, sampler->status.reported, holders);
-	follow_holders(sampler, holders);
+	follow(sampler, holders);
+	culprits_step(sampler->culprits, collector_topics(sampler->collector),
+		      &sampler->status, named);
+	/* Each link of a chain waits for the one before, so lose no time. */
+	if (follow(sampler, named))
+		drainer_hurry(sampler->drainer);
 	/* Events made during this drain come with the next. */
 	resolver_advance(sampler->resolver, sampler->previous_drain_ns);
 	sampler->previous_drain_ns = sampler->status.time_ns;
@@ -234,8 +249,8 @@ static bool is_followed(const struct session_request *request, u32 tid)
 	return false;
 }
 
-bool sampler_add_holders(const struct sampler *sampler,
-			 struct session_request *request)
+bool sampler_add_outsiders(const struct sampler *sampler,
+			   struct session_request *request)
 {
 	u32 before = request->nr_follow;
 	GHashTableIter iter;

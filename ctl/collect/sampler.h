@@ -44,8 +44,8 @@ void sampler_stop(struct sampler *sampler);
 /* As of the latest step. */
 const struct session_status *sampler_status(const struct sampler *sampler);
 
-/* Adds the outside holders met so far to @request. True if any was new. */
-bool sampler_add_holders(const struct sampler *sampler,
-			 struct session_request *request);
+/* Adds the culprits met outside the target to @request. True if any was new. */
+bool sampler_add_outsiders(const struct sampler *sampler,
+			   struct session_request *request);
 
 #endif

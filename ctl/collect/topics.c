@@ -1,0 +1,559 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A topic is asked about as soon as it matters. While it goes on mattering it is
+ * asked about again, at intervals that grow for as long as the answer stays the
+ * same, and sooner on a sign that the answer has changed.
+ */
+#include "collect/topics.h"
+
+#include <string.h>
+
+#include "waits/finders.h"
+
+/* One wait matters once it has lasted so long, and many once they add up to this. */
+#define LASTING_NS (20 * NSEC_PER_MSEC)
+#define TOTAL_NS (50 * NSEC_PER_MSEC)
+/* A process's use of the CPU is judged over this long at most. */
+#define CPU_WINDOW_NS NSEC_PER_SEC
+
+#define MIN_INTERVAL_NS (200 * NSEC_PER_MSEC)
+#define FIRST_INTERVAL_NS (2 * NSEC_PER_SEC)
+#define MAX_INTERVAL_NS (32 * NSEC_PER_SEC)
+#define BACK_OFF 4
+
+#define MAX_TOPICS 8192
+/* On a crowded machine every process queues, and all get much the same answer. */
+#define MAX_PROCESSES_ASKED 16
+
+#define CPU_FINDERS (FIND_CPU_USERS | FIND_CPU_LIMIT)
+/* Each of these waits may be for another party than the one before. */
+#define FICKLE_FINDERS (FIND_FILE_LOCK | FIND_CHILD)
+
+/* A live thread. */
+struct member {
+	u32 tid;
+	bool outside;
+	bool faulting;
+	struct topic *process;
+	struct topic *wait; /* Of its latest capture, if that has finders. */
+	struct question *question; /* These two describe that capture. */
+	struct fact_record about;
+
+	/* Its open run, if it counts for a topic. */
+	struct topic *open;
+	enum activity activity;
+	u64 counted_tick;
+	u64 began_ns;
+};
+
+struct topics {
+	GHashTable *topics; /* A set that owns them. */
+	GHashTable *members; /* By live thread. */
+	GHashTable *by_tid;
+	GHashTable *exited; /* The ids of those that have since the latest drain. */
+	u32 nr_outside;
+	u32 nr_processes_asked;
+
+	/* As of the latest drain. */
+	u64 tick;
+	u64 time_ns;
+	u64 period_ns;
+	u64 total_ns;
+};
+
+static guint hash_topic(const void *data)
+{
+	const struct topic *topic = data;
+
+	return hash_bits((topic->key.tgid << 40) ^
+				 ((u64)topic->key.user_stack << 20) ^
+				 topic->key.resource ^ (uintptr_t)topic->key.kind,
+			 32);
+}
+
+static gboolean same_topic(const void *a, const void *b)
+{
+	const struct topic *x = a, *y = b;
+
+	return !memcmp(&x->key, &y->key, sizeof(x->key));
+}
+
+static void member_destroy(void *data)
+{
+	struct member *member = data;
+
+	g_free(member->question);
+	g_free(member);
+}
+
+struct topics *topics_create(void)
+{
+	struct topics *t = g_new0(struct topics, 1);
+
+	t->topics = g_hash_table_new_full(hash_topic, same_topic, g_free, NULL);
+	t->members = g_hash_table_new_full(NULL, NULL, NULL, member_destroy);
+	t->by_tid = g_hash_table_new(NULL, NULL);
+	t->exited = g_hash_table_new(NULL, NULL);
+	return t;
+}
+
+void topics_destroy(struct topics *t)
+{
+	g_hash_table_destroy(t->exited);
+	g_hash_table_destroy(t->by_tid);
+	g_hash_table_destroy(t->members);
+	g_hash_table_destroy(t->topics);
+	g_free(t);
+}
+
+/* Returns NULL if the topic is new and there is no room. */
+static struct topic *join_topic(struct topics *t, u32 tgid, const void *kind,
+				u32 resource, u32 user_stack)
+{
+	struct topic wanted, *topic;
+
+	wanted.key = (typeof(wanted.key)){ kind, tgid, resource, user_stack };
+	topic = g_hash_table_lookup(t->topics, &wanted);
+	if (!topic) {
+		if (g_hash_table_size(t->topics) >= MAX_TOPICS)
+			return NULL;
+		topic = g_new0(struct topic, 1);
+		topic->key = wanted.key;
+		topic->first_tick = t->tick;
+		g_hash_table_add(t->topics, topic);
+	}
+	topic->nr_threads++;
+	return topic;
+}
+
+static void leave_topic(struct topic **topic)
+{
+	if (*topic)
+		(*topic)->nr_threads--;
+	*topic = NULL;
+}
+
+static void forget_tid(struct topics *t, const struct member *member)
+{
+	void *tid = GUINT_TO_POINTER(member->tid);
+
+	if (g_hash_table_lookup(t->by_tid, tid) == member)
+		g_hash_table_remove(t->by_tid, tid);
+}
+
+static struct member *member_of(struct topics *t, const struct live_thread *live,
+				const struct event *event)
+{
+	struct member *member = g_hash_table_lookup(t->members, live);
+
+	if (!member) {
+		member = g_new0(struct member, 1);
+		member->outside = event->flags & STACKSAMPLER_F_OUTSIDE;
+		t->nr_outside += member->outside;
+		g_hash_table_insert(t->members, (void *)live, member);
+	}
+	/* exec may give a thread another id. */
+	if (member->tid != live->ref.tid) {
+		forget_tid(t, member);
+		member->tid = live->ref.tid;
+		g_hash_table_insert(t->by_tid, GUINT_TO_POINTER(member->tid),
+				    member);
+	}
+	return member;
+}
+
+static void describe_capture(struct member *member,
+			     const struct live_thread *live,
+			     const struct event *event, u32 finders)
+{
+	struct question *q = member->question ?: g_new(struct question, 1);
+
+	*q = (struct question){
+		.finders = finders,
+		.tid = live->ref.tid,
+		.tgid = live->ref.tgid,
+		.cpu = event->cpu,
+		.syscall = syscall_of(event),
+		.compat = event->flags & STACKSAMPLER_F_COMPAT,
+		.nr_arg_bytes = event->nr_arg_bytes,
+		.file = event->file,
+	};
+	memcpy(q->args, event->args, sizeof(q->args));
+	memcpy(q->arg_bytes, event->arg_bytes, sizeof(q->arg_bytes));
+	member->question = q;
+	member->about = (struct fact_record){
+		.thread = live->id,
+		.resource = live->wait_resource,
+		.syscall = live->run.syscall,
+		.kernel_stack = live->run.kernel_stack,
+		.user_stack = live->run.user_stack,
+	};
+}
+
+void topics_capture(struct topics *t, const struct live_thread *live,
+		    const struct event *event, struct capture_class class)
+{
+	struct member *member = member_of(t, live, event);
+
+	member->faulting = class.faulting;
+	leave_topic(&member->wait);
+	if (!class.finders || !live->ref.tid)
+		return;
+	member->wait =
+		join_topic(t, live->ref.tgid, class.kind, live->wait_resource,
+			   class.finders & FIND_POLLED ? live->run.user_stack :
+							 0);
+	describe_capture(member, live, event, class.finders);
+}
+
+static void take_example(struct topic *topic, const struct member *member)
+{
+	if (topic->pending)
+		return;
+	topic->question = *member->question;
+	topic->about = member->about;
+}
+
+static struct topic *count_wait(struct member *member, const struct event *event)
+{
+	struct topic *topic = member->wait;
+
+	if (!topic)
+		return NULL;
+	member->activity = ACTIVITY_WAITING;
+	member->began_ns = event->since_ns ?: event->time_ns;
+	if (event->woken_ns > member->began_ns)
+		topic->longest_ns = MAX(topic->longest_ns,
+					event->woken_ns - member->began_ns);
+	take_example(topic, member);
+	return topic;
+}
+
+static struct topic *count_cpu(struct topics *t, struct member *member,
+			       const struct live_thread *live,
+			       const struct run_record *run)
+{
+	static const struct event no_call;
+	struct topic *topic = member->process;
+
+	if (!topic && live->ref.tid)
+		topic = member->process =
+			join_topic(t, live->ref.tgid, NULL, 0, 0);
+	if (run->state == STATE_RUNNABLE)
+		member->activity = ACTIVITY_READY;
+	else
+		member->activity = member->faulting ? ACTIVITY_FAULTING :
+						      ACTIVITY_RUNNING;
+	if (!topic || topic->pending || member->activity == ACTIVITY_RUNNING)
+		return topic;
+	topic->question.tid = live->ref.tid;
+	topic->question.tgid = live->ref.tgid;
+	topic->question.cpu = run->cpu;
+	topic->question.syscall = syscall_of(&no_call);
+	topic->about.thread = live->id;
+	return topic;
+}
+
+void topics_run(struct topics *t, const struct live_thread *live,
+		const struct event *event, const struct run_record *run)
+{
+	struct member *member = member_of(t, live, event);
+	struct topic *topic = NULL;
+
+	if (run->state == STATE_RUNNING || run->state == STATE_RUNNABLE)
+		topic = count_cpu(t, member, live, run);
+	else if (run->state == STATE_SLEEPING ||
+		 run->state == STATE_UNINTERRUPTIBLE)
+		topic = count_wait(member, event);
+	if (topic) {
+		topic->samples[member->activity] += run->count;
+		topic->active_ns = MAX(topic->active_ns, event->time_ns);
+	}
+	member->counted_tick = run->tick + run->count;
+	member->open = run->flags & RUN_OPEN ? topic : NULL;
+}
+
+static void extend_run(struct topics *t, struct member *member, u64 end_tick)
+{
+	if (end_tick <= member->counted_tick)
+		return;
+	member->open->samples[member->activity] +=
+		end_tick - member->counted_tick;
+	member->open->active_ns = MAX(member->open->active_ns, t->time_ns);
+	member->counted_tick = end_tick;
+}
+
+void topics_close(struct topics *t, const struct live_thread *live)
+{
+	struct member *member = g_hash_table_lookup(t->members, live);
+
+	if (!member || !member->open)
+		return;
+	extend_run(t, member, live->end_tick);
+	if (member->activity == ACTIVITY_WAITING)
+		member->open->longest_ns =
+			MAX(member->open->longest_ns,
+			    (live->end_tick - live->run.tick) * t->period_ns);
+	member->open = NULL;
+}
+
+void topics_exit(struct topics *t, const struct live_thread *live)
+{
+	struct member *member = g_hash_table_lookup(t->members, live);
+
+	if (!member)
+		return;
+	leave_topic(&member->wait);
+	leave_topic(&member->process);
+	t->nr_outside -= member->outside;
+	g_hash_table_add(t->exited, GUINT_TO_POINTER(member->tid));
+	forget_tid(t, member);
+	g_hash_table_remove(t->members, live);
+}
+
+bool topics_has_thread(const struct topics *t, u32 tid)
+{
+	return g_hash_table_contains(t->by_tid, GUINT_TO_POINTER(tid));
+}
+
+u32 topics_nr_outside(const struct topics *t)
+{
+	return t->nr_outside;
+}
+
+static void take_clock(struct topics *t, const struct session_status *status)
+{
+	t->tick = status->reported;
+	t->time_ns = status->time_ns;
+	t->period_ns = NSEC_PER_SEC / status->hz;
+	t->total_ns = TOTAL_NS;
+	/* In a session as short as a snapshot, every sample matters. */
+	if (status->state == STACKSAMPLER_SESSION_ENDED)
+		t->total_ns = MIN(TOTAL_NS, t->tick * t->period_ns / 10 + 1);
+}
+
+static gboolean begin_review(void *key, void *value G_GNUC_UNUSED, void *data)
+{
+	const struct topics *t = data;
+	struct topic *topic = key;
+	bool crowded = g_hash_table_size(t->topics) > MAX_TOPICS / 2;
+
+	topic->wait_began_ns = 0;
+	if (topic->culprit &&
+	    g_hash_table_contains(t->exited, GUINT_TO_POINTER(topic->culprit)))
+		topic->interval_ns = MIN_INTERVAL_NS;
+	return !topic->nr_threads && !topic->pending &&
+	       (crowded || topic->active_ns + MAX_INTERVAL_NS < t->time_ns);
+}
+
+/* A wait that goes on is a better example than one that is over. */
+static void review_member(void *key G_GNUC_UNUSED, void *value, void *data)
+{
+	struct member *member = value;
+	struct topic *topic = member->open;
+	struct topics *t = data;
+
+	if (!topic)
+		return;
+	extend_run(t, member, t->tick);
+	if (member->activity == ACTIVITY_WAITING &&
+	    (!topic->wait_began_ns || member->began_ns < topic->wait_began_ns)) {
+		topic->wait_began_ns = member->began_ns;
+		topic->example = member;
+	}
+}
+
+static u64 spent_ns(const struct topics *t, const struct topic *topic,
+		    enum activity activity)
+{
+	return topic->samples[activity] * t->period_ns;
+}
+
+static u64 wait_age_ns(const struct topics *t, const struct topic *topic)
+{
+	if (!topic->wait_began_ns || topic->wait_began_ns > t->time_ns)
+		return 0;
+	return t->time_ns - topic->wait_began_ns;
+}
+
+/* A tenth of the time that has passed, and a fifth of the process's demand. */
+static bool is_notable(const struct topics *t, const struct topic *topic,
+		       enum activity activity)
+{
+	const u64 *samples = topic->samples;
+
+	return spent_ns(t, topic, activity) >= t->total_ns &&
+	       samples[activity] * 10 >= t->tick - topic->first_tick &&
+	       samples[activity] * 5 >= samples[ACTIVITY_RUNNING] +
+						samples[ACTIVITY_FAULTING] +
+						samples[ACTIVITY_READY];
+}
+
+/* Both complete the question, and say whether it is worth asking. */
+static bool process_matters(const struct topics *t, struct topic *topic)
+{
+	struct question *q = &topic->question;
+
+	q->finders = 0;
+	if (is_notable(t, topic, ACTIVITY_READY))
+		q->finders |= CPU_FINDERS;
+	if (is_notable(t, topic, ACTIVITY_FAULTING))
+		q->finders |= FIND_MEMORY_LIMIT;
+	if (!q->finders || !topic->nr_threads)
+		return false;
+	/* The answer replaces the one before, so it has to cover as much. */
+	q->finders |= topic->asked_finders;
+	q->age_ns = spent_ns(t, topic, ACTIVITY_READY) +
+		    spent_ns(t, topic, ACTIVITY_FAULTING);
+	return true;
+}
+
+static bool wait_matters(const struct topics *t, struct topic *topic)
+{
+	u64 total_ns = spent_ns(t, topic, ACTIVITY_WAITING);
+
+	topic->question.age_ns = MAX(wait_age_ns(t, topic), total_ns);
+	return wait_age_ns(t, topic) >= LASTING_NS ||
+	       (total_ns >= t->total_ns &&
+		topic->active_ns + MIN_INTERVAL_NS >= t->time_ns);
+}
+
+static bool may_have_changed(const struct topics *t, const struct topic *topic)
+{
+	u64 age_ns = wait_age_ns(t, topic);
+
+	if (topic->question.finders & ~topic->asked_finders)
+		return true;
+	if (topic->wait_began_ns <= topic->asked_ns || age_ns < LASTING_NS)
+		return false;
+	return topic->question.finders & FICKLE_FINDERS ||
+	       age_ns > MIN(BACK_OFF * topic->usual_ns, FIRST_INTERVAL_NS);
+}
+
+static bool is_due(const struct topics *t, struct topic *topic, bool repeats)
+{
+	u64 since_ns = t->time_ns - topic->asked_ns;
+
+	if (topic->pending || !(topic->key.kind ? wait_matters(t, topic) :
+						  process_matters(t, topic)))
+		return false;
+	if (!topic->asked_ns)
+		return true;
+	return repeats &&
+	       (since_ns >= topic->interval_ns ||
+		(since_ns >= MIN_INTERVAL_NS && may_have_changed(t, topic)));
+}
+
+/* New topics, then those that are not mere polls, then by the time they take. */
+static int compare_urgency(const void *a, const void *b)
+{
+	const struct topic *x = *(void *const *)a, *y = *(void *const *)b;
+	const struct question *p = &x->question, *q = &y->question;
+
+	return (!!x->asked_ns - !!y->asked_ns) ?:
+		       ((p->finders == FIND_POLLED) - (q->finders == FIND_POLLED)) ?:
+		       (p->age_ns < q->age_ns) - (p->age_ns > q->age_ns);
+}
+
+static void restart_count(const struct topics *t, struct topic *topic)
+{
+	memset(topic->samples, 0, sizeof(topic->samples));
+	topic->first_tick = t->tick;
+}
+
+static void mark_asked(struct topics *t, struct topic *topic)
+{
+	u64 age_ns = topic->question.age_ns;
+
+	if (topic->wait_began_ns) {
+		take_example(topic, topic->example);
+		topic->question.age_ns = age_ns;
+	}
+	topic->pending = true;
+	topic->about.tick = t->tick - 1;
+	topic->asked_ns = t->time_ns;
+	topic->asked_finders = topic->question.finders;
+	topic->usual_ns = MAX(topic->longest_ns, wait_age_ns(t, topic));
+	topic->longest_ns = 0;
+	t->nr_processes_asked += !topic->key.kind;
+	restart_count(t, topic);
+}
+
+GPtrArray *topics_due(struct topics *t, const struct session_status *status,
+		      u32 most, bool repeats)
+{
+	bool last = status->state == STACKSAMPLER_SESSION_ENDED;
+	GPtrArray *due = g_ptr_array_new();
+	struct topic *topic;
+	GHashTableIter iter;
+	u32 kept = 0;
+
+	/* During a pause nothing is new, and two answers must not share a tick. */
+	if (status->reported <= t->tick && (!last || !t->tick))
+		return due;
+	take_clock(t, status);
+	g_hash_table_foreach_remove(t->topics, begin_review, t);
+	g_hash_table_remove_all(t->exited);
+	g_hash_table_foreach(t->members, review_member, t);
+
+	g_hash_table_iter_init(&iter, t->topics);
+	while (g_hash_table_iter_next(&iter, (void **)&topic, NULL)) {
+		if (is_due(t, topic, repeats && !last))
+			g_ptr_array_add(due, topic);
+		else if (!topic->key.kind &&
+			 (t->tick - topic->first_tick) * t->period_ns >
+				 CPU_WINDOW_NS)
+			restart_count(t, topic);
+	}
+	g_ptr_array_sort(due, compare_urgency);
+	for (u32 i = 0; i < due->len && kept < most; i++) {
+		topic = due->pdata[i];
+		if (topic->key.kind ||
+		    t->nr_processes_asked < MAX_PROCESSES_ASKED) {
+			mark_asked(t, topic);
+			due->pdata[kept++] = topic;
+		}
+	}
+	g_ptr_array_set_size(due, (int)kept);
+	return due;
+}
+
+/* Only the best fact and the best culprit count: shares and also-rans waver. */
+static u32 digest_of(const GPtrArray *facts, u32 *culprit)
+{
+	const struct finder_fact *fact = facts->pdata[0];
+	u32 digest = g_str_hash(fact->name ?: "") + fact->kind;
+
+	*culprit = 0;
+	if (fact->kind == FACT_NOTHING)
+		return 0;
+	for (u32 i = 0; i < facts->len && !*culprit; i++) {
+		fact = facts->pdata[i];
+		*culprit = fact->tid;
+	}
+	return (digest * 31 + fact->tgid) << 1 | 1;
+}
+
+bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts)
+{
+	bool same_wait = topic->wait_began_ns &&
+			 topic->wait_began_ns <= topic->asked_ns;
+	u32 culprit, digest = digest_of(facts, &culprit);
+	/* Once the wait is over, finding nothing refutes nothing. */
+	bool valid = digest || !topic->digest || same_wait || !topic->key.kind;
+
+	topic->pending = false;
+	t->nr_processes_asked -= !topic->key.kind;
+	if (topic->interval_ns && (digest == topic->digest || !valid))
+		topic->interval_ns =
+			MIN(topic->interval_ns * BACK_OFF, MAX_INTERVAL_NS);
+	else
+		topic->interval_ns = digest || !topic->key.kind ?
+					     FIRST_INTERVAL_NS :
+					     MIN_INTERVAL_NS;
+	if (valid) {
+		topic->digest = digest;
+		topic->culprit = culprit;
+	}
+	return valid;
+}
