@@ -11,6 +11,7 @@
  */
 #include "flight/flight.h"
 
+#include "flight/held_facts.h"
 #include "flight/matcher.h"
 #include "flight/trigger.h"
 #include "util/error.h"
@@ -24,6 +25,8 @@ struct flight {
 	struct trigger trigger;
 	GHashTable *histories; /* By the collector's number. */
 	u32 nr_threads;
+	u32 hz;
+	struct held_facts *facts;
 	GQueue holds;
 	GQueue clocks;
 	struct record clock; /* The latest. */
@@ -51,6 +54,7 @@ static void begin(struct flight *flight, u32 hz)
 {
 	const struct flight_options *options = flight->matcher.options;
 
+	flight->hz = hz;
 	flight->trigger.min_ns = options->trigger_ns;
 	flight->trigger.min_ticks = to_ticks(options->trigger_ns, hz);
 	flight->margin_ticks = to_ticks((options->keep_ns + 1) / 2, hz);
@@ -81,6 +85,15 @@ static void put_close(struct flight *flight, const struct close_record *close)
 
 	if (run)
 		trigger_run_ended(&flight->trigger, history, run);
+}
+
+static void put_fact(struct flight *flight, const struct fact_record *fact)
+{
+	const struct thread_history *history = find_history(flight, fact->thread);
+
+	/* The answer may come after the last trace of its thread is gone. */
+	if (history)
+		held_facts_add(flight->facts, fact, history->thread.tgid);
 }
 
 static void end_history(struct flight *flight, struct thread_history *history,
@@ -149,6 +162,7 @@ static void save(struct flight *flight, bool seal)
 		else
 			history_save(history, window);
 	}
+	held_facts_save(flight->facts, flight->histories, window);
 	cut_holds(flight, window->from, window->to);
 	cut_clocks(flight, window->from, window->to);
 	if (seal)
@@ -216,6 +230,7 @@ static u64 forget(struct flight *flight, u64 tick)
 		save(flight, true);
 	if (flight->sealed) {
 		flight->forgotten = MAX(flight->forgotten, tick);
+		held_facts_forget(flight->facts, tick, flight->hz);
 		cut_holds(flight, tick, tick);
 		cut_clocks(flight, tick, tick);
 	}
@@ -293,6 +308,9 @@ static void flight_put(struct sink *sink, const struct record *record)
 		g_queue_push_tail(&flight->holds,
 				  g_memdup2(&record->hold, sizeof(record->hold)));
 		return;
+	case RECORD_FACT:
+		put_fact(flight, &record->fact);
+		return;
 	case RECORD_CLOCK:
 		put_clock(flight, record);
 		return;
@@ -321,6 +339,7 @@ struct flight *flight_create(const struct flight_options *options,
 	flight->sink.put = flight_put;
 	matcher_init(&flight->matcher, options);
 	flight->histories = g_hash_table_new_full(NULL, NULL, NULL, free_history);
+	flight->facts = held_facts_create();
 	flight->clock.type = RECORD_CLOCK;
 	flight->window.out = out;
 	flight->sealed = true;
@@ -331,6 +350,7 @@ void flight_destroy(struct flight *flight)
 {
 	g_queue_clear_full(&flight->clocks, g_free);
 	g_queue_clear_full(&flight->holds, g_free);
+	held_facts_destroy(flight->facts);
 	trigger_deinit(&flight->trigger);
 	g_hash_table_unref(flight->histories);
 	matcher_deinit(&flight->matcher);
