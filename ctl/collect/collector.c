@@ -153,7 +153,9 @@ static struct capture_class class_of(struct collector *c,
 	enum resource_kind kind;
 
 	if (event->since_ns)
-		return (struct capture_class){};
+		return (struct capture_class){
+			live->wait_kind, .finders = live->wait_kind->finders
+		};
 	kind = classify_kernel_wait(c->classifier, live->run.kernel_stack).kind;
 	return (struct capture_class){ .faulting = kind == RESOURCE_PAGE_FAULT ||
 						   kind == RESOURCE_RECLAIM };
