@@ -18,6 +18,7 @@ enum finder {
 	FIND_MEMORY_LIMIT = 1 << 10,
 	FIND_CPU_LIMIT = 1 << 11,
 	FIND_CPU_USERS = 1 << 12, /* Who had the CPU, and the affinity. */
+	FIND_SWAP = 1 << 13, /* The device is that of swap, whatever the call. */
 };
 
 #endif

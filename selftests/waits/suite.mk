@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 ICOUNT_TESTS += waits/scenarios waits/causes waits/kernel_locks
+TOOLS += waits/ask

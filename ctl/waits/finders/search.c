@@ -110,6 +110,7 @@ void search_destroy(struct search *search)
 void search_run_pass(struct search *search, struct round *round)
 {
 	search->round = round;
+	search->hurried = now_ns() < search->again_ns;
 	search->again_ns = 0;
 	search->find(search);
 	search->round = NULL;

@@ -57,6 +57,8 @@ struct round;
 struct search {
 	const struct question *question;
 	u32 pass; /* 0, and one more after each search_again(). */
+	bool hurried; /* This pass has come early, since the session is over. */
+	bool cut_short; /* Set by a finder that could not watch for long enough. */
 	void *state; /* The finder's own, from pass to pass. */
 	GDestroyNotify destroy_state; /* If set, called when the search ends. */
 

@@ -2,17 +2,23 @@
 /* The table of finders, and the running of those that a question names. */
 #include "waits/finders/table.h"
 
+#include "waits/finders/cpu_users.h"
+#include "waits/finders/memory_limit.h"
+#include "waits/finders/storage.h"
+
 /* In the order in which they run. */
 static const struct {
 	enum finder bit;
 	void (*find)(struct search *search);
 } finders[] = {
-	{},
+	{ STORAGE_FINDERS, find_storage },
+	{ FIND_MEMORY_LIMIT, find_memory_limit },
+	{ FIND_CPU_LIMIT | FIND_CPU_USERS, find_cpu },
 };
 
 struct inquiry *inquiry_create(const struct question *question)
 {
-	struct inquiry *inquiry = g_new(struct inquiry, 1);
+	struct inquiry *inquiry = g_new0(struct inquiry, 1);
 
 	inquiry->question = *question;
 	inquiry->searches =
@@ -46,6 +52,7 @@ u64 inquiry_advance(struct inquiry *inquiry, struct round *round, u64 due_ns)
 		if (search->again_ns <= due_ns)
 			search_run_pass(search, round);
 		if (!search->again_ns) {
+			inquiry->cut_short |= search->cut_short;
 			g_ptr_array_remove_index(inquiry->searches, i);
 			continue;
 		}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One look at the machine's I/O: the counters of its disks, and of the processes asked for. */
+#ifndef SAMPCTL_WAITS_FINDERS_IO_LOOK_H
+#define SAMPCTL_WAITS_FINDERS_IO_LOOK_H
+
+#include "waits/finders/disk_files.h"
+#include "waits/finders/search.h"
+
+/* What the kernel stack of a blocked thread shows. */
+enum stack_sign {
+	SIGN_STORAGE = 1 << 0, /* It waits for a disk, in whatever way. */
+	SIGN_SHUT_OUT = 1 << 1, /* It waits for room in the disk's queue. */
+	SIGN_WRITEBACK =
+		1 << 2, /* It is held up by dirty pages, or writes them out. */
+	SIGN_CHANGE = 1 << 3, /* It has a change for a journal. */
+	SIGN_FREEZING =
+		1 << 4, /* It has frozen a queue, and waits for it to drain. */
+};
+
+/* A thread in uninterruptible sleep, or one that was preempted amid a change. */
+struct blocked_call {
+	u32 tid;
+	int fds[NR_DIRECTIONS];
+	u32 signs;
+	bool preempted;
+	u64 nr_sleeps; /* So far. While it is the same, so is the wait. */
+};
+
+struct io_process {
+	/* Since its start. A buffered write counts when it dirties a page. */
+	u64 bytes[NR_DIRECTIONS];
+	u64 chars[NR_DIRECTIONS]; /* What went through read() and write(). */
+
+	/* NULL until io_look_closely(). */
+	GArray *files; /* Of struct disk_file. */
+	GArray *calls; /* Of struct blocked_call. */
+	bool has_more_files;
+	u32 nr_entries; /* Its threads and descriptors, which is what a look costs. */
+};
+
+struct io_look {
+	u64 time_ns;
+	GArray *disks; /* Of struct disk_counters. */
+	GHashTable *processes; /* By tgid. */
+	struct mount_cache *mounts;
+};
+
+extern const struct reading_type io_look_reading;
+
+/* These read a process once a look. They return NULL if it is gone, or in exec. */
+struct io_process *io_look_at(struct io_look *look, u32 tgid);
+struct io_process *io_look_closely(struct io_look *look, u32 tgid);
+
+/* What either has read, or NULL. */
+const struct io_process *io_look_find(const struct io_look *look, u32 tgid);
+
+/* Of the text of a /proc/PID/stack. */
+u32 stack_signs(const char *stack);
+
+/* An array of u32: the processes with a blocked thread. This reads every thread. */
+extern const struct reading_type blocked_processes_reading;
+
+#endif
