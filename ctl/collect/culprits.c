@@ -99,6 +99,7 @@ static void take_answers(struct culprits *c, struct topics *topics,
 		c->nr_pending--;
 		topic = request->owner;
 		facts = request->inquiry->facts;
+		topic->cut_short = request->inquiry->cut_short;
 		if (!topics_answer(topics, topic, facts))
 			continue;
 		for (u32 i = 0; i < MIN(facts->len, MAX_FACTS); i++) {

@@ -5,8 +5,8 @@
 #include "util/clock.h"
 #include "util/job.h"
 
-/* A finder that compares two readings needs some time between them. */
-#define LAST_DELAY_NS (100 * NSEC_PER_MSEC)
+/* Long enough for the finders that watch disks and CPUs, as after a snapshot. */
+#define LAST_DELAY_NS (700 * NSEC_PER_MSEC)
 #define PATIENCE_NS (3 * NSEC_PER_SEC)
 #define INTERRUPT_CHECK_NS (50 * NSEC_PER_MSEC)
 

@@ -542,6 +542,7 @@ bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts
 	/* Once the wait is over, finding nothing refutes nothing. */
 	bool valid = digest || !topic->digest || same_wait || !topic->key.kind;
 
+	valid &= !(topic->cut_short && topic->digest);
 	topic->pending = false;
 	t->nr_processes_asked -= !topic->key.kind;
 	if (topic->interval_ns && (digest == topic->digest || !valid))

@@ -46,6 +46,7 @@ struct topic {
 	u32 digest; /* Of the latest answer; 0 if that was "nothing". */
 	u32 culprit; /* The first thread that it named. */
 	bool pending;
+	bool cut_short; /* Of the answer that has just come. */
 };
 
 struct topics;
