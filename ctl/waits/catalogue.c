@@ -12,7 +12,7 @@
 #define MEMORY (WAIT_SYSTEM | WAIT_MESSENGER | WAIT_BRAKE | WAIT_ON_CPU)
 
 #define FIND_DISK (FIND_DEVICE | FIND_DISK_USERS | FIND_IO_LIMIT)
-#define FIND_JOURNAL (FIND_DEVICE | FIND_JOURNAL_USERS)
+#define FIND_JOURNAL (FIND_DISK | FIND_JOURNAL_USERS)
 
 /* down_read() and down_write() may jump to their slow paths, and leave no frame. */
 #define RWSEM_READ "down_read* rwsem_down_read* rwbase_read_lock*"
@@ -98,7 +98,7 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "compare memory.current with memory.max in the cgroup",
 	  .signs = { { .kernel = "try_to_free_mem_cgroup_pages mem_cgroup_oom*" } } },
 	{ "compaction", "memory compaction", WAIT_BLOCKED, .traits = MEMORY,
-	  .resource = RESOURCE_RECLAIM,
+	  .finders = FIND_MEMORY_LIMIT, .resource = RESOURCE_RECLAIM,
 	  .hint = "look at /sys/kernel/mm/transparent_hugepage/defrag and /proc/buddyinfo",
 	  .signs = { { .kernel = "try_to_compact_pages alloc_pages_direct_compact" } } },
 	{ "reclaim", "direct memory reclaim", WAIT_BLOCKED, .traits = MEMORY,
@@ -107,7 +107,7 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .kernel = "try_to_free_pages node_reclaim reclaim_throttle" },
 		     { .resources = ON(RECLAIM) } } },
 	{ "swap_in", "swap-in", WAIT_BLOCKED, .traits = STORAGE | WAIT_ON_CPU,
-	  .finders = FIND_MEMORY_LIMIT | FIND_DEVICE,
+	  .finders = FIND_MEMORY_LIMIT | FIND_DISK | FIND_SWAP,
 	  .resource = RESOURCE_PAGE_FAULT,
 	  .hint = "look at /proc/pressure/memory and VmSwap in /proc/PID/status",
 	  .signs = { { .kernel = "swapin_readahead swap_read* shmem_swapin*" },
@@ -118,8 +118,7 @@ const struct wait_kind wait_kinds[] = {
 
 	/* Storage. */
 	{ "dirty_throttling", "dirty-page throttling", WAIT_BLOCKED,
-	  .traits = STORAGE | WAIT_BRAKE,
-	  .finders = FIND_DEVICE | FIND_DIRTIERS | FIND_IO_LIMIT,
+	  .traits = STORAGE | WAIT_BRAKE, .finders = FIND_DISK | FIND_DIRTIERS,
 	  .hint = "compare Dirty in /proc/meminfo with vm.dirty_ratio or vm.dirty_bytes",
 	  .signs = { { .kernel = "balance_dirty_pages*" } } },
 	{ "no_tag", "a free tag", WAIT_BLOCKED, .traits = STORAGE,
