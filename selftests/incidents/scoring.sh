@@ -67,6 +67,20 @@ forbid()
 	done
 }
 
+# blames_rival: it names what start_rival started, and not the bystander.
+blames_rival()
+{
+	# shellcheck disable=SC2154 # From the case's values.
+	require "\\bbackup/$rival\\b"
+	forbid indexer
+}
+
+# blames_nobody: the program has only itself, or a limit, to blame.
+blames_nobody()
+{
+	forbid 'indexer|keeps it busy|dirties it|fills its journal'
+}
+
 # forbid_instead WORDS...: harmless beside all that was required above, but wrong
 # in its place.
 forbid_instead()

@@ -10,6 +10,7 @@
 incidents=$SOURCE_DIR/incidents
 programs=$incidents/programs
 workloads=$BUILD_DIR/incidents/workloads
+loads=$workloads/loads
 built=$BUILD_DIR/incidents/programs
 python=/usr/bin/python3
 cgroups=/sys/fs/cgroup/incident
@@ -64,6 +65,31 @@ start_as()
 	start "./$1" "${@:3}"
 }
 
+# start_rival PROGRAM ARGUMENT...: the process to blame, which is backup/$rival.
+start_rival()
+{
+	start_as backup "$@"
+	rival=$pid
+	remember rival "$rival"
+}
+
+# start_bystander PROGRAM ARGUMENT...: one like it that is not to blame, "indexer".
+start_bystander()
+{
+	start_as indexer "$@"
+}
+
+# on_cpu CPU COMMAND...: whatever it starts may use only that CPU.
+on_cpu()
+{
+	local self=$BASHPID all
+
+	all=$(taskset -p "$self")
+	taskset -cp "$1" "$self" >/dev/null
+	"${@:2}"
+	taskset -p "${all##* }" "$self" >/dev/null
+}
+
 # start_ready COMMAND...: returns once it has printed "ready".
 start_ready()
 {
@@ -90,12 +116,12 @@ remove_cgroups()
 	echo -cpu -io -memory >/sys/fs/cgroup/cgroup.subtree_control
 }
 
-# limit SETTING VALUE: for the programs that are started from now on.
+# limit SETTING VALUE [CGROUP]: for the programs that are started from now on.
 limit()
 {
 	echo "+${1%.*}" | tee {/sys/fs/cgroup,$cgroups}/cgroup.subtree_control >/dev/null
-	cgroup=$cgroups/batch
-	mkdir -p $cgroup
+	cgroup=$cgroups/${3-batch}
+	mkdir -p "$cgroup"
 	echo "$2" >"$cgroup/$1"
 	defer end_programs
 }
@@ -232,10 +258,10 @@ null_disk()
 	echo none >/sys/block/nullb0/queue/scheduler
 }
 
-# ram_disk: /dev/ram0, of 512 MB.
+# ram_disk: /dev/ram0 and /dev/ram1, of 512 MB each.
 ram_disk()
 {
-	modprobe brd rd_nr=1 rd_size=$((512 << 10))
+	modprobe brd rd_nr=2 rd_size=$((512 << 10))
 	defer remove_module brd
 }
 
@@ -279,10 +305,10 @@ unmount()
 	umount "$1"
 }
 
-# file_system ext4|xfs DEVICE: makes one, and mounts it on /mnt.
+# file_system ext4|xfs DEVICE [DIRECTORY]: makes one, and mounts it there or on /mnt.
 file_system()
 {
-	local options=noatime
+	local options=noatime dir=${3-/mnt}
 
 	if [ "$1" = ext4 ]; then
 		mkfs.ext4 -q -b 4096 -J size=8 -E nodiscard,lazy_journal_init "$2" 256M
@@ -290,8 +316,42 @@ file_system()
 	else
 		mkfs.xfs -q -K "$2"
 	fi
-	mount -t "$1" -o $options "$2" /mnt
-	defer unmount /mnt
+	mount -t "$1" -o $options "$2" "$dir"
+	defer unmount "$dir"
+}
+
+# loop_disk FILE: /dev/loop0.
+loop_disk()
+{
+	modprobe loop
+	losetup /dev/loop0 "$1"
+	defer remove_loop_disk
+}
+
+remove_loop_disk()
+{
+	end_programs
+	losetup -d /dev/loop0
+}
+
+# read_elsewhere DEVICE: a bystander keeps that other disk busy.
+read_elsewhere()
+{
+	start_bystander dd if="$1" of=/dev/null bs=256k iflag=direct
+}
+
+# swap_on DEVICE
+swap_on()
+{
+	mkswap -q "$1" 2>/dev/null
+	swapon "$1"
+	defer swap_off "$1"
+}
+
+swap_off()
+{
+	end_programs
+	swapoff "$1"
 }
 
 # cold_file PATH MEGABYTES: a file that is not in the page cache.

@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Three processes write to three files on a file system that is frozen.
+# Three processes write to three files on a file system that is frozen. A
+# bystander writes to one that is not.
 
 stage()
 {
 	local writers=() file
-	
+
 	ram_disk
 	file_system ext4 /dev/ram0
+	file_system ext4 /dev/ram1 /srv
+	start_bystander "$loads" append_entries /srv/entries.csv
 	exec 3>/mnt/east.csv 4>/mnt/west.csv 5>/mnt/north.csv
 	fsfreeze --freeze /mnt
 	defer fsfreeze --unfreeze /mnt
@@ -23,6 +26,7 @@ stage()
 expect()
 {
 	verdict waiting
-	require logger 'frozen|freeze' '\b(9[0-9]|100)(\.[0-9])?%|\b(all|whole|throughout|stuck)\b'
-	forbid '\b33(\.[0-9])?%'
+	require logger 'frozen|freeze' '/mnt([^/]|$)'
+	require '\b(9[0-9]|100)(\.[0-9])?%|\b(all|whole|throughout|stuck)\b'
+	forbid '\b33(\.[0-9])?%' 'indexer|/srv|ram1'
 }

@@ -14,10 +14,9 @@ struct scene {
 	void (*play)(void);
 };
 
-static inline int play_scene(const struct scene *scenes, size_t count,
-			     const char *name)
+static inline int play_unrenamed(const struct scene *scenes, size_t count,
+				 const char *name)
 {
-	prctl(PR_SET_NAME, "app");
 	for (size_t i = 0; name && i < count; i++) {
 		if (!strcmp(scenes[i].name, name)) {
 			scenes[i].play();
@@ -25,6 +24,13 @@ static inline int play_scene(const struct scene *scenes, size_t count,
 		}
 	}
 	errx(2, "the argument must name a scene");
+}
+
+static inline int play_scene(const struct scene *scenes, size_t count,
+			     const char *name)
+{
+	prctl(PR_SET_NAME, "app");
+	return play_unrenamed(scenes, count, name);
 }
 
 static inline void spawn_many(int count, const char *name, void *(*fn)(void *))
