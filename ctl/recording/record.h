@@ -265,13 +265,18 @@ struct note_record {
 enum fact_kind {
 	/* The finders looked, and found nothing. */
 	FACT_NOTHING,
-	/* @who holds the lock, by the kernel's own account. */
+	/*
+	 * @who holds the lock, by the kernel's own account. @value, if set, is how
+	 * many processes do. @detail is "stopped" if @who was.
+	 */
 	FACT_HOLDER,
 	/* @who, if known, is inferred to be one of the lock's @value holders. */
 	FACT_LIKELY_HOLDER,
 	/*
 	 * @who is at the other end: of the pipe or socket @name, or as the child,
-	 * the server of the mount, or the worker that runs the awaited work.
+	 * the server of the mount, or the worker that runs the awaited work. If
+	 * @value is above 1, it is one of so many processes that may be. @detail is
+	 * "stopped" if it was.
 	 */
 	FACT_PEER,
 	/*

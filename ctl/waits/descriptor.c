@@ -44,7 +44,7 @@ static void append_address(GString *text, const char *lead,
 				       lead, host, port);
 }
 
-static char *socket_name(const struct event_file *file)
+char *descriptor_socket_name(const struct event_file *file)
 {
 	GString *text = g_string_new(file->name);
 	size_t bare;
@@ -83,7 +83,7 @@ char *descriptor_name(const struct event *event)
 	const struct event_file *file = &event->file;
 
 	if (S_ISSOCK(file->mode))
-		return socket_name(file);
+		return descriptor_socket_name(file);
 	if (S_ISFIFO(file->mode) && !*file->name)
 		return g_strdup_printf("pipe:[%" PRIu64 "]", file->inode);
 	return file_name(event);

@@ -14,6 +14,7 @@ enum resource_kind descriptor_kind(const struct event_file *file);
  * freed. Of a file that has been closed since, only the last component is known.
  */
 char *descriptor_name(const struct event *event);
+char *descriptor_socket_name(const struct event_file *file);
 
 /* The path that the system call was given, as far as it was captured. */
 char *descriptor_path_argument(const struct event *event);

@@ -4,6 +4,7 @@
 
 #include "waits/finders/cpu_users.h"
 #include "waits/finders/memory_limit.h"
+#include "waits/finders/peers.h"
 #include "waits/finders/storage.h"
 
 /* In the order in which they run. */
@@ -14,6 +15,11 @@ static const struct {
 	{ STORAGE_FINDERS, find_storage },
 	{ FIND_MEMORY_LIMIT, find_memory_limit },
 	{ FIND_CPU_LIMIT | FIND_CPU_USERS, find_cpu },
+	{ FIND_FILE_LOCK, find_file_lock },
+	{ FIND_PEER, find_peer },
+	{ FIND_POLLED, find_polled },
+	{ FIND_CHILD, find_child },
+	{ FIND_FUSE_SERVER, find_fuse_server },
 };
 
 struct inquiry *inquiry_create(const struct question *question)

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which child a wait is for, beside children that it is not for. */
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "lib/harness.h"
+#include "waits/peers/cast.h"
+#include "waits/finders/proc.h"
+
+/* A parent of "first", "second" and "third", which then makes the call. */
+#define parent(...)                                                    \
+	({                                                             \
+		pid_t pid = actor("parent", NO_FDS,                    \
+				  pid_t second G_GNUC_UNUSED = bear(); \
+				  __VA_ARGS__);                        \
+		await_call(pid);                                       \
+		pid;                                                   \
+	})
+
+static pid_t bear(void)
+{
+	pid_t second;
+
+	actor("first", NO_FDS);
+	second = actor("second", NO_FDS, setpgid(0, 0));
+	actor("third", NO_FDS);
+	return second;
+}
+
+static void await_call(pid_t pid)
+{
+	for (;; usleep(1000)) {
+		g_autofree char *place = proc_read("%d/wchan", pid);
+
+		if (strstr(place, "do_wait") || strstr(place, "clone") ||
+		    strstr(place, "vfork"))
+			return;
+	}
+}
+
+TEST(by_its_id)
+{
+	siginfo_t info;
+
+	EXPECT_STREQ("second",
+		     answer(parent(waitpid(second, NULL, 0)), FIND_CHILD));
+	EXPECT_STREQ("second",
+		     answer(parent(waitid(P_PID, second, &info, WEXITED)),
+			    FIND_CHILD));
+	EXPECT_STREQ("second",
+		     answer(parent(waitid(P_PIDFD,
+					  syscall(SYS_pidfd_open, second, 0),
+					  &info, WEXITED)),
+			    FIND_CHILD));
+}
+
+TEST(by_its_group)
+{
+	EXPECT_STREQ("second",
+		     answer(parent(waitpid(-second, NULL, 0)), FIND_CHILD));
+	EXPECT_STREQ("third/2; first/2",
+		     answer(parent(waitpid(0, NULL, 0)), FIND_CHILD));
+}
+
+TEST(any_child_means_the_newest_first)
+{
+	EXPECT_STREQ("third/3; second/3; first/3",
+		     answer(parent(wait(NULL)), FIND_CHILD));
+}
+
+static int linger(void *unused G_GNUC_UNUSED)
+{
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	prctl(PR_SET_NAME, "helper");
+	return pause();
+}
+
+TEST(vfork_waits_for_the_child_that_it_made)
+{
+	static char stack[256 << 10];
+	pid_t pid = parent(clone(linger, stack + sizeof(stack),
+				 CLONE_VFORK | SIGCHLD, NULL));
+	g_autofree char *children = proc_read("%d/task/%d/children", pid, pid);
+
+	await_blocked((pid_t)strtol(strrchr(g_strchomp(children), ' '), NULL, 10));
+	EXPECT_STREQ("helper", answer(pid, FIND_CHILD));
+}
+
+static pid_t child_named(const char *name)
+{
+	pid_t pid = actor_fork(name, NO_FDS);
+
+	if (!pid)
+		pause();
+	return pid;
+}
+
+/* The id in the call is the container's, where the second child is number 3. */
+TEST(in_a_pid_namespace)
+{
+	g_autofree char *children = NULL;
+	pid_t outer, init;
+
+	outer = actor("outer", NO_FDS, {
+		if (unshare_as_root(CLONE_NEWPID) && !actor_fork("init", NO_FDS)) {
+			child_named("first");
+			init = child_named("second");
+			child_named("third");
+			waitpid(init, NULL, 0);
+		}
+	});
+	children = proc_read("%d/task/%d/children", outer, outer);
+	if (!*children)
+		SKIP(return, "no PID namespaces");
+	init = (pid_t)strtol(children, NULL, 10);
+	await_call(init);
+	g_free(children);
+	children = proc_read("%d/task/%d/children", init, init);
+	await_blocked((pid_t)strtol(strchr(children, ' '), NULL, 10));
+	EXPECT_STREQ("second", answer(init, FIND_CHILD));
+}
+
+TEST_HARNESS_MAIN
