@@ -83,7 +83,7 @@ start_bindfs()
 {
 	mkdir exported
 	modprobe fuse
-	start bindfs -f exported /mnt
+	start bindfs -f -o nonempty exported /mnt
 	await mountpoint -q /mnt
 	defer unmount /mnt
 }

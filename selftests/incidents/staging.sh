@@ -98,6 +98,21 @@ start_ready()
 	await grep -q '^ready' output
 }
 
+# start_party NAME ARGUMENT...: workloads/parties under that name, once it is ready.
+start_party()
+{
+	ln -sf "$workloads/parties" "$1"
+	start_ready "./$1" "${@:2}"
+}
+
+# blame NAME [PID]: the headline has to name this process, by default $pid, as
+# $culprit.
+blame()
+{
+	await grep -qx "$1" "/proc/${2-$pid}/comm"
+	remember culprit "\\b$1/${2-$pid}\\b"
+}
+
 is_empty()
 {
 	[[ $(<$cgroups/cgroup.events) == *'populated 0'* ]]
@@ -240,6 +255,27 @@ record_command()
 has_no_sampctl()
 {
 	! pgrep -x sampctl >/dev/null
+}
+
+# Networks
+
+# second_network: a cable from near0, 192.0.2.1, to 192.0.2.2 in the namespace "far".
+second_network()
+{
+	ip netns add far
+	defer ip netns delete far
+	ip link add near0 type veth peer far0 netns far
+	defer ip link delete near0
+	ip address add 192.0.2.1/24 dev near0
+	ip -n far address add 192.0.2.2/24 dev far0
+	ip link set near0 up
+	ip -n far link set far0 up
+}
+
+# has_timer NAME: some TCP connection has this timer running.
+has_timer()
+{
+	[[ $(ss -Htno) == *"timer:($1"* ]]
 }
 
 # Disks

@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # curl polls a connection to nginx, whose workers are stopped, and times out each
-# second to poll again.
+# second to poll again. "archiver", another server, is stopped too.
 
 stage()
 {
 	local worker
 	
+	start_party archiver serve 127.0.0.1 7001
+	stop "$pid"
 	start_nginx "$PWD"
+	remember culprit "\\bnginx/($(pgrep -d '|' -P "$pid"))\\b"
 	for worker in $(pgrep -P "$pid"); do
 		stop "$worker"
 	done
@@ -20,6 +23,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require curl "$REPLY" '127\.0\.0\.1:8080'
-	forbid "$LOCK"
+	require curl "$REPLY" '127\.0\.0\.1:8080' "$culprit" stopped
+	forbid "$LOCK" archiver
 }

@@ -8,6 +8,7 @@ stage()
 	local server master
 	
 	start_bindfs
+	blame bindfs
 	server=$pid
 	start_nginx /mnt
 	master=$pid
@@ -21,6 +22,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require nginx '\bFUSE\b'
+	require nginx '\bFUSE\b' "$culprit"
 	forbid 'epoll|sigsuspend'
 }

@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A program wants a POSIX lock on a file that another process has locked.
+# A program wants a POSIX lock on a byte that "backup" has locked. "archiver" has
+# locked another byte of the same file.
 
 stage()
 {
-	start_ready "$python" "$programs/shop.py" lock_records
-	start "$python" "$programs/shop.py" lock_records
+	start_party backup posix books.db 1
+	blame backup
+	start_party archiver posix books.db 2
+	start_as app "$workloads/parties" posix books.db 1
 	await_in 'fcntl_setlk|do_lock_file_wait'
 	record
 }
@@ -13,6 +16,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require "$FILE_LOCK" 'books\.db'
-	forbid "$DISK" mutex
+	require "$FILE_LOCK" 'books\.db' "$culprit"
+	forbid "$DISK" mutex archiver
 }

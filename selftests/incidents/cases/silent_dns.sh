@@ -9,6 +9,7 @@ stage()
 	mount --bind resolv.conf /etc/resolv.conf
 	defer umount /etc/resolv.conf
 	start_ready "$python" "$programs/shop.py" ignore_queries
+	blame app
 	start "$python" "$programs/shop.py" resolve
 	await_in do_sys_poll 1 app
 	DURATION=3s record
@@ -17,6 +18,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require '\bDNS\b|name server|resolver|:53\b' "$REPLY|time[sd]? ?out|look.?up"
+	require '\bDNS\b|name server|resolver|:53\b' "$REPLY|time[sd]? ?out|look.?up" "$culprit"
 	forbid "$LOCK"
 }

@@ -1,11 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# "sort" reads a pipe whose writer never writes.
+# "sort" reads a pipe whose writer, "exporter", never writes. Nor does "archiver"
+# write to its own pipe.
 
 stage()
 {
-	start bash -c 'sleep 1000 | sort'
+	ln -s /usr/bin/sleep exporter
+	ln -s /usr/bin/sleep archiver
+	start bash -c './archiver 1000 | cat & ./exporter 1000 | sort'
 	await_in pipe_read 1 sort
+	await_in nanosleep 2
+	blame exporter "$(pgrep -P "$pid" -x exporter)"
 	pid=$(pgrep -P "$pid" -x sort)
 	record
 }
@@ -13,6 +18,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require sort pipe "$REPLY|input|empty|writer"
-	forbid '\bfull\b' "$DISK" "$LOCK"
+	require sort pipe "$REPLY|input|empty|writer" "$culprit"
+	forbid '\bfull\b' "$DISK" "$LOCK" archiver
 }
