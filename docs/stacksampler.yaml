@@ -38,6 +38,10 @@ definitions:
     type: enum
     value-start: 1
     entries: [word, mutex, rwsem-read, rwsem-write, rt-mutex]
+  - name: object
+    type: enum
+    value-start: 1
+    entries: [readers, percpu-rwsem, work, locked-page, writeback-page]
   - name: context
     type: enum
     entries: [task, softirq, hardirq]
@@ -107,6 +111,8 @@ attribute-sets:
       - {name: interrupted-sp, type: u64}
       - {name: interrupted-size, type: u32}
       - {name: thread-pointer, type: u64}
+      - {name: object-kind, type: u32, enum: object}
+      - {name: address, type: u64}
   - name: run
     attributes:
       - {name: pad, type: pad}
@@ -212,3 +218,9 @@ operations:
       attribute-set: event
       event:
         attributes: [user-stack]
+    - name: object
+      doc: In a drain, what the wait in a thread's latest capture is for.
+      attribute-set: event
+      event:
+        attributes: [thread, time, flags, object-kind, value, address, file, tid,
+                     tgid, ns-tid, name]

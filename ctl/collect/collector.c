@@ -22,6 +22,7 @@ struct collector {
 	struct thread_table *threads;
 	struct classifier *classifier;
 	struct holds *holds;
+	struct objects *objects;
 	struct resources *resources;
 	struct topics *topics;
 	GHashTable *joins; /* By live thread. */
@@ -44,6 +45,8 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 		resources_create(dict, sink, resolver, c->classifier, c->holds);
 	c->topics = topics_create();
 	c->joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	c->objects = objects_create(dict, sink, resolver, c->classifier,
+				    c->threads, c->resources);
 	c->start_ns = start_ns;
 	return c;
 }
@@ -53,6 +56,7 @@ void collector_destroy(struct collector *c)
 	g_hash_table_destroy(c->joins);
 	topics_destroy(c->topics);
 	resources_destroy(c->resources);
+	objects_destroy(c->objects);
 	holds_destroy(c->holds);
 	classifier_destroy(c->classifier);
 	thread_table_destroy(c->threads);
@@ -167,6 +171,7 @@ static void take_capture(struct collector *c, struct live_thread *live,
 	const struct syscall *syscall = syscall_of(event);
 	struct run_record *run = &live->run;
 
+	live->wait_resource = 0;
 	run->cpu = event->cpu;
 	run->kernel_stack = kernel_stack(c, event);
 	run->user_stack = user_stack(c, event, &run->quality);
@@ -310,6 +315,9 @@ void collector_event(struct collector *c, const struct event *event)
 		take_samples(c, event);
 	else if (event->cmd == STACKSAMPLER_CMD_WAKER)
 		take_waker(c, event);
+	else if (event->cmd == STACKSAMPLER_CMD_OBJECT)
+		objects_take(c->objects,
+			     thread_table_get(c->threads, event->thread), event);
 	else
 		holds_read(c->holds, event);
 }
@@ -324,12 +332,18 @@ void collector_reach(struct collector *c, u64 tick, GHashTable *outsiders)
 	while (g_hash_table_iter_next(&iter, NULL, &join))
 		extend_join(c, join, tick);
 	holds_flush(c->holds, outsiders);
+	objects_flush(c->objects, tick, outsiders);
 	thread_table_forget_exited(c->threads);
 }
 
 struct topics *collector_topics(struct collector *c)
 {
 	return c->topics;
+}
+
+struct objects *collector_objects(struct collector *c)
+{
+	return c->objects;
 }
 
 void collector_finish(struct collector *c)

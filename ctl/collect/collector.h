@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_COLLECT_COLLECTOR_H
 #define SAMPCTL_COLLECT_COLLECTOR_H
 
+#include "collect/objects.h"
 #include "collect/topics.h"
 #include "symbols/resolver.h"
 
@@ -24,6 +25,9 @@ void collector_reach(struct collector *collector, u64 tick,
 
 /* What the waits so far add up to. */
 struct topics *collector_topics(struct collector *collector);
+
+/* What the module has found behind them. */
+struct objects *collector_objects(struct collector *collector);
 
 /* Ends every thread at the tick that was last reached. */
 void collector_finish(struct collector *collector);

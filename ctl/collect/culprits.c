@@ -86,7 +86,7 @@ static void follow(struct culprits *c, const struct topics *topics, u32 waiter,
 }
 
 static void take_answers(struct culprits *c, struct topics *topics,
-			 GHashTable *outsiders)
+			 struct objects *objects, GHashTable *outsiders)
 {
 	for (;;) {
 		struct finder_request *request __destroy(finder_request) =
@@ -102,6 +102,8 @@ static void take_answers(struct culprits *c, struct topics *topics,
 		topic->cut_short = request->inquiry->cut_short;
 		if (!topics_answer(topics, topic, facts))
 			continue;
+		objects_join_answer(objects, topic->key.kind, topic->key.tgid,
+				    &topic->about, c->time_ns);
 		for (u32 i = 0; i < MIN(facts->len, MAX_FACTS); i++) {
 			const struct finder_fact *fact = facts->pdata[i];
 
@@ -147,14 +149,15 @@ static void ask(struct culprits *c, struct topics *topics,
 }
 
 void culprits_step(struct culprits *c, struct topics *topics,
-		   const struct session_status *status, GHashTable *outsiders)
+		   struct objects *objects, const struct session_status *status,
+		   GHashTable *outsiders)
 {
 	update_credit(c, status->time_ns);
 	/* Asking comes first, as it also finds out which waits still go on. */
 	ask(c, topics, status);
 	if (status->state == STACKSAMPLER_SESSION_ENDED)
 		finder_thread_finish(c->thread);
-	take_answers(c, topics, outsiders);
+	take_answers(c, topics, objects, outsiders);
 	if (status->state == STACKSAMPLER_SESSION_ENDED && c->nr_pending)
 		dictionary_note(c->dict, 0,
 				"the search for who is behind some waits did not end in time");

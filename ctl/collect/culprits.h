@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_COLLECT_CULPRITS_H
 #define SAMPCTL_COLLECT_CULPRITS_H
 
+#include "collect/objects.h"
 #include "collect/topics.h"
 #include "util/error.h"
 
@@ -18,6 +19,7 @@ void culprits_destroy(struct culprits *culprits);
  * it wait for the finders.
  */
 void culprits_step(struct culprits *culprits, struct topics *topics,
-		   const struct session_status *status, GHashTable *outsiders);
+		   struct objects *objects, const struct session_status *status,
+		   GHashTable *outsiders);
 
 #endif

@@ -32,6 +32,11 @@ struct resource_key {
 	u64 detail; /* Tells apart what has had the same number. */
 };
 
+struct resource_entry {
+	struct resource_key key;
+	u32 name;
+};
+
 struct resources {
 	struct dictionary *dict;
 	struct sink *sink;
@@ -62,7 +67,7 @@ struct resources *resources_create(struct dictionary *dict, struct sink *sink,
 		.resolver = resolver,
 		.classifier = classifier,
 		.holds = holds,
-		.table = intern_create(sizeof(struct resource_key), 0),
+		.table = intern_create_for(struct resource_entry),
 	};
 	return resources;
 }
@@ -123,6 +128,7 @@ static u32 resource(const struct wait_capture *wait, struct resource_key key)
 	u32 id = intern_find(resources->table, &key);
 	struct record record = { .type = RECORD_RESOURCE };
 	g_autofree char *name = NULL;
+	struct resource_entry *entry;
 
 	if (id)
 		return id;
@@ -137,13 +143,36 @@ static u32 resource(const struct wait_capture *wait, struct resource_key key)
 		key.kind, dictionary_string(resources->dict, name)
 	};
 	sink_put(resources->sink, &record);
-	return intern_add(resources->table, &key);
+	id = intern_add(resources->table, &key);
+	entry = intern_at(resources->table, id);
+	entry->name = record.resource.name;
+	return id;
 }
 
 u32 resources_plain(struct resources *resources, enum resource_kind kind)
 {
 	return resource(&(struct wait_capture){ .resources = resources },
 			(struct resource_key){ .kind = kind });
+}
+
+enum resource_kind resources_kind(const struct resources *resources, u32 resource)
+{
+	const struct resource_entry *entry =
+		intern_at(resources->table, resource);
+
+	return entry->key.kind;
+}
+
+u32 resources_file_name(const struct resources *resources, u32 resource,
+			const struct event_file *file)
+{
+	const struct resource_entry *entry =
+		intern_at(resources->table, resource);
+
+	if (entry->key.source != FROM_DESCRIPTOR ||
+	    entry->key.scope != file->device || entry->key.number != file->inode)
+		return 0;
+	return entry->name;
 }
 
 /* Once the table is full, many locks share one resource, which gets no holder. */
@@ -361,13 +390,11 @@ struct awaited resources_of_wait(struct resources *resources,
 				 const struct run_record *run)
 {
 	struct awaited awaited = find_resource(resources, event, run);
-	const struct resource_key *key =
-		intern_at(resources->table, awaited.resource);
 	struct wait_sighting sighting = {
 		.syscall = syscall_of(event)->name,
 		.kernel_stack = run->kernel_stack,
 		.user_stack = run->user_stack,
-		.resource_kind = key->kind,
+		.resource_kind = resources_kind(resources, awaited.resource),
 		.state = STATE_SLEEPING,
 	};
 

@@ -28,6 +28,13 @@ struct awaited resources_of_wait(struct resources *resources,
 				 const struct event *event,
 				 const struct run_record *run);
 
+enum resource_kind resources_kind(const struct resources *resources,
+				  u32 resource);
+
+/* The name of @resource if it stands for @file, else 0. */
+u32 resources_file_name(const struct resources *resources, u32 resource,
+			const struct event_file *file);
+
 /* The resource of a kind that has no instances. */
 u32 resources_plain(struct resources *resources, enum resource_kind kind);
 

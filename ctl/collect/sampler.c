@@ -190,7 +190,8 @@ static void complete_drain(struct sampler *sampler)
 	collector_reach(sampler->collector, sampler->status.reported, holders);
 	follow(sampler, holders);
 	culprits_step(sampler->culprits, collector_topics(sampler->collector),
-		      &sampler->status, named);
+		      collector_objects(sampler->collector), &sampler->status,
+		      named);
 	/* Each link of a chain waits for the one before, so lose no time. */
 	if (follow(sampler, named))
 		drainer_hurry(sampler->drainer);

@@ -141,7 +141,7 @@ void watch_policy_observe(struct watch_policy *policy, const struct event *event
 	else if (!(event->flags & STACKSAMPLER_F_OUTSIDE) ||
 		 event->tgid == policy->own_tgid)
 		return;
-	else if (event->cmd == STACKSAMPLER_CMD_HOLD)
+	else if (event->cmd != STACKSAMPLER_CMD_WAKER)
 		watch_policy_follow(policy, event->tid);
 	else if (woken_by_task(event))
 		g_hash_table_insert(policy->wakers,

@@ -38,6 +38,8 @@ static const struct attr_field event_fields[] = {
 		NUMBER(struct event, interrupted_size),
 	[STACKSAMPLER_A_EVENT_THREAD_POINTER] =
 		NUMBER(struct event, thread_pointer),
+	[STACKSAMPLER_A_EVENT_OBJECT_KIND] = NUMBER(struct event, object_kind),
+	[STACKSAMPLER_A_EVENT_ADDRESS] = NUMBER(struct event, address),
 };
 
 static const struct attr_field run_fields[] = {
@@ -137,6 +139,7 @@ bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err)
 	case STACKSAMPLER_CMD_SAMPLES:
 	case STACKSAMPLER_CMD_WAKER:
 	case STACKSAMPLER_CMD_HOLD:
+	case STACKSAMPLER_CMD_OBJECT:
 		valid = decode_event(msg, header->cmd, events);
 		break;
 	case STACKSAMPLER_CMD_STACK:

@@ -50,6 +50,8 @@ struct event {
 	u32 lock_kind;
 	u32 value;
 	u32 context;
+	u32 object_kind;
+	u64 address;
 
 	u32 cpu;
 	u64 frames[STACKSAMPLER_MAX_FRAMES];

@@ -2,6 +2,7 @@
 /* Turns a thread's phases into runs of ticks, and the runs into SAMPLES events. */
 #include "account/account.h"
 #include "copy/capture.h"
+#include "copy/object.h"
 
 static enum stacksampler_state ss_blocked_state(struct ss_thread *thread)
 {
@@ -153,6 +154,55 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 	thread->nr_runs = 0;
 	thread->woken = 0;
 	return event;
+}
+
+static bool ss_account_find_object(struct ss_thread *thread,
+				   struct ss_object *object)
+{
+	if (thread->awaited_lock)
+		return ss_object_find_readers(object, thread->awaited_lock,
+					      thread->awaited_kind);
+	return (thread->task_state & TASK_IDLE) == TASK_UNINTERRUPTIBLE &&
+	       ss_object_find(object, thread->task);
+}
+
+static void ss_account_put_object(struct ss_accounts *accounts,
+				  struct ss_thread *thread,
+				  const struct ss_object *object)
+{
+	u32 extra = object->has_file ? sizeof(object->file) : 0;
+	struct ss_event *event;
+	struct ss_thread *other;
+
+	event = ss_event_begin(&accounts->output, STACKSAMPLER_CMD_OBJECT, extra);
+	if (!event)
+		return;
+	event->thread = thread->id;
+	event->object_kind = object->kind;
+	event->lock = (unsigned long)object->address;
+	event->value = object->readers;
+	event->has_file = object->has_file;
+	if (object->has_file)
+		*ss_file_of(event) = object->file;
+	if (object->task) {
+		ss_ident_read(&event->ident, &accounts->output, object->task);
+		other = ss_thread_table_find(&accounts->threads, object->task);
+		if (!other || READ_ONCE(other->outside))
+			event->flags = STACKSAMPLER_F_OUTSIDE;
+	}
+	ss_event_end(&accounts->output, event, extra);
+}
+
+void ss_account_report_object(struct ss_accounts *accounts,
+			      struct ss_thread *thread)
+{
+	struct ss_object object = {};
+
+	lockdep_assert_held(&thread->lock);
+	rcu_read_lock();
+	if (ss_account_find_object(thread, &object))
+		ss_account_put_object(accounts, thread, &object);
+	rcu_read_unlock();
 }
 
 struct ss_event *ss_account_flush(struct ss_accounts *accounts,

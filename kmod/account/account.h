@@ -66,6 +66,13 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 				   struct pt_regs *regs);
 
 /*
+ * After the capture of a wait that goes on: reports the object that it is for, if
+ * that can be found and the ring has room.
+ */
+void ss_account_report_object(struct ss_accounts *accounts,
+			      struct ss_thread *thread);
+
+/*
  * Updates and reports a thread whose stack is about to change. If the ring is
  * full, the runs are marked as lost. Returns NULL if there is no event to end.
  */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the owner of each awaited kernel lock at each tick, for HOLD events. */
-#include <linux/pid_namespace.h>
-
 #include "account/locks.h"
 #include "compat/locking.h"
 #include "copy/nofault.h"
@@ -14,13 +12,16 @@ void ss_locks_init(struct ss_locks *locks, struct ss_thread_table *threads,
 	locks->output = output;
 }
 
-/* The owner of an rwsem may have been freed: confirm the task by its pid. */
-static bool ss_task_exists(const struct task_struct *task)
+/* The task that holds @lock alone, or NULL. It may have been freed. */
+static struct task_struct *ss_lock_owner(const struct ss_lock *lock)
 {
-	pid_t pid;
+	unsigned long word =
+		ss_peek(ss_lock_owner_word(lock->address, lock->kind));
 
-	return ss_read_nofault(&pid, &task->pid) &&
-	       pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID) == task;
+	/* The reader named here may have released the lock long ago. */
+	if (ss_lock_counts_readers(lock->kind) && word & SS_RWSEM_READER_OWNED)
+		return NULL;
+	return ss_owner_task(word);
 }
 
 static void ss_lock_report(struct ss_locks *locks, struct ss_lock *lock)
@@ -45,9 +46,7 @@ static void ss_lock_report(struct ss_locks *locks, struct ss_lock *lock)
 
 static void ss_lock_sample(struct ss_locks *locks, struct ss_lock *lock, u64 tick)
 {
-	struct task_struct *owner =
-		(void *)(ss_lock_owner_word(lock->address, lock->kind) &
-			 ~SS_OWNER_FLAGS);
+	struct task_struct *owner = ss_lock_owner(lock);
 	struct ss_thread *thread;
 
 	if (lock->count && owner == lock->owner &&
@@ -57,7 +56,7 @@ static void ss_lock_sample(struct ss_locks *locks, struct ss_lock *lock, u64 tic
 	}
 
 	ss_lock_report(locks, lock);
-	if (!owner || !ss_task_exists(owner))
+	if (!ss_task_exists(owner))
 		return;
 	thread = ss_thread_table_find(locks->threads, owner);
 	/* The lock was handed to a waiter, which has not run since. */

@@ -85,6 +85,8 @@ struct ss_thread {
 	struct ss_run runs[STACKSAMPLER_MAX_RUNS];
 	u64 reported;
 
+	/* Its entry in the queue of @awaited_lock, if a search found that. */
+	const struct list_head *awaited_entry;
 	bool outside; /* Followed, but not of the targets. */
 	u64 id;
 	u64 birth_tick;

@@ -3,16 +3,13 @@
 #ifndef _SS_WAITERS_H
 #define _SS_WAITERS_H
 
-#include <linux/sched.h>
-
 #include "account/locks.h"
 
 /*
- * Looks for the kernel lock that @task began to wait for before the session
- * could see it do so. @fd is the first argument of its system call. The caller
- * holds the RCU read lock.
+ * Looks for the kernel lock that @thread began to wait for before the session
+ * could see it do so. The thread is blocked and has left its CPU. The caller holds
+ * its lock, and the RCU read lock.
  */
-void ss_waiters_find(struct ss_locks *locks, struct task_struct *task,
-		     unsigned long fd);
+void ss_waiters_find(struct ss_locks *locks, struct ss_thread *thread);
 
 #endif

@@ -13,68 +13,78 @@
 
 /* An owner word is a task pointer with flags in its low bits. */
 #define SS_OWNER_FLAGS 7UL
+#define SS_MUTEX_WAITERS 1UL
 #define SS_RWSEM_READER_OWNED 1UL
 
-/* The owner word of @lock, or 0 unless one task holds the lock alone. */
-static inline unsigned long ss_lock_owner_word(const void *lock, u8 kind)
+/* The count of an rwsem: flags, bits that are always zero, and the readers. */
+#define SS_RWSEM_WRITER_LOCKED 1UL
+#define SS_RWSEM_WAITERS 2UL
+#define SS_RWSEM_RESERVED 0xf8UL
+#define SS_RWSEM_READER_SHIFT 8
+
+static inline struct task_struct *ss_owner_task(unsigned long word)
+{
+	return (struct task_struct *)(word & ~SS_OWNER_FLAGS);
+}
+
+/* The address of the owner word of @lock. */
+static inline const unsigned long *ss_lock_owner_word(const void *lock, u8 kind)
 {
 	const struct rt_mutex_base *rt_mutex = lock;
 #ifdef CONFIG_PREEMPT_RT
 	if (kind == STACKSAMPLER_LOCK_RWSEM_READ)
 		rt_mutex = &((struct rwbase_rt *)lock)->rtmutex;
 #else
-	const struct rw_semaphore *rwsem = lock;
-	const struct mutex *mutex = lock;
-	unsigned long word;
-
-	switch (kind) {
-	case STACKSAMPLER_LOCK_MUTEX:
-		return atomic_long_read(&mutex->owner);
-	case STACKSAMPLER_LOCK_RWSEM_READ:
-	case STACKSAMPLER_LOCK_RWSEM_WRITE:
-		/* The reader named here may have released the lock long ago. */
-		word = atomic_long_read(&rwsem->owner);
-		return word & SS_RWSEM_READER_OWNED ? 0 : word;
-	}
+	if (kind == STACKSAMPLER_LOCK_MUTEX)
+		return (const void *)&((struct mutex *)lock)->owner;
+	if (kind != STACKSAMPLER_LOCK_RT_MUTEX)
+		return (const void *)&((struct rw_semaphore *)lock)->owner;
 #endif
-	return (unsigned long)READ_ONCE(rt_mutex->owner);
+	return (const void *)&rt_mutex->owner;
 }
 
-#ifdef CONFIG_PREEMPT_RT
-
-/* struct rt_mutex_waiter starts with its node in the lock's tree of waiters. */
-static inline const struct rb_node *ss_rt_waiter_node(struct task_struct *task)
+/* Whether the lock keeps a count of its readers, and the last of them as owner. */
+static inline bool ss_lock_counts_readers(u8 kind)
 {
-	return (void *)READ_ONCE(task->pi_blocked_on);
+	return !IS_ENABLED(CONFIG_PREEMPT_RT) &&
+	       (kind == STACKSAMPLER_LOCK_RWSEM_READ ||
+		kind == STACKSAMPLER_LOCK_RWSEM_WRITE);
 }
 
-#else
+/* The address of that count, which comes first. */
+static inline const unsigned long *ss_rwsem_count(const void *lock)
+{
+	return lock;
+}
+
+/*
+ * struct rt_mutex_waiter starts with its node in the lock's tree of waiters. Within
+ * this many bytes it has its task and then its lock.
+ */
+#define SS_RT_WAITER_SIZE 128
+
+#ifndef CONFIG_PREEMPT_RT
+
+static_assert(offsetof(struct rw_semaphore, count) == 0);
 
 /* How struct mutex_waiter and struct rwsem_waiter start. */
 struct ss_lock_waiter {
 	struct list_head list;
 	struct task_struct *task;
-	int reader; /* Only of an rwsem. */
+	/* The rest is only of an rwsem. */
+	int reader;
+	unsigned long timeout; /* Just after the jiffy at which the wait began. */
 };
 
-static inline struct ss_lock_waiter *
-ss_lock_next_waiter(struct ss_lock_waiter *waiter, const struct list_head *end)
-{
-	return waiter->list.next == end ? NULL : list_next_entry(waiter, list);
-}
-
 /*
- * The first link in the queue of a mutex or rwsem, and the link that follows
- * its last waiter. 7.1 replaced the lock's list head by its first waiter.
+ * A node of the circular queue of a mutex or rwsem, whose fields are read with
+ * @peek. 7.1 replaced the lock's list head by a pointer to its first waiter.
  */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(7, 1, 0)
-#define ss_lock_first_waiter(lock) \
-	list_first_entry_or_null(&(lock)->wait_list, struct ss_lock_waiter, list)
-#define ss_lock_queue_end(lock) (&(lock)->wait_list)
+#define ss_lock_queue(lock, peek) (&(lock)->wait_list)
 #else
-#define ss_lock_first_waiter(lock) \
-	((struct ss_lock_waiter *)(lock)->first_waiter)
-#define ss_lock_queue_end(lock) ((struct list_head *)(lock)->first_waiter)
+#define ss_lock_queue(lock, peek) \
+	peek((struct list_head *const *)&(lock)->first_waiter)
 #endif
 
 #endif /* CONFIG_PREEMPT_RT */

@@ -6,6 +6,7 @@
 #ifndef _SS_VERSIONS_H
 #define _SS_VERSIONS_H
 
+#include <linux/dcache.h>
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
@@ -64,6 +65,13 @@ static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
 #define ss_clone_flags_t unsigned long
 #else
 #define ss_clone_flags_t u64
+#endif
+
+/* The release that added for_each_alias() also took d_alias out of d_u. */
+#ifndef for_each_alias
+#define ss_dentry_of_alias(node) hlist_entry(node, struct dentry, d_u.d_alias)
+#else
+#define ss_dentry_of_alias(node) hlist_entry(node, struct dentry, d_alias)
 #endif
 
 /*

@@ -37,4 +37,13 @@ unsigned int ss_arch_user_regs(u64 *out, const struct pt_regs *regs);
 bool ss_arch_compat(struct pt_regs *regs);
 unsigned long ss_arch_thread_pointer(struct task_struct *task);
 
+#define SS_MAX_SAVED_REGS 10
+
+/*
+ * Of a task that is off the CPU: its kernel stack pointer, and the registers that
+ * the switch saved elsewhere than on that stack, whose number is returned.
+ */
+const unsigned long *ss_arch_saved_sp(struct task_struct *task);
+unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task);
+
 #endif

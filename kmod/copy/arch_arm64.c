@@ -109,3 +109,15 @@ unsigned long ss_arch_thread_pointer(struct task_struct *task)
 		return read_sysreg(tpidr_el0);
 	return task->thread.uw.tp_value;
 }
+
+const unsigned long *ss_arch_saved_sp(struct task_struct *task)
+{
+	return (const unsigned long *)thread_saved_sp(task);
+}
+
+/* The context begins with x19 to x28. */
+unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task)
+{
+	memcpy(out, &task->thread.cpu_context, SS_MAX_SAVED_REGS * sizeof(*out));
+	return SS_MAX_SAVED_REGS;
+}

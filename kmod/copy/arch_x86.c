@@ -86,3 +86,13 @@ unsigned long ss_arch_thread_pointer(struct task_struct *task)
 		return get_desc_base(&task->thread.tls_array[0]);
 	return task->thread.fsbase;
 }
+
+const unsigned long *ss_arch_saved_sp(struct task_struct *task)
+{
+	return (const unsigned long *)task->thread.sp;
+}
+
+unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task)
+{
+	return 0;
+}

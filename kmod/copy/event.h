@@ -25,20 +25,23 @@ struct ss_run {
 
 /*
  * An entry of the ring. The uapi header says what its fields mean, and which
- * commands have which. If @captured, a struct ss_capture follows it.
+ * commands have which. If @captured, a struct ss_capture follows it, and if
+ * @has_file a struct ss_file.
  */
 struct ss_event {
 	u8 cmd;
 	u8 context;
 	u8 lock_kind;
+	u8 object_kind;
 	u8 nr_runs;
 	bool captured;
+	bool has_file;
 	u32 flags;
 	u32 value;
 	struct ss_ident ident;
 	u64 time;
 	u64 thread;
-	u64 lock;
+	u64 lock; /* Or the address of an object. */
 	u64 tick;
 	u64 count;
 	u64 name_tick;
@@ -78,6 +81,11 @@ struct ss_capture {
 static inline struct ss_capture *ss_capture_of(struct ss_event *event)
 {
 	return (struct ss_capture *)(event + 1);
+}
+
+static inline struct ss_file *ss_file_of(struct ss_event *event)
+{
+	return (struct ss_file *)(event + 1);
 }
 
 /* Adds a kernel frame. The last slot is kept for the 0 that marks a cut stack. */

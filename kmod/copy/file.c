@@ -6,6 +6,7 @@
 #include <net/af_unix.h>
 #include <net/sock.h>
 
+#include "compat/versions.h"
 #include "copy/file.h"
 #include "copy/nofault.h"
 
@@ -73,14 +74,12 @@ static void ss_file_read_socket(struct ss_file *out, const struct file *file)
 	}
 }
 
-static void ss_file_read_name(struct ss_file *out, const struct file *file)
+static void ss_file_read_name(struct ss_file *out, const struct dentry *dentry)
 {
-	struct dentry *dentry;
 	struct qstr name;
 	size_t size = 0;
 
-	if (ss_read_nofault(&dentry, &file->f_path.dentry) &&
-	    ss_read_nofault(&name, &dentry->d_name)) {
+	if (dentry && ss_read_nofault(&name, &dentry->d_name)) {
 		size = min_t(size_t, name.len, sizeof(out->name) - 1);
 		if (!ss_read_bytes_nofault(out->name, name.name, size))
 			size = 0;
@@ -88,28 +87,34 @@ static void ss_file_read_name(struct ss_file *out, const struct file *file)
 	out->name[size] = '\0';
 }
 
-static bool ss_file_describe(struct ss_file *out, const struct file *file)
+static bool ss_file_describe(struct ss_file *out, const struct inode *inode,
+			     const struct dentry *dentry)
 {
 	struct super_block *sb;
-	struct inode *inode;
 	dev_t device;
 
-	if (!ss_read_nofault(&inode, &file->f_inode) ||
-	    !ss_read_nofault(&out->mode, &inode->i_mode) ||
+	if (!ss_read_nofault(&out->mode, &inode->i_mode) ||
 	    !ss_read_nofault(&out->inode, &inode->i_ino) ||
 	    !ss_read_nofault(&sb, &inode->i_sb) ||
 	    !ss_read_nofault(&device, &sb->s_dev))
 		return false;
 
 	out->device = new_encode_dev(device);
-	out->pos_lock = &file->f_pos_lock;
 	out->inode_lock = &inode->i_rwsem;
 	out->local.size = 0;
 	out->remote.size = 0;
-	ss_file_read_name(out, file);
-	if (S_ISSOCK(out->mode))
-		ss_file_read_socket(out, file);
+	ss_file_read_name(out, dentry);
 	return true;
+}
+
+bool ss_file_read_inode(struct ss_file *out, const struct inode *inode)
+{
+	struct hlist_node *alias = ss_peek(&inode->i_dentry.first);
+	const struct dentry *dentry = alias ? ss_dentry_of_alias(alias) : NULL;
+
+	out->pos_lock = NULL;
+	return ss_file_describe(out, inode, dentry) &&
+	       (!dentry || ss_peek(&dentry->d_inode) == inode);
 }
 
 bool ss_file_read(struct ss_file *out, struct task_struct *task, unsigned long fd)
@@ -128,5 +133,12 @@ bool ss_file_read(struct ss_file *out, struct task_struct *task, unsigned long f
 		file = rcu_dereference(table->fd[fd]);
 	}
 	rcu_read_unlock();
-	return file && ss_file_describe(out, file);
+	if (!file || !ss_file_describe(out, ss_peek(&file->f_inode),
+				       ss_peek(&file->f_path.dentry)))
+		return false;
+
+	out->pos_lock = &file->f_pos_lock;
+	if (S_ISSOCK(out->mode))
+		ss_file_read_socket(out, file);
+	return true;
 }

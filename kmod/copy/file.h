@@ -10,6 +10,8 @@
 
 #define SS_FILE_NAME_SIZE 64
 
+struct inode;
+
 struct ss_address {
 	u32 size;
 	union {
@@ -37,5 +39,8 @@ struct ss_file {
  */
 bool ss_file_read(struct ss_file *out, struct task_struct *task,
 		  unsigned long fd);
+
+/* The same for an inode, under any one of its names. It may have none. */
+bool ss_file_read_inode(struct ss_file *out, const struct inode *inode);
 
 #endif

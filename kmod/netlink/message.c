@@ -165,6 +165,17 @@ static int ss_put_hold(struct sk_buff *skb, const struct ss_event *event)
 	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value);
 }
 
+static int ss_put_object(struct sk_buff *skb, struct ss_event *event)
+{
+	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_THREAD, event->thread) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_OBJECT_KIND,
+			   event->object_kind) ||
+	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_ADDRESS, event->lock) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value) ||
+	       (event->ident.ns_tid && ss_put_ident(skb, &event->ident)) ||
+	       (event->has_file && ss_put_file(skb, ss_file_of(event)));
+}
+
 static int ss_put_event(struct sk_buff *skb, struct ss_event *event)
 {
 	if (ss_put_u64(skb, STACKSAMPLER_A_EVENT_TIME, event->time) ||
@@ -177,6 +188,8 @@ static int ss_put_event(struct sk_buff *skb, struct ss_event *event)
 		return ss_put_samples(skb, event);
 	case STACKSAMPLER_CMD_WAKER:
 		return ss_put_waker(skb, event);
+	case STACKSAMPLER_CMD_OBJECT:
+		return ss_put_object(skb, event);
 	default:
 		return ss_put_hold(skb, event);
 	}

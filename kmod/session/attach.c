@@ -7,12 +7,9 @@
  */
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
-#include <linux/sched/task_stack.h>
-#include <asm/syscall.h>
 
 #include "account/waiters.h"
 #include "compat/versions.h"
-#include "copy/capture.h"
 #include "session/attach.h"
 
 /* A pass finds a new thread only if its parent was new to the pass before. */
@@ -95,39 +92,33 @@ static void ss_attach_classify(struct ss_sampler *sampler,
 	}
 }
 
-/* The first argument of the system call of a blocked task, or -1. */
-static unsigned long ss_first_argument(struct task_struct *task)
+/* Returns false if the thread has blocked, but has yet to leave its stack. */
+static bool ss_attach_find_lock(struct ss_sampler *sampler,
+				struct ss_thread *thread)
 {
-	unsigned long args[SS_SYSCALL_ARGS];
-	struct pt_regs *regs = task_pt_regs(task);
-
-	if (!ss_capture_mm(task) || syscall_get_nr(task, regs) < 0)
-		return -1UL;
-	syscall_get_arguments(task, regs, args);
-	return args[0];
+	if (thread->phase != SS_BLOCKED || thread->awaited_lock)
+		return true;
+	/* Pairs with finish_task(). */
+	if (smp_load_acquire(&thread->task->on_cpu))
+		return false;
+	ss_waiters_find(&sampler->accounts.locks, thread);
+	return true;
 }
 
 static void ss_attach_finish(void *data, struct ss_thread *thread)
 {
 	struct ss_sampler *sampler = data;
-	struct task_struct *waiter = NULL;
-	unsigned long fd;
+	bool done;
 
-	/* A task that has a record is a grace period away from being freed. */
-	rcu_read_lock();
-	raw_spin_lock_irq(&thread->lock);
-	if (thread->phase == SS_UNKNOWN)
-		ss_attach_classify(sampler, thread);
-	if (thread->phase == SS_BLOCKED && !thread->awaited_lock &&
-	    thread->task_state & TASK_UNINTERRUPTIBLE) {
-		waiter = thread->task;
-		fd = ss_first_argument(waiter);
-	}
-	raw_spin_unlock_irq(&thread->lock);
-
-	if (waiter)
-		ss_waiters_find(&sampler->accounts.locks, waiter, fd);
-	rcu_read_unlock();
+	do {
+		rcu_read_lock();
+		raw_spin_lock_irq(&thread->lock);
+		if (thread->phase == SS_UNKNOWN)
+			ss_attach_classify(sampler, thread);
+		done = ss_attach_find_lock(sampler, thread);
+		raw_spin_unlock_irq(&thread->lock);
+		rcu_read_unlock();
+	} while (!done);
 }
 
 static bool ss_is_listed(const struct ss_targets *targets,

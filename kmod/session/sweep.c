@@ -63,10 +63,15 @@ static enum ss_visit ss_sweep_visit(struct ss_accounts *accounts,
 		return SS_VISIT_AGAIN;
 
 	if (ss_account_needs_event(thread)) {
+		bool new_wait = thread->phase == SS_BLOCKED &&
+				ss_account_needs_capture(thread);
+
 		event = ss_account_report(accounts, thread, NULL);
 		if (!event)
 			return SS_VISIT_FULL;
 		ss_capture_end(&accounts->output, event, true);
+		if (new_wait)
+			ss_account_report_object(accounts, thread);
 	}
 	/* No tick has seen this phase yet, so the next pass must look again. */
 	if (ss_thread_off_cpu(thread) && !thread->open)

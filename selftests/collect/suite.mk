@@ -5,3 +5,5 @@ collect/runs.extra := collect/stage.c
 collect/causes.extra := collect/stage.c
 collect/descriptors.extra := collect/stage.c
 collect/libc_waits.extra := collect/stage.c
+HOST_TESTS += collect/objects
+collect/objects.extra := collect/stage.c

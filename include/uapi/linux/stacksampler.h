@@ -74,6 +74,19 @@
  *	At COUNT ticks from TICK, a kernel lock that a sampled thread wanted had
  *	this owner, or a watched word had this value.
  *
+ * OBJECT	THREAD, TIME, FLAGS, OBJECT_KIND, VALUE; maybe ADDRESS, FILE, and
+ *		TID, TGID, NS_TID and NAME of another task
+ *	What the wait in the latest capture of THREAD is for. It comes only if a
+ *	drain made that capture, while the wait went on. By OBJECT_KIND:
+ *	READERS: VALUE readers hold the rwsem that is the wait's LOCK. The task
+ *	is the last that took it, and may have released it since.
+ *	PERCPU_RWSEM: the lock is at ADDRESS. The task is a writer that keeps
+ *	others out while it waits for the readers. If THREAD is that writer,
+ *	VALUE is the number of readers.
+ *	WORK: flush_work() waits for the function at ADDRESS. The task is the
+ *	worker that runs it; there is none if it has yet to start.
+ *	LOCKED_PAGE, WRITEBACK_PAGE: the page is of FILE.
+ *
  * STACK	USER_STACK
  *	The next piece of the user stack of the event before it.
  *
@@ -133,6 +146,7 @@ enum stacksampler_cmd {
 	STACKSAMPLER_CMD_HOLD,
 	STACKSAMPLER_CMD_STACK,
 	STACKSAMPLER_CMD_INTERRUPTED_STACK,
+	STACKSAMPLER_CMD_OBJECT,
 };
 
 enum stacksampler_attr {
@@ -216,12 +230,14 @@ enum stacksampler_event_attr {
 	STACKSAMPLER_A_EVENT_ARGS, /* u64[6] */
 	/* binary: what the first argument, or else the second, points to */
 	STACKSAMPLER_A_EVENT_ARG_BYTES,
-	/* nest, enum stacksampler_file_attr: the first argument as a descriptor */
+	/* nest, enum stacksampler_file_attr: in a capture, its first argument */
 	STACKSAMPLER_A_EVENT_FILE,
 	STACKSAMPLER_A_EVENT_INTERRUPTED_SP, /* u64 */
 	STACKSAMPLER_A_EVENT_INTERRUPTED_SIZE, /* u32 */
 	/* u64: the base of fs, of a 32-bit task's first TLS segment, or tpidr_el0 */
 	STACKSAMPLER_A_EVENT_THREAD_POINTER,
+	STACKSAMPLER_A_EVENT_OBJECT_KIND, /* u32: enum stacksampler_object_kind */
+	STACKSAMPLER_A_EVENT_ADDRESS, /* u64 */
 
 	__STACKSAMPLER_A_EVENT_MAX,
 	STACKSAMPLER_A_EVENT_MAX = __STACKSAMPLER_A_EVENT_MAX - 1
@@ -268,6 +284,14 @@ enum stacksampler_lock_kind {
 	STACKSAMPLER_LOCK_RWSEM_READ,
 	STACKSAMPLER_LOCK_RWSEM_WRITE,
 	STACKSAMPLER_LOCK_RT_MUTEX,
+};
+
+enum stacksampler_object_kind {
+	STACKSAMPLER_OBJECT_READERS = 1,
+	STACKSAMPLER_OBJECT_PERCPU_RWSEM,
+	STACKSAMPLER_OBJECT_WORK,
+	STACKSAMPLER_OBJECT_LOCKED_PAGE,
+	STACKSAMPLER_OBJECT_WRITEBACK_PAGE,
 };
 
 enum stacksampler_context {
