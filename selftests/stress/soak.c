@@ -34,7 +34,7 @@ struct soak {
 	GRand *rand;
 	struct tally *tally;
 	pid_t steady; /* Its threads outlive every session. */
-	pid_t unruly[3];
+	pid_t unruly[4];
 	pid_t readers[READERS];
 	pid_t sampctl;
 };
@@ -185,6 +185,10 @@ static void start_targets(struct soak *soak)
 	soak->unruly[2] =
 		spawn("nice stress-ng --quiet --timeout 0 --seed %u --temp-path %s --futex 1 --mmap 1 --mmap-bytes 4m --pipe 1 --vfork 1 --sigsegv 1",
 		      g_rand_int(soak->rand), scratch_path(""));
+	if (!load_warehouse())
+		err(EXIT_FAILURE, "warehouse.ko does not load");
+	soak->unruly[3] = spawn_workload("kmod/warehouse/workloads/turnover %d",
+					 g_rand_int_range(soak->rand, 0, 1000));
 }
 
 int main(int argc, char **argv)

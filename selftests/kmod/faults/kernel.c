@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "kmod/faults/kernel.h"
@@ -26,13 +27,33 @@ bool set_cpu_online(u32 cpu, bool online)
 	return write_setting(path, online ? "1" : "0");
 }
 
-bool load_module(void)
+bool on_preempt_rt(void)
 {
-	int fd = open(getenv("STACKSAMPLER_KO"), O_RDONLY);
+	struct utsname system;
+
+	return !uname(&system) && strstr(system.version, "PREEMPT_RT");
+}
+
+static bool load(const char *path)
+{
+	int fd = open(path, O_RDONLY);
 	bool loaded = !syscall(SYS_finit_module, fd, "", 0);
 
 	close(fd);
 	return loaded;
+}
+
+bool load_module(void)
+{
+	return load(getenv("STACKSAMPLER_KO"));
+}
+
+bool load_warehouse(void)
+{
+	g_autofree char *dir = g_path_get_dirname(getenv("STACKSAMPLER_KO"));
+	g_autofree char *path = g_build_filename(dir, "warehouse.ko", NULL);
+
+	return !access("/dev/warehouse", F_OK) || load(path);
 }
 
 bool unload_module(void)

@@ -10,7 +10,12 @@
 bool write_setting(const char *path, const char *value);
 bool set_cpu_online(u32 cpu, bool online);
 
+bool on_preempt_rt(void);
+
 bool load_module(void);
+
+/* The tests' own module, of kmod/warehouse. It stays loaded. */
+bool load_warehouse(void);
 
 /* Waits for the closing of a session's socket to take effect. */
 bool unload_module(void);

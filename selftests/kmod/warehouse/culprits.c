@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a recording says is behind waits in the kernel that began before the session.
+ * The workload knows who holds what. Its "idler" holds another lock of that kind.
+ */
+#include "kmod/faults/kernel.h"
+#include "lib/harness.h"
+#include "lib/sampled.h"
+#include "recording/reader.h"
+
+#define STAFF "kmod/warehouse/workloads/staff "
+
+/* As the harness's SKIP(), which needs the test's own scope. */
+#define SKIP_ON_RT()                                                        \
+	do {                                                                \
+		if (on_preempt_rt())                                        \
+			SKIP(return, "PREEMPT_RT's rwsems name no reader"); \
+	} while (0)
+
+FIXTURE(shop)
+{
+	struct sink sink;
+	GPtrArray *strings; /* By number, as are the names of threads. */
+	GPtrArray *threads;
+	GArray *facts;
+	struct clock_record clock;
+	pid_t others, target;
+};
+
+static void take_record(struct sink *sink, const struct record *record)
+{
+	FIXTURE_DATA(shop) *self = (void *)sink;
+
+	if (record->type == RECORD_STRING)
+		g_ptr_array_add(self->strings, g_strdup(record->string.text));
+	else if (record->type == RECORD_THREAD)
+		g_ptr_array_add(self->threads,
+				self->strings->pdata[record->thread.name]);
+	else if (record->type == RECORD_FACT)
+		g_array_append_val(self->facts, record->fact);
+	else if (record->type == RECORD_CLOCK)
+		self->clock = record->clock;
+}
+
+FIXTURE_SETUP(shop)
+{
+	ASSERT_TRUE(load_warehouse());
+	self->sink.put = take_record;
+	self->strings = g_ptr_array_new();
+	self->threads = g_ptr_array_new();
+	self->facts = g_array_new(FALSE, FALSE, sizeof(struct fact_record));
+	g_ptr_array_add(self->strings, "");
+	g_ptr_array_add(self->threads, "");
+}
+
+/* A waiter cannot die before its holder has. */
+FIXTURE_TEARDOWN(shop)
+{
+	if (!self->target)
+		return;
+	kill(self->target, SIGKILL);
+	if (self->others)
+		finish(self->others, SIGKILL);
+	finish(self->target, 0);
+}
+
+/* The roles are of two processes, and only the second is sampled. */
+static void stage(FIXTURE_DATA(shop) * self, const char *others,
+		  const char *target)
+{
+	if (others)
+		self->others = spawn_workload(STAFF "%s", others);
+	self->target = spawn_workload(STAFF "%s", target);
+}
+
+static void load_facts(FIXTURE_DATA(shop) * self)
+{
+	enum ending ending;
+
+	g_assert_true(recording_read(RECORDING, &self->sink, &ending, NULL));
+}
+
+static void record(FIXTURE_DATA(shop) * self, const char *others,
+		   const char *target)
+{
+	stage(self, others, target);
+	sample("-p %d -d %d", self->target, on_debug_kernel() ? 20 : 2);
+	load_facts(self);
+}
+
+/* The latest fact of @kind about a thread called @thread. All zero if none is. */
+static struct fact_record fact(FIXTURE_DATA(shop) * self, const char *thread,
+			       enum fact_kind kind)
+{
+	struct fact_record found = {};
+
+	for (u32 i = 0; i < self->facts->len; i++) {
+		const struct fact_record *fact =
+			&g_array_index(self->facts, struct fact_record, i);
+
+		if (fact->kind == kind &&
+		    !strcmp(self->threads->pdata[fact->thread], thread))
+			found = *fact;
+	}
+	return found;
+}
+
+static const char *object(FIXTURE_DATA(shop) * self, const char *thread)
+{
+	return self->strings->pdata[fact(self, thread, FACT_OBJECT).name];
+}
+
+static bool was_sampled(FIXTURE_DATA(shop) * self, const char *thread)
+{
+	return g_ptr_array_find_with_equal_func(self->threads, thread,
+						g_str_equal, NULL);
+}
+
+static void expect_holder(struct __test_metadata *_metadata,
+			  FIXTURE_DATA(shop) * self, const char *waiter,
+			  u32 count, const char *holder)
+{
+	json_t *wait = top_row("waits --thread %s", waiter);
+	/* A sleeper has a sample at a skipped tick too, but its lock is not read. */
+	double skipped = self->clock.late_ticks + self->clock.shed_ticks;
+
+	EXPECT_EQ(count, number_at(wait, "nr_threads"));
+	EXPECT_EQ(tid_named(self->others, holder), number_at(wait, "holder_tid"));
+	EXPECT_WITHIN(0.99 - skipped / self->clock.tick, 1,
+		      number_at(wait, "holder_share"));
+	EXPECT_TRUE(was_sampled(self, holder));
+	EXPECT_FALSE(was_sampled(self, "idler"));
+}
+
+/* Shelf 0 is in the module's own memory, and shelf 2 on the heap. */
+TEST_F(shop, mutexes_and_written_rwsems)
+{
+	record(self,
+	       "idler=mutex:1 idler=write:1 auditor=mutex:0 porter=mutex:2 scribe=write:0 keeper=write:2 'rival*2=mutex:1'",
+	       "'clerk*3=mutex:0' buyer=mutex:2 'reader*2=read:0' 'writer*2=write:2'");
+	expect_holder(_metadata, self, "clerk", 3, "auditor");
+	expect_holder(_metadata, self, "buyer", 1, "porter");
+	expect_holder(_metadata, self, "reader", 2, "scribe");
+	expect_holder(_metadata, self, "writer", 2, "keeper");
+	EXPECT_MATCH("^front_shelf\\+",
+		     text_at(top_row("waits --thread clerk"), "resource"));
+}
+
+TEST_F(shop, an_interruptible_wait)
+{
+	if (on_preempt_rt())
+		SKIP(return,
+			   "with PREEMPT_RT it looks like the wait of a PI futex");
+	record(self, "idler=mutex:1 auditor=mutex:2", "clerk=interruptible:2");
+	expect_holder(_metadata, self, "clerk", 1, "auditor");
+}
+
+TEST_F(shop, rtnl_in_a_snapshot)
+{
+	const char *snapshot;
+
+	stage(self, "idler=mutex:1 auditor=rtnl", "clerk=rtnl");
+	snapshot = output_of("sampctl snapshot -p %d", self->target);
+	EXPECT_MATCH("rtnl_mutex", snapshot);
+	EXPECT_MATCH("held by.*auditor", snapshot);
+	EXPECT_MATCH("\\blinger\\b", snapshot);
+	EXPECT_EQ(NULL, strstr(snapshot, "idler"));
+}
+
+/* The middle of this queue is further from the lock than one walk goes. */
+TEST_F(shop, a_long_queue)
+{
+	record(self, "idler=mutex:1 auditor=mutex:2", "'clerk*1100=mutex:2'");
+	expect_holder(_metadata, self, "clerk", 1100, "auditor");
+}
+
+TEST_F(shop, readers)
+{
+	struct fact_record readers;
+
+	SKIP_ON_RT();
+	record(self, "porter=read:2 auditor=read:2 idler=read:1",
+	       "clerk=write:2 buyer=read:2");
+	readers = fact(self, "clerk", FACT_LIKELY_HOLDER);
+	EXPECT_EQ(2, readers.value);
+	EXPECT_EQ(tid_named(self->others, "auditor"), readers.who.tid);
+	EXPECT_EQ(readers.who.tid,
+		  fact(self, "buyer", FACT_LIKELY_HOLDER).who.tid);
+	EXPECT_TRUE(was_sampled(self, "auditor"));
+	EXPECT_FALSE(was_sampled(self, "idler"));
+	/* A reader is no proven holder. */
+	EXPECT_STREQ("", text_at(top_row("waits --thread clerk"), "holder"));
+}
+
+TEST_F(shop, the_last_reader_has_left)
+{
+	SKIP_ON_RT();
+	record(self, "auditor=read:2 idler=read:2:1", "clerk=write:2");
+	EXPECT_EQ(1, fact(self, "clerk", FACT_LIKELY_HOLDER).value);
+	EXPECT_NE(tid_named(self->others, "idler"),
+		  fact(self, "clerk", FACT_LIKELY_HOLDER).who.tid);
+}
+
+TEST_F(shop, mmap_lock_held_for_reading)
+{
+	pid_t sampctl;
+
+	SKIP_ON_RT();
+	/* A session has to read the mappings while it can. */
+	stage(self, NULL, "go auditor=mmap_read clerk=map");
+	sampctl = sample_begin("-p %d", self->target);
+	kill(self->target, SIGUSR1);
+	while (!strstr(output_of("cat /proc/%d/task/*/stack", self->target),
+		       "vm_mmap_pgoff"))
+		g_usleep(G_USEC_PER_SEC / 20);
+	sleep(1);
+	sample_end(sampctl, SIGINT);
+	load_facts(self);
+	EXPECT_STREQ("mmap_lock",
+		     text_at(top_row("waits --thread clerk --state uninterruptible"),
+			     "resource"));
+	EXPECT_EQ(1, fact(self, "clerk", FACT_LIKELY_HOLDER).value);
+	EXPECT_EQ(tid_named(self->target, "auditor"),
+		  fact(self, "clerk", FACT_LIKELY_HOLDER).who.tid);
+}
+
+TEST_F(shop, a_percpu_rwsem)
+{
+	pid_t writer;
+
+	stage(self,
+	      "idler=percpu_write:1 'auditor*2=percpu_read:0' scribe=percpu_write:0",
+	      "go clerk=percpu_read:0");
+	/* The writer closes the lock only after a grace period. */
+	writer = tid_named(self->others, "scribe");
+	while (strstr(output_of("cat /proc/%d/stack", writer), "rcu_sync_enter"))
+		g_usleep(G_USEC_PER_SEC / 20);
+	kill(self->target, SIGUSR1);
+	sample("-p %d -d %d", self->target, on_debug_kernel() ? 20 : 2);
+	load_facts(self);
+
+	EXPECT_STREQ("price_list", object(self, "clerk"));
+	EXPECT_EQ(writer, fact(self, "clerk", FACT_HOLDER).who.tid);
+	EXPECT_STREQ("price_list", object(self, "scribe"));
+	EXPECT_EQ(2, fact(self, "scribe", FACT_LIKELY_HOLDER).value);
+	EXPECT_FALSE(was_sampled(self, "idler"));
+}
+
+TEST_F(shop, flushed_work)
+{
+	u32 worker;
+
+	record(self, "idler=work:1 auditor=work:0 'rival*2=flush:0'",
+	       "'clerk*2=flush:0'");
+	EXPECT_STREQ("count_stock", object(self, "clerk"));
+	worker = fact(self, "clerk", FACT_PEER).who.tid;
+	ASSERT_NE(0, worker);
+	EXPECT_MATCH("\\A(?![\\s\\S]*dust_shelf)[\\s\\S]*count_stock",
+		     output_of("cat /proc/%u/stack", worker));
+	EXPECT_TRUE(was_sampled(
+		self,
+		self->strings->pdata[fact(self, "clerk", FACT_PEER).who.name]));
+}
+
+/* Shelves 2 and 3 share a queue that runs one work at a time. */
+TEST_F(shop, work_that_has_yet_to_start)
+{
+	record(self, "idler=work:1 porter=work:2 auditor=work:3",
+	       "clerk=flush:3");
+	EXPECT_STREQ("count_stock", object(self, "clerk"));
+	EXPECT_EQ(0, fact(self, "clerk", FACT_PEER).who.tid);
+}
+
+TEST_F(shop, a_locked_page)
+{
+	record(self, "idler=page:1 rival=page:1 auditor=page:2", "clerk=page:2");
+	EXPECT_STREQ("crate2", object(self, "clerk"));
+}
+
+TEST_HARNESS_MAIN
