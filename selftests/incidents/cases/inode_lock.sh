@@ -11,7 +11,7 @@ stage()
 	slow_down 0 300
 	start_as archiver dd if=/dev/zero of=/mnt/archive.bin bs=4k oflag=direct
 	start "$python" "$programs/shop.py" change_mode
-	await_in rwsem_down_write 1 app
+	await_in chmod_common 1 app
 	record
 }
 

@@ -6,7 +6,7 @@
 stage()
 {
 	start_ready taskset -c 1 "$workloads/holders" mappings
-	await_in rwsem_down_write 3 clerk
+	await_in 'vm_mmap_pgoff|vm_munmap' 3 clerk
 	record
 }
 
