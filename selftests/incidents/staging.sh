@@ -113,6 +113,14 @@ blame()
 	remember culprit "\\b$1/${2-$pid}\\b"
 }
 
+# start_staff ROLE...: threads that hold and want the kernel's locks. The roles are
+# explained in kmod/warehouse/workloads/staff.c.
+start_staff()
+{
+	[ -e /dev/warehouse ] || insmod "${STACKSAMPLER_KO%/*}/warehouse.ko"
+	start_ready "$BUILD_DIR/kmod/warehouse/workloads/staff" "$@"
+}
+
 is_empty()
 {
 	[[ $(<$cgroups/cgroup.events) == *'populated 0'* ]]

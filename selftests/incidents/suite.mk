@@ -2,7 +2,7 @@
 # The programs of "make test-incidents". The quick cases need only the workloads.
 INCIDENTS := $(OUT)/incidents/programs
 
-incident-programs: $(addprefix $(OUT)/,$(filter incidents/%,$(WORKLOADS))) \
+incident-programs: $(addprefix $(OUT)/,$(filter incidents/% kmod/warehouse/%,$(WORKLOADS))) \
 	$(addprefix $(INCIDENTS)/,Bank.class booking depot kiosk quotes)
 .PHONY: incident-programs
 
