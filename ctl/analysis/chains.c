@@ -2,7 +2,7 @@
 /* Walks from a waiter to its root at each tick, and counts the links. */
 #include "analysis/chains.h"
 
-#include "analysis/deadlock.h"
+#include "profile/pattern.h"
 #include "profile/timeline.h"
 
 /* However many waits share CHAIN_MAX_FOLLOWED, each gets this much. */
@@ -38,28 +38,45 @@ static bool trail_visits(const struct trail *trail, u32 thread)
 	return false;
 }
 
-static struct link *link_to(struct chains *c, const struct trail *trail,
-			    const struct thread_ref *who, u32 thread,
-			    enum waker_kind waker_kind)
+static void lead_with(struct link **best, struct link *link)
 {
-	const struct profile *p = c->groups->sel->profile;
-	u32 name = thread ? thread_name_at(p, thread, trail->tick) : who->name;
-	struct link_key key = {
-		.from = trail->via ? &trail->via->blame : &trail->wait->blame,
-		.role = groups_role(c->groups, thread, name),
-		.held = waker_kind == WAKER_UNKNOWN,
-		.waker_kind = waker_kind,
-	};
-	struct link *link = intern_entry(c->links, &key);
-	struct link **best = key.held ? &key.from->holder : &key.from->waker;
-
-	link->wait = trail->wait;
-	link->via = trail->via;
-	link->samples += trail->weight;
-	most_common_add(c->pair_counts, &link->thread_id, who->tid, name,
-			trail->weight);
 	if (!*best || link->samples > (*best)->samples)
 		*best = link;
+}
+
+static struct link *link_to(struct chains *c, const struct trail *trail,
+			    const struct edge *edge, bool followed)
+{
+	const struct profile *p = c->groups->sel->profile;
+	u32 name = edge->thread ? thread_name_at(p, edge->thread, trail->tick) :
+				  edge->who.name;
+	struct link_key key = {
+		.from = trail->via ? &trail->via->blame : &trail->wait->blame,
+		.role = groups_role(c->groups, edge->thread, name),
+		.relation = edge->relation,
+		.waker_kind = edge->waker_kind,
+		.followed = followed,
+	};
+	struct link *link;
+
+	/* A limit or a device goes by its name and its scope, as a thread by its role. */
+	if (edge->fact && !name)
+		key.role = (struct role){ profile_string(p, edge->fact->name),
+					  profile_string(p, edge->fact->scope) };
+	link = intern_entry(c->links, &key);
+	link->wait = trail->wait;
+	link->via = trail->via;
+	link->fact = edge->fact ?: link->fact;
+	link->samples += trail->weight;
+	most_common_add(c->pair_counts, &link->thread_id, edge->who.tid, name,
+			trail->weight);
+	if (edge->wake)
+		most_common_add(c->pair_counts, &link->wake_stacks,
+				edge->wake->kernel_stack,
+				edge->wake->user_stack, trail->weight);
+	lead_with(followed ? &key.from->next : &key.from->waker, link);
+	if (edge->relation == RELATION_HELD || edge->relation == RELATION_ORPHANED)
+		lead_with(&key.from->holder, link);
 	return link;
 }
 
@@ -74,7 +91,8 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 	selection_trim(c->groups->sel, &run);
 	run.kernel_stack = stack_alike(p, run.kernel_stack);
 	run.user_stack = stack_alike(p, run.user_stack);
-	key.kind = profile_resource(p, run.resource)->kind;
+	key.kind = run.kind;
+	key.resource_kind = profile_resource(p, run.resource)->kind;
 	if (state_is_blocked(run.state)) {
 		key.syscall = run.syscall;
 		key.site = run.user_stack ?: run.kernel_stack;
@@ -85,6 +103,10 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 	}
 
 	activity = intern_entry(c->activities, &key);
+	if (whole->count > activity->longest.count) {
+		activity->longest = *whole;
+		activity->idle = run_awaits_work(c->groups->sel->idle, whole);
+	}
 	activity->samples += samples;
 	link->seen += samples;
 	most_common_add(c->pair_counts, &activity->stacks, run.kernel_stack,
@@ -96,27 +118,6 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 	return activity;
 }
 
-/* Returns NULL unless the wait was seen to end, and by what. */
-static struct link *link_to_waker(struct chains *c, const struct trail *trail,
-				  const struct run *run, u32 *thread)
-{
-	const struct profile *p = c->groups->sel->profile;
-	const struct wake *wake = run->wake;
-	struct thread_ref waker = {};
-	struct link *link;
-
-	if (!wake || wake->kind == WAKER_UNKNOWN)
-		return NULL;
-	/* An interrupt is never blamed on the task that it interrupted. */
-	if (wake->kind == WAKER_THREAD)
-		waker = wake->waker;
-	*thread = thread_by_tid(p, waker.tid, run_end(run) - 1);
-	link = link_to(c, trail, &waker, *thread, wake->kind);
-	most_common_add(c->pair_counts, &link->wake_stacks, wake->kernel_stack,
-			wake->user_stack, trail->weight);
-	return link;
-}
-
 static void close_cycle(struct chains *c, const struct trail *trail)
 {
 	if (!trail->firm)
@@ -126,54 +127,55 @@ static void close_cycle(struct chains *c, const struct trail *trail)
 	c->deadlock_tick = MAX(c->deadlock_tick, trail->tick);
 }
 
-/* Returns NULL if the holder is unknown, or is on the trail already. */
-static struct link *link_to_holder(struct chains *c, const struct trail *trail,
-				   u32 lock, u32 *thread)
+/* Whether the other party only brought the news, and was not itself awaited. */
+static bool is_messenger(const struct profile *p, const struct run *run,
+			 const struct edge *edge)
 {
-	const struct profile *p = c->groups->sel->profile;
-	const struct thread_ref *holder =
-		resource_holder_at(p, lock, trail->tick);
-	struct run run;
-
-	if (!holder)
-		return NULL;
-	*thread = thread_by_tid(p, holder->tid, trail->tick);
-	if (trail_visits(trail, *thread)) {
-		close_cycle(c, trail);
-		return NULL;
-	}
-	/* The owner was read just after this waiter took the lock. */
-	if (thread_run_at(p, *thread, trail->tick, &run) && run.resource == lock &&
-	    state_is_blocked(run.state) && !wait_is_lasting(p, &run))
-		return NULL;
-	return link_to(c, trail, holder, *thread, WAKER_UNKNOWN);
+	if (edge->relation == RELATION_DEVICE)
+		return true;
+	return edge->relation == RELATION_WOKEN &&
+	       (edge->waker_kind != WAKER_THREAD ||
+		run_kind(run)->traits & WAIT_MESSENGER ||
+		stack_work_function(p, edge->wake->kernel_stack));
 }
 
-static bool was_held(const struct profile *p, const struct run *run)
+/* Whether what the other party was doing has a bearing on the wait. */
+static bool leads_on(const struct profile *p, const struct run *run,
+		     const struct edge *edge)
 {
-	const GArray *holds = profile_resource(p, run->resource)->holds;
-	u32 index = resource_hold_index(p, run->resource, run->tick);
-
-	return holds && index < holds->len &&
-	       g_array_index(holds, struct hold_record, index).tick <
-		       run_end(run);
+	return !is_messenger(p, run, edge) && edge->relation != RELATION_ORPHANED;
 }
 
 /* Who @run waits for, or NULL if the chain ends before it. */
 static struct link *next_link(struct chains *c, const struct trail *trail,
-			      const struct run *run, u32 *thread)
+			      const struct run *run, struct edge *edge)
 {
 	const struct profile *p = c->groups->sel->profile;
-	struct link *waker = link_to_waker(c, trail, run, thread);
+	struct link *link;
 
-	if (was_held(p, run))
-		return link_to_holder(c, trail, run->resource, thread);
-	/* A thread of the target is a better root than the timer that it awaits. */
-	if (trail->length &&
-	    (profile_thread(p, *thread)->outside || *thread == trail->waiter ||
-	     trail_visits(trail, *thread)))
+	if (graph_waker(&c->graph, run, edge))
+		link_to(c, trail, edge, false);
+	if (!graph_edge(&c->graph, run, trail->tick, edge))
 		return NULL;
-	return waker;
+	if (!trail->length)
+		return link_to(c, trail, edge, true);
+	/* A thread is a better root than the timer or the disk that it awaits. */
+	if (is_messenger(p, run, edge))
+		return NULL;
+	if (edge->relation == RELATION_HELD) {
+		if (!trail_visits(trail, edge->thread))
+			return link_to(c, trail, edge, true);
+		close_cycle(c, trail);
+		return NULL;
+	}
+	if (edge->thread != trail->waiter && !trail_visits(trail, edge->thread))
+		return link_to(c, trail, edge, true);
+	/* Such as a child that fills a pipe, which its parent reads only later. */
+	if (edge->relation != RELATION_PEER || !wait_is_lasting(p, run))
+		return NULL;
+	link = link_to(c, trail, edge, true);
+	link->returns = true;
+	return link;
 }
 
 static void credit_root(const struct trail *trail)
@@ -194,24 +196,30 @@ static void credit_root(const struct trail *trail)
 static void follow(struct chains *c, struct trail *trail)
 {
 	const struct profile *p = c->groups->sel->profile;
+	struct edge edge;
 	struct run run;
 
 	thread_run_at(p, trail->waiter, trail->tick, &run);
 	do {
-		u32 thread = 0;
-		struct link *link = next_link(c, trail, &run, &thread);
+		struct link *link = next_link(c, trail, &run, &edge);
 
 		if (!link)
 			break;
 		trail->link = link;
 		trail->via = NULL;
-		trail->threads[trail->length++] = thread;
-		if (!thread_run_at(p, thread, trail->tick, &run) ||
-		    run.state == STATE_LOST)
+		trail->threads[trail->length++] = edge.thread;
+		/* A kernel thread at rest says nothing of the work that it is given. */
+		if (link->returns || !leads_on(p, &run, &edge) ||
+		    !thread_run_at(p, edge.thread, trail->tick, &run) ||
+		    run.state == STATE_LOST ||
+		    (run_kind(&run)->class == WAIT_IDLE &&
+		     run_kind(&run)->traits & WAIT_MESSENGER))
 			break;
 		trail->via = activity_of(c, link, &run, trail->weight);
-		trail->firm &= link->key.held && wait_is_lasting(p, &run);
-	} while (state_is_blocked(run.state) && trail->length < CHAIN_MAX_LENGTH);
+		trail->firm &= edge.relation == RELATION_HELD &&
+			       wait_is_lasting(p, &run);
+	} while (edge.relation != RELATION_COMPETES &&
+		 trail->length < CHAIN_MAX_LENGTH);
 
 	if (trail->link)
 		credit_root(trail);
@@ -242,12 +250,13 @@ static void follow_wait(struct chains *c, struct wait *wait, u64 parts,
 	}
 }
 
-void chains_add(struct chains *c, struct wait *wait, const struct run *run)
+void chains_add(struct chains *c, struct wait *wait,
+		const struct run_cursor *cursor)
 {
+	const struct run *run = &cursor->run;
 	struct span span = { run->tick, run->count, run->thread };
 
-	if (!(run->wake && run->wake->kind) &&
-	    !was_held(c->groups->sel->profile, run))
+	if (!graph_may_lead_on(&c->graph, &cursor->whole))
 		return;
 	if (!wait->spans) {
 		wait->spans = g_array_new(FALSE, FALSE, sizeof(span));
@@ -289,6 +298,7 @@ struct run activity_example(const struct activity *activity)
 {
 	return (struct run){
 		.state = activity->key.state,
+		.kind = activity->key.kind,
 		.syscall = activity->key.syscall,
 		.kernel_stack = activity->stacks.first,
 		.user_stack = activity->stacks.second,
@@ -297,11 +307,32 @@ struct run activity_example(const struct activity *activity)
 	};
 }
 
+const struct link *link_onward(const struct link *link)
+{
+	const struct activity *activity = link->activity;
+	const struct link *next = activity ? activity->blame.next : NULL;
+
+	if (!next || 2 * activity->samples < link->seen ||
+	    2 * next->samples <= activity->samples)
+		return NULL;
+	return next;
+}
+
+const struct link *wait_last_link(const struct wait *wait)
+{
+	const struct link *link = wait->blame.next;
+
+	while (link && link_onward(link))
+		link = link_onward(link);
+	return link;
+}
+
 struct chains *chains_create(struct groups *groups)
 {
 	struct chains *c = g_new0(struct chains, 1);
 
 	c->groups = groups;
+	c->graph = graph_of(groups->sel);
 	c->links = intern_create_for(struct link);
 	c->activities = intern_create_for(struct activity);
 	c->pair_counts = pair_counts_create();

@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_ANALYSIS_CHAINS_H
 #define SAMPCTL_ANALYSIS_CHAINS_H
 
+#include "analysis/graph.h"
 #include "analysis/wait.h"
 
 /*
@@ -24,9 +25,11 @@ struct link {
 	struct link_key {
 		struct blame *from;
 		struct role role;
-		u32 held; /* Read from the lock, as opposed to seen to wake. */
-		u32 waker_kind;
+		u16 relation;
+		u16 waker_kind;
+		u32 followed; /* Else it is only some blame's @waker. */
 	} key;
+	const struct fact_record *fact; /* The latest that gave this link, if any. */
 	struct wait *wait;
 	const struct activity *via; /* NULL for the first link of a chain. */
 	struct most_common thread_id; /* A tid and a name. */
@@ -36,6 +39,7 @@ struct link {
 	u64 seen; /* Of each, those at which the thread was sampled. */
 	u64 root_seen;
 	bool deadlock;
+	bool returns; /* To a thread that the chain has passed. */
 	struct activity *activity; /* The commonest; NULL if never sampled. */
 	struct activity *root_activity;
 };
@@ -44,12 +48,15 @@ struct activity {
 	struct activity_key {
 		struct link *link;
 		u32 state;
-		u32 kind;
+		u16 kind;
+		u16 resource_kind;
 		u32 syscall;
 		u32 site;
 	} key;
 	struct most_common stacks; /* Kernel and user. */
 	struct most_common resource; /* With the flags of the run. */
+	struct run longest; /* Whole, as recorded. */
+	bool idle; /* That run waits for work. */
 	u64 samples;
 	u64 root_samples;
 	struct blame blame;
@@ -57,6 +64,7 @@ struct activity {
 
 struct chains {
 	struct groups *groups;
+	struct graph graph;
 	struct intern *links;
 	struct intern *activities;
 	struct intern *pair_counts;
@@ -70,16 +78,22 @@ struct chains {
 struct chains *chains_create(struct groups *groups);
 void chains_destroy(struct chains *chains);
 
-void chains_add(struct chains *chains, struct wait *wait, const struct run *run);
+void chains_add(struct chains *chains, struct wait *wait,
+		const struct run_cursor *cursor);
 void chains_finish(struct chains *chains);
 
 /* A run that stands for the activity: its commonest stacks and resource. */
 struct run activity_example(const struct activity *activity);
 
-/* The link that a chain goes on by. */
-static inline const struct link *blame_link(const struct blame *blame)
+/* The link after @link, if most of the waiting there goes on by it. Else NULL. */
+const struct link *link_onward(const struct link *link);
+
+/* The last link of the wait's main chain, or NULL if it has none. */
+const struct link *wait_last_link(const struct wait *wait);
+
+static inline bool link_is_thread(const struct link *link)
 {
-	return blame->holder ?: blame->waker;
+	return link->key.waker_kind == WAKER_THREAD;
 }
 
 #endif

@@ -7,7 +7,6 @@
 
 #include "analysis/groups.h"
 #include "analysis/usage.h"
-#include "profile/idle.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 
@@ -106,23 +105,32 @@ static char *wait_name(const struct groups *groups, const struct run *run)
 	const struct resource *resource = profile_resource(p, run->resource);
 	const struct frame *site =
 		profile_leaf(p, groups_call_site(groups, run->user_stack));
+	const struct wait_kind *kind = run_kind(run);
 	const char *what = profile_string(p, run->syscall);
 	const char *name = resource->name;
+	GString *text = g_string_new(NULL);
 
-	if (!*what || !strcmp(what, "futex") ||
-	    resource_is_lock(resource->kind) || run->state == STATE_RUNNABLE)
-		what = run->resource ? resource_kind_text(resource->kind) :
+	if (kind->traits & WAIT_THING)
+		what = kind->text;
+	else if (!*what || !strcmp(what, "futex"))
+		what = run->resource ? resource_kind_names[resource->kind] :
 				       state_names[run->state];
-	if (!resource_is_lock(resource->kind) || g_str_has_prefix(name, "0x"))
-		name = "";
-	return g_strdup_printf("%s%s%s%s%s", what, *name ? " " : "", name,
-			       site->named ? " in " : "",
-			       site->named ? site->name : "");
+	g_string_append(text, what);
+	if ((kind->traits & (WAIT_THING | WAIT_LOCK | WAIT_NAMELESS)) ==
+		    (WAIT_THING | WAIT_LOCK) &&
+	    *name && !g_str_has_prefix(name, "0x"))
+		g_string_append_printf(text, " %s", name);
+	if (kind->traits & WAIT_SYSTEM && !(kind->traits & WAIT_THING))
+		g_string_append_printf(text, " (%s)", kind->text);
+	if (site->named)
+		g_string_append_printf(text, " in %s", site->name);
+	return g_string_free(text, FALSE);
 }
 
 struct kind_of_wait {
 	struct kind_of_wait_key {
-		u32 state;
+		u16 state;
+		u16 kind;
 		u32 resource;
 		u32 syscall;
 		u32 user_stack;
@@ -140,12 +148,13 @@ static void add_waits(struct comparison *c, enum side which,
 
 	for_each_run(sel, cursor) {
 		const struct run *run = &cursor.run;
-		struct kind_of_wait_key key = { run->state, run->resource,
-						run->syscall, run->user_stack };
+		struct kind_of_wait_key key = { run->state, run->kind,
+						run->resource, run->syscall,
+						run->user_stack };
 		struct tally tally = tally_of(&cursor);
 		struct kind_of_wait *kind;
 
-		if (!run_waits(sel->profile, run))
+		if (!run_waits(run))
 			continue;
 		kind = intern_entry(kinds, &key);
 		kind->run = *run;

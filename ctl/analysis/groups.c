@@ -4,35 +4,50 @@
 
 #include <string.h>
 
-#include "profile/idle.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 
-/* The outermost function that is the program's, if the stacks agree on it. */
-static const char *find_entry(const struct profile *p, u32 thread,
+/* A thread is this busy if it would be news by itself. */
+#define BUSY_CPU_SHARE 0.25
+#define BUSY_WAIT_SHARE 0.1
+
+#define MAX_ENTRY_LENGTH 32
+
+const char main_entry[] = "main";
+
+/* The threads of one role together. */
+struct role_load {
+	struct role key;
+	struct thread_load load;
+	bool any_busy;
+};
+
+/*
+ * The outermost frame that is not the runtime's, if it has a name. Frames
+ * further in come and go with the moment at which the thread is sampled.
+ */
+static const char *find_entry(const struct profile *p, u32 id,
 			      const u32 *outermost)
 {
-	const GArray *runs = profile_thread(p, thread)->runs;
-	const struct frame *entry = NULL;
+	const struct thread *thread = profile_thread(p, id);
 
-	for (u32 i = 0; i < runs->len; i++) {
+	if (thread->tid == thread->tgid)
+		return main_entry;
+	for (u32 i = 0; i < thread->runs->len; i++) {
 		const struct stored_run *run =
-			&g_array_index(runs, struct stored_run, i);
-		u32 frame = outermost[run->user_stack];
+			&g_array_index(thread->runs, struct stored_run, i);
+		const struct frame *frame =
+			profile_frame(p, outermost[run->user_stack]);
 
-		if (run->quality != STACK_WHOLE || !frame)
-			continue;
-		if (entry && entry->name != profile_frame(p, frame)->name)
-			return NULL;
-		entry = profile_frame(p, frame);
+		if (run->quality == STACK_WHOLE && outermost[run->user_stack])
+			return frame->named ? frame->name : NULL;
 	}
-	return entry ? entry->name : NULL;
+	return NULL;
 }
 
-static void study_threads(struct groups *groups)
+static void find_entries(struct groups *groups)
 {
-	const struct selection *sel = groups->sel;
-	const struct profile *p = sel->profile;
+	const struct profile *p = groups->sel->profile;
 	g_autofree bool *runtime = g_new0(bool, p->frames->len);
 	g_autofree u32 *outermost = g_new0(u32, p->stacks->len);
 
@@ -44,16 +59,96 @@ static void study_threads(struct groups *groups)
 
 		groups->own_stacks[id] =
 			own ? id : groups->own_stacks[stack->caller];
-		outermost[id] = outermost[stack->caller];
-		if (!outermost[id] && own && profile_leaf(p, id)->named)
-			outermost[id] = stack->frame;
+		outermost[id] = outermost[stack->caller] ?:
+					own		 ? stack->frame :
+							   0;
 	}
 	for (u32 id = 1; id < p->threads->len; id++) {
+		if (!profile_thread(p, id)->outside)
+			groups->entries[id] = find_entry(p, id, outermost);
+	}
+}
+
+static struct role last_role(struct groups *groups, u32 thread)
+{
+	return groups_role(groups, thread,
+			   thread_name_at(groups->sel->profile, thread,
+					  UINT64_MAX));
+}
+
+static bool has_whole_stack(const struct thread *thread)
+{
+	for (u32 i = 0; i < thread->runs->len; i++) {
+		if (g_array_index(thread->runs, struct stored_run, i).quality ==
+		    STACK_WHOLE)
+			return true;
+	}
+	return false;
+}
+
+/* A thread whose start was never seen joins its namesakes, if they agree. */
+static void guess_entries(struct groups *groups)
+{
+	const struct profile *p = groups->sel->profile;
+	g_autoptr(GHashTable) by_stem = g_hash_table_new(NULL, NULL);
+
+	for (u32 id = 1; id < p->threads->len; id++) {
+		const struct thread *thread = profile_thread(p, id);
+		struct role role = last_role(groups, id);
+		void *entry = (void *)role.entry;
+
+		if (!entry || thread->tid == thread->tgid)
+			continue;
+		if (g_hash_table_contains(by_stem, role.stem) &&
+		    g_hash_table_lookup(by_stem, role.stem) != entry)
+			entry = NULL;
+		g_hash_table_insert(by_stem, (void *)role.stem, entry);
+	}
+	for (u32 id = 1; id < p->threads->len; id++) {
+		const struct thread *thread = profile_thread(p, id);
+
+		if (!thread->outside && !groups->entries[id] &&
+		    !has_whole_stack(thread))
+			groups->entries[id] =
+				g_hash_table_lookup(by_stem,
+						    last_role(groups, id).stem);
+	}
+}
+
+/*
+ * A role is split in two only if one of its threads is busy. Otherwise chance
+ * would decide on which side of the line each thread of a light pool fell.
+ */
+static void find_idle_threads(struct groups *groups)
+{
+	const struct profile *p = groups->sel->profile;
+	struct intern *roles __destroy(intern) =
+		intern_create_for(struct role_load);
+	g_autofree u32 *role_ids = g_new0(u32, p->threads->len);
+
+	for (u32 id = 1; id < p->threads->len; id++) {
+		struct role role = last_role(groups, id);
+		struct thread_load load;
+		struct role_load *sum;
+
 		if (profile_thread(p, id)->outside)
 			continue;
-		groups->entries[id] = find_entry(p, id, outermost);
-		groups->idle[id] =
-			thread_is_quiet(p, id, sel->first_tick, sel->end_tick);
+		load = selection_load(groups->sel, id);
+		groups->idle[id] = load_is_quiet(load);
+		role_ids[id] = intern_add(roles, &role);
+		sum = intern_at(roles, role_ids[id]);
+		sum->load.samples += load.samples;
+		sum->load.on_cpu += load.on_cpu;
+		sum->load.held_up += load.held_up;
+		sum->any_busy |=
+			share_of(load.on_cpu, load.samples) >= BUSY_CPU_SHARE ||
+			share_of(load.held_up, load.samples) >= BUSY_WAIT_SHARE;
+	}
+	for (u32 id = 1; id < p->threads->len; id++) {
+		const struct role_load *sum = intern_at(roles, role_ids[id]);
+
+		if (!sum->any_busy)
+			groups->idle[id] = load_is_quiet(sum->load);
 	}
 }
 
@@ -119,9 +214,9 @@ static void add_run(struct groups *groups, const struct run_cursor *cursor)
 	tally_add(&groups->all, &tally);
 	if (run->state != STATE_LOST)
 		groups->qualities[run->quality] += run->count;
-	if (run_is_throttled(p, run))
+	if (run_is_throttled(run))
 		tally_add(&group->throttled, &tally);
-	if (run_awaits_work(p, run))
+	if (run_awaits_work(groups->sel->idle, &cursor->whole))
 		group->awaiting += run->count;
 }
 
@@ -134,7 +229,24 @@ static int compare_groups(const void *a, const void *b)
 		       descending(x->tally.samples, y->tally.samples);
 }
 
-/* The entry function goes into a label only if the name is not enough. */
+/* Of a long name, the scopes nearest to the function say most. */
+static void append_entry(GString *label, const char *entry)
+{
+	struct bare_name name = { entry, function_name_length(entry) };
+	const char *lambda = strstr(entry, "()::{lambda");
+	const char *scope;
+
+	if (lambda)
+		name.length = lambda - entry;
+	while (name.length > MAX_ENTRY_LENGTH &&
+	       (scope = memmem(name.text, name.length, "::", 2))) {
+		name.length -= scope + 2 - name.text;
+		name.text = scope + 2;
+	}
+	g_string_append_printf(label, " (%.*s)", (int)name.length, name.text);
+}
+
+/* A label has more than the name only if another group has that name too. */
 static void label_groups(struct groups *groups)
 {
 	g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
@@ -157,9 +269,11 @@ static void label_groups(struct groups *groups)
 		if (!group->name)
 			g_string_append_c(label, '*');
 		if (role->entry && g_hash_table_contains(ambiguous, role->stem))
-			g_string_append_printf(label, " (%.*s)",
-					       function_name_length(role->entry),
-					       role->entry);
+			append_entry(label, role->entry);
+		if (group->key.idle &&
+		    intern_find(groups->table,
+				&(struct group_key){ .role = *role }))
+			g_string_append(label, " (idle)");
 		group->label = g_string_free(label, FALSE);
 	}
 }
@@ -177,7 +291,9 @@ struct groups *groups_create(const struct selection *sel)
 	groups->entries = g_new0(const char *, p->threads->len);
 	groups->idle = g_new0(bool, p->threads->len);
 	groups->own_stacks = g_new0(u32, p->stacks->len);
-	study_threads(groups);
+	find_entries(groups);
+	guess_entries(groups);
+	find_idle_threads(groups);
 
 	for_each_run(sel, cursor) {
 		groups->nr_threads += last_thread != cursor.run.thread;

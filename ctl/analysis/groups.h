@@ -69,6 +69,22 @@ static inline u32 groups_own_stack(const struct groups *groups, u32 stack)
 /* The same, less any helpers too: where the program asked for a wait. */
 u32 groups_call_site(const struct groups *groups, u32 stack);
 
+/* The entry of the first thread of a process, whatever its stacks say. */
+extern const char main_entry[];
+
+/* Whether each of its threads is the first of a process. */
+static inline bool group_is_main(const struct group *group)
+{
+	return group->key.role.entry == main_entry;
+}
+
+/* The share of the group's time, which lost samples must not dilute. */
+static inline double group_share(const struct group *group, u64 samples)
+{
+	return share_of(samples,
+			group->tally.samples - group->tally.states[STATE_LOST]);
+}
+
 /* Whether each thread spent the whole selection in one wait. */
 static inline bool group_never_ran(const struct group *group)
 {

@@ -3,7 +3,6 @@
 #include "analysis/hot_lines.h"
 
 #include "analysis/usage.h"
-#include "profile/idle.h"
 #include "profile/pattern.h"
 
 #define MAX_GROUPS 3
@@ -92,8 +91,8 @@ GArray *hot_lines(struct groups *groups)
 		const struct run *run = &cursor.run;
 		const struct group *group = groups_find(groups, run);
 
-		if (!all_idle && run_awaits_work(p, run) &&
-		    profile_resource(p, run->resource)->kind != RESOURCE_TIMER)
+		if (!all_idle && !(run_kind(run)->traits & WAIT_SLEEP) &&
+		    run_awaits_work(groups->sel->idle, &cursor.whole))
 			continue;
 		for (u32 i = 0; i < count; i++) {
 			if (group == ranked[i])

@@ -15,7 +15,7 @@ static u32 culprit_of(struct intern *culprits, const struct link *link)
 {
 	struct culprit_key key = {
 		.role = link->key.role,
-		.waker_kind = link->key.held ? WAKER_THREAD : link->key.waker_kind,
+		.waker_kind = link->key.waker_kind,
 		.idle = link->wait->idle,
 	};
 

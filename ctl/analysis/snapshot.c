@@ -3,8 +3,6 @@
 #include "analysis/snapshot.h"
 
 #include "analysis/deadlock.h"
-#include "profile/idle.h"
-#include "profile/names.h"
 #include "profile/timeline.h"
 
 static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
@@ -14,8 +12,10 @@ static enum urgency urgency_of(const struct snapshot *s, const struct run *run,
 		return URGENCY_DEADLOCKED;
 	if (key->outside)
 		return URGENCY_OUTSIDE;
-	if (run_awaits_work(s->profile, run))
+	if (run_awaits_work(s->sel->idle, run))
 		return URGENCY_IDLE;
+	if (run_waits(run) && run_judge(s->sel->idle, run).class == WAIT_UNKNOWN)
+		return URGENCY_UNKNOWN;
 	return key->lock ? URGENCY_LOCKED : URGENCY_BUSY;
 }
 
@@ -31,8 +31,9 @@ static void add_run(struct snapshot *s, const struct run *run)
 	};
 	struct stack_group *group;
 
-	if (resource_is_lock(profile_resource(p, run->resource)->kind) ||
-	    resource_holder_at(p, run->resource, s->tick))
+	if ((run_kind(run)->traits & (WAIT_LOCK | WAIT_NAMELESS)) == WAIT_LOCK ||
+	    resource_holder_at(p, run->resource, s->tick) ||
+	    (run_waits(run) && fact_first(run_facts(p, run), FACT_PEER)))
 		key.lock = run->resource;
 	group = intern_entry(s->stack_groups, &key);
 	if (!group->runs)
@@ -57,9 +58,10 @@ struct snapshot *snapshot_create(const struct profile *p, u64 tick)
 	struct run run;
 
 	s->profile = p;
+	s->sel = selection_of_tick(p, tick);
 	s->tick = tick;
 	s->stack_groups = intern_create_for(struct stack_group);
-	s->deadlocks = deadlocks_at(p, tick);
+	s->deadlocks = deadlocks_at(s->sel, tick);
 	s->deadlocked = deadlocked_threads(p, s->deadlocks);
 	for (u32 thread = 1; thread < p->threads->len; thread++) {
 		if (thread_run_at(p, thread, tick, &run))
@@ -77,5 +79,6 @@ void snapshot_destroy(struct snapshot *s)
 	g_free(s->deadlocked);
 	g_ptr_array_unref(s->deadlocks);
 	intern_destroy(s->stack_groups);
+	selection_destroy(s->sel);
 	g_free(s);
 }

@@ -6,7 +6,7 @@
 #include "profile/tally.h"
 #include "util/intern.h"
 
-/* Threads with equal stacks. Waiters for different locks are kept apart. */
+/* Threads with equal stacks. Waiters for different locks or peers are kept apart. */
 struct stack_group {
 	struct stack_group_key {
 		u32 state;
@@ -23,6 +23,7 @@ struct stack_group {
 enum urgency {
 	URGENCY_OUTSIDE,
 	URGENCY_IDLE,
+	URGENCY_UNKNOWN,
 	URGENCY_BUSY,
 	URGENCY_LOCKED,
 	URGENCY_DEADLOCKED,
@@ -30,6 +31,7 @@ enum urgency {
 
 struct snapshot {
 	const struct profile *profile;
+	struct selection *sel; /* Of the one tick. */
 	u64 tick;
 	GPtrArray *ranked; /* struct stack_group, the most urgent first. */
 	GPtrArray *deadlocks; /* As from deadlocks_at(). */

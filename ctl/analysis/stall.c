@@ -24,11 +24,10 @@ static GHashTable *usual_waits(const GPtrArray *ranked)
 
 static bool is_stall(const struct wait *wait, const struct wait *usual)
 {
-	u8 flags = wait->longest.flags;
-
-	/* Between two jobs, a pool may wait for any length of time. */
-	if (wait->deadlock || (flags & RUN_OLD) ||
-	    (wait->idle && ((flags & RUN_UNFINISHED) || wait->nr_threads > 1)))
+	if (wait->deadlock || wait->longest.flags & RUN_OLD)
+		return false;
+	/* Between two jobs, a thread may wait for any length of time. */
+	if (judgement_is_calm(wait->judgement))
 		return false;
 	return usual->lengths->len >= STALL_MIN_WAITS &&
 	       wait->longest_ns >= STALL_MIN_NS &&
@@ -54,8 +53,7 @@ struct stall stall_find(const struct waits *waits, GPtrArray *told)
 
 		if (!is_stall(wait, norm) || is_old_news(told, wait))
 			continue;
-		if (!worst.wait || (wait->idle == worst.wait->idle &&
-				    wait->longest_ns > worst.wait->longest_ns))
+		if (!worst.wait || wait->longest_ns > worst.wait->longest_ns)
 			worst = (struct stall){ wait, norm->typical_ns };
 	}
 	return worst;

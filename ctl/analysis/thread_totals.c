@@ -2,7 +2,6 @@
 /* Adds up each thread's runs. */
 #include "analysis/thread_totals.h"
 
-#include "profile/idle.h"
 #include "profile/timeline.h"
 
 static int compare_totals(const void *a, const void *b)
@@ -40,8 +39,7 @@ GArray *thread_totals(const struct selection *sel)
 		}
 		if (!total.tally.samples)
 			continue;
-		total.idle = thread_is_idle(sel->profile, id, sel->first_tick,
-					    sel->end_tick);
+		total.idle = load_is_idle(selection_load(sel, id));
 		g_array_append_val(totals, total);
 	}
 	g_array_sort(totals, compare_totals);

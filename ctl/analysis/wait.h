@@ -8,32 +8,46 @@
 
 struct link;
 
-/* The commonest of each kind of link from a wait or an activity, or NULL. */
+/* The commonest links from a wait or an activity, or NULL. */
 struct blame {
-	struct link *holder;
-	struct link *waker;
+	struct link *next; /* The one by which the chain goes on. */
+	struct link *holder; /* Of those that were read from the lock. */
+	struct link *waker; /* What ended the wait, even if it only handed a lock on. */
 };
 
-/* A group's waits for one thing, from wherever in the program. */
+/* A group's waits for one thing: one resource, one line, or one trouble of a disk. */
 struct cause {
 	struct cause_key {
 		const struct group *group;
-		u32 resource; /* 0 for the many that each matter little. */
-		u32 kind;
-		u32 syscall;
-		u32 state;
+		const struct frame *site;
+		u32 resource;
+		u16 kind;
+		u8 class;
+		u8 state;
 	} key;
 	struct tally tally;
 	double weight; /* Of its waits together. */
 };
 
-/* The waits of one cause with one user stack or, without any, kernel stack. */
+/*
+ * A group's waits of one kind with one user stack or, without any, one kernel
+ * stack. What they wait on may differ.
+ */
 struct wait {
 	struct wait_key {
-		struct cause *cause;
+		const struct group *group;
 		u32 site;
-		u32 mode; /* RUN_READER or RUN_WRITER. */
+		u32 syscall;
+		u8 kind;
+		u8 resource_kind;
+		u8 state;
+		u8 mode; /* RUN_READER or RUN_WRITER. */
+		u16 class;
+		u16 grounds;
 	} key;
+	struct cause *cause;
+	u8 kind; /* As in the key, unless its wakers tell more. */
+	struct judgement judgement; /* The same, unless its chain tells more. */
 	u32 id;
 	const struct group *group;
 	u32 nr_threads;
@@ -55,12 +69,17 @@ struct wait {
 	u64 age_ns; /* Of the oldest that had not ended at the end, or 0. */
 	bool old; /* That one began before the session. */
 
-	u64 awaiting; /* Samples that wait for work. */
+	u64 timed_out; /* Waits that a timer ended. */
 	u64 dormant; /* Samples of threads that did nothing else. */
-	bool idle; /* No sign of a problem. */
+	bool idle; /* Its class is. */
 	bool deadlock; /* For a lock in a cycle... */
 	bool in_cycle; /* ...and not merely caught behind it. */
 	double weight; /* Samples, discounted for how little they suggest. */
 };
+
+static inline const struct wait_kind *wait_kind(const struct wait *wait)
+{
+	return &wait_kinds[wait->kind];
+}
 
 #endif

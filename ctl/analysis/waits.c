@@ -3,112 +3,82 @@
 #include "analysis/waits.h"
 
 #include "analysis/deadlock.h"
-#include "profile/idle.h"
 #include "profile/timeline.h"
 
-/* A resource with less of a site's samples is pooled with the others there. */
-#define POOLED_BELOW 0.1
-
-/* What an unwoken reader of a socket weighs: as likely idle as stuck. */
+/* What a thread weighs that has waited ever since the start, for no known harm. */
 #define DORMANT_WEIGHT 0.1
 
 /* Runs that differ in nothing but their thread and their time. */
 struct run_batch {
 	struct run_batch_key {
-		const struct group *group;
+		struct wait_key wait;
 		u32 kernel_stack;
 		u32 user_stack;
 		u32 resource;
-		u32 syscall;
-		u32 state;
-		u16 quality;
-		u16 mode;
+		u32 quality;
 	} key;
 	u64 samples;
 	struct wait *wait;
 };
 
-/* The samples of a group at a stack: for one resource, or for any. */
-struct site {
-	struct site_key {
-		const struct group *group;
-		u32 stack;
-		u32 resource;
-	} key;
-	u64 samples;
-};
+static struct run_batch_key batch_key(struct groups *groups,
+				      const struct run_cursor *cursor)
+{
+	const struct profile *p = groups->sel->profile;
+	const struct run *run = &cursor->run;
+	struct judgement judgement = run_judge(groups->sel->idle, &cursor->whole);
+	struct run_batch_key key = {
+		.wait = {
+			.group = groups_find(groups, run),
+			.kind = run->kind,
+			.resource_kind = profile_resource(p, run->resource)->kind,
+			.state = run->state,
+			.mode = run->flags & (RUN_READER | RUN_WRITER),
+			.class = judgement.class,
+			.grounds = judgement.grounds,
+		},
+		.kernel_stack = stack_alike(p, run->kernel_stack),
+		.user_stack = stack_alike(p, run->user_stack),
+		.resource = run->resource,
+		.quality = run->quality,
+	};
 
-#define ANY_RESOURCE UINT32_MAX
+	/* A thread that is throttled stops wherever it happens to be. */
+	if (run->state != STATE_RUNNABLE) {
+		key.wait.site = key.user_stack ?: key.kernel_stack;
+		key.wait.syscall = run->syscall;
+	}
+	return key;
+}
 
 /* Returns the batch of each run that waits, in the order of for_each_run(). */
 static GPtrArray *batch_runs(struct groups *groups, struct intern *batches)
 {
-	const struct profile *p = groups->sel->profile;
 	GPtrArray *order = g_ptr_array_new();
 
 	for_each_run(groups->sel, cursor) {
-		const struct run *run = &cursor.run;
 		struct run_batch_key key;
 		struct run_batch *batch;
 
-		if (!run_waits(p, run))
+		if (!run_waits(&cursor.run))
 			continue;
-		key = (struct run_batch_key){
-			.group = groups_find(groups, run),
-			.kernel_stack = stack_alike(p, run->kernel_stack),
-			.user_stack = stack_alike(p, run->user_stack),
-			.resource = run->resource,
-			.syscall = run->state == STATE_RUNNABLE ? 0 : run->syscall,
-			.state = run->state,
-			.quality = run->quality,
-			.mode = run->flags & (RUN_READER | RUN_WRITER),
-		};
+		key = batch_key(groups, &cursor);
 		batch = intern_entry(batches, &key);
-		batch->samples += run->count;
+		batch->samples += cursor.run.count;
 		g_ptr_array_add(order, batch);
 	}
 	return order;
 }
 
-static u32 site_of(const struct run_batch_key *batch)
+static struct wait *wait_for(struct waits *waits, const struct wait_key *key)
 {
-	/* A throttled thread stops wherever it happens to be. */
-	if (batch->state == STATE_RUNNABLE)
-		return 0;
-	return batch->user_stack ?: batch->kernel_stack;
-}
+	struct wait *wait = intern_entry(waits->table, key);
 
-static struct site *site_at(struct intern *sites,
-			    const struct run_batch_key *batch, u32 resource)
-{
-	struct site_key key = { batch->group, site_of(batch), resource };
-
-	return intern_entry(sites, &key);
-}
-
-static struct wait *wait_for(struct waits *waits, struct intern *sites,
-			     const struct run_batch_key *batch)
-{
-	const struct profile *p = waits->groups->sel->profile;
-	struct cause_key cause = {
-		.group = batch->group,
-		.resource = batch->resource,
-		.kind = profile_resource(p, batch->resource)->kind,
-		.syscall = batch->syscall,
-		.state = batch->state,
-	};
-	struct wait_key key = { .site = site_of(batch), .mode = batch->mode };
-	struct wait *wait;
-
-	if (share_of(site_at(sites, batch, batch->resource)->samples,
-		     site_at(sites, batch, ANY_RESOURCE)->samples) < POOLED_BELOW)
-		cause.resource = 0;
-	key.cause = intern_entry(waits->causes, &cause);
-
-	wait = intern_entry(waits->table, &key);
 	if (!wait->id) {
 		wait->id = intern_count(waits->table);
-		wait->group = batch->group;
+		wait->group = key->group;
+		wait->kind = key->kind;
+		wait->judgement = (struct judgement){ key->class, key->grounds };
 		wait->lengths = g_array_new(FALSE, FALSE, sizeof(u64));
 	}
 	return wait;
@@ -116,19 +86,10 @@ static struct wait *wait_for(struct waits *waits, struct intern *sites,
 
 static void assign_batches(struct waits *waits, const struct intern *batches)
 {
-	struct intern *sites __destroy(intern) = intern_create_for(struct site);
-
-	for (u32 id = 1; id <= intern_count(batches); id++) {
-		const struct run_batch *batch = intern_at(batches, id);
-		const struct run_batch_key *key = &batch->key;
-
-		site_at(sites, key, key->resource)->samples += batch->samples;
-		site_at(sites, key, ANY_RESOURCE)->samples += batch->samples;
-	}
 	for (u32 id = 1; id <= intern_count(batches); id++) {
 		struct run_batch *batch = intern_at(batches, id);
 		const struct run_batch_key *key = &batch->key;
-		struct wait *wait = wait_for(waits, sites, key);
+		struct wait *wait = wait_for(waits, &key->wait);
 
 		batch->wait = wait;
 		most_common_add(waits->pair_counts, &wait->stacks,
@@ -167,15 +128,15 @@ static void add_run(struct waits *waits, struct wait *wait,
 	wait->nr_threads += wait->last_thread != run->thread;
 	wait->last_thread = run->thread;
 	tally_add(&wait->tally, &tally);
-	tally_add(&wait->key.cause->tally, &tally);
 
 	if (!(run->flags & RUN_CONTINUED) || !wait->lengths->len)
 		add_length(p, wait, &cursor->whole);
-	if (run_awaits_work(p, run))
-		wait->awaiting += run->count;
+	if (run->wake && run->wake->kind == WAKER_TIMER &&
+	    !(run->flags & RUN_CONTINUED))
+		wait->timed_out++;
 	if ((run->flags & RUN_OLD) && (run->flags & RUN_UNFINISHED))
 		wait->dormant += run->count;
-	chains_add(waits->chains, wait, run);
+	chains_add(waits->chains, wait, cursor);
 }
 
 static bool cycle_is_selected(const struct waits *waits, const GArray *cycle,
@@ -200,12 +161,12 @@ static void find_deadlocks(struct waits *waits)
 	const struct selection *sel = waits->groups->sel;
 	g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) stuck = g_hash_table_new(NULL, NULL);
-	GPtrArray *cycles = deadlocks_at(sel->profile, sel->end_tick - 1);
+	GPtrArray *cycles = deadlocks_at(sel, sel->end_tick - 1);
 	g_autofree bool *in_cycle = NULL;
 
 	if (!cycles->len && waits->chains->deadlock) {
 		g_ptr_array_unref(cycles);
-		cycles = deadlocks_at(sel->profile, waits->chains->deadlock_tick);
+		cycles = deadlocks_at(sel, waits->chains->deadlock_tick);
 	}
 	waits->deadlocks = cycles;
 
@@ -233,19 +194,72 @@ static void find_deadlocks(struct waits *waits)
 	}
 }
 
-/* Some pools queue on a lock for their turn to wait for a connection. */
-static bool awaits_turn(const struct profile *p, const struct wait *wait)
+/* Some pools queue for their turn to wait for a connection. */
+static bool awaits_turn(const struct wait *wait)
 {
-	const struct link *holder = wait->blame.holder;
-	const char *syscall;
+	const struct link *link = wait->blame.next;
+	const struct activity *activity = link ? link->activity : NULL;
 
-	if (!holder || !holder->activity ||
-	    holder->key.role.stem != wait->group->key.role.stem ||
-	    share_of(holder->activity->samples, holder->samples) < 0.9)
+	if (!activity || !activity->idle ||
+	    share_of(activity->samples, link->samples) < 0.9 ||
+	    !(run_kind(&activity->longest)->traits & WAIT_INPUT))
 		return false;
-	syscall = profile_string(p, holder->activity->key.syscall);
-	return g_str_has_prefix(syscall, "accept") ||
-	       g_str_has_prefix(syscall, "epoll_");
+	/* A database's lock is a real one, though an idle session holds it. */
+	return wait->judgement.grounds == GROUNDS_HANDED_ON ||
+	       (link->key.relation == RELATION_HELD &&
+		link->key.role.stem == wait->group->key.role.stem &&
+		wait_kind(wait)->traits & WAIT_THING);
+}
+
+/* Whether the chain ends at a thread that is held up for certain. */
+static bool ends_in_trouble(const struct wait *wait)
+{
+	const struct link *last = wait_last_link(wait);
+	const struct activity *activity = last ? last->activity : NULL;
+
+	return activity && (activity->key.state == STATE_STOPPED ||
+			    activity->key.state == STATE_UNINTERRUPTIBLE);
+}
+
+/* The wakers and the chain are known only now, and may say more than the stacks. */
+static void reconsider(const struct profile *p, struct wait *wait)
+{
+	const struct link *waker = wait->blame.waker;
+
+	if (waker && wait_kind(wait)->traits & WAIT_MESSENGER) {
+		struct wait_sighting sighting = run_sighting(p, &wait->longest);
+
+		sighting.waker_stack = waker->wake_stacks.first;
+		wait->kind = recognise(p->recogniser, &sighting);
+	}
+	if (wait->deadlock ||
+	    (wait->judgement.class == WAIT_UNKNOWN && ends_in_trouble(wait)))
+		wait->judgement = (struct judgement){ .class = WAIT_BLOCKED };
+	else if (awaits_turn(wait))
+		wait->judgement = (struct judgement){ .class = WAIT_IDLE };
+	wait->idle = wait->judgement.class == WAIT_IDLE;
+}
+
+static struct cause *cause_of(struct waits *waits, const struct wait *wait)
+{
+	const struct profile *p = waits->groups->sel->profile;
+	u32 site = groups_call_site(waits->groups, wait->stacks.second);
+	struct cause_key key = {
+		.group = wait->group,
+		.kind = wait->kind,
+		.class = wait->judgement.class,
+		.state = wait->key.state,
+	};
+	bool one_resource = wait->resource.nr_pairs == 1 &&
+			    *profile_resource(p, wait->resource.first)->name;
+
+	if (wait_kind(wait)->traits & WAIT_SYSTEM)
+		key.state = 0;
+	else if (one_resource && !(wait_kind(wait)->traits & WAIT_NAMELESS))
+		key.resource = wait->resource.first;
+	else
+		key.site = profile_leaf(p, site);
+	return intern_entry(waits->causes, &key);
 }
 
 static int compare_lengths(const void *a, const void *b)
@@ -253,36 +267,41 @@ static int compare_lengths(const void *a, const void *b)
 	return descending(*(const u64 *)b, *(const u64 *)a);
 }
 
-static void weigh(const struct profile *p, struct wait *wait)
+static void weigh(struct waits *waits, struct wait *wait)
 {
-	const struct cause_key *cause = &wait->key.cause->key;
 	double dormant = (double)wait->dormant;
 
 	g_array_sort(wait->lengths, compare_lengths);
 	wait->typical_ns =
 		g_array_index(wait->lengths, u64, (wait->lengths->len - 1) / 2);
-	wait->idle = !wait->deadlock &&
-		     (2 * wait->awaiting > wait->tally.samples ||
-		      awaits_turn(p, wait));
+	reconsider(waits->groups->sel->profile, wait);
 
 	wait->weight = (double)wait->tally.samples;
-	if (cause->state == STATE_SLEEPING && !resource_is_lock(cause->kind) &&
-	    cause->kind != RESOURCE_PAGE_FAULT)
+	if (judgement_is_calm(wait->judgement))
 		wait->weight -= dormant * (1 - DORMANT_WEIGHT / wait->nr_threads);
-	wait->key.cause->weight += wait->weight;
+	/* It is as likely a listener as a client, so anything surer goes first. */
+	else if (wait_kind(wait)->evidence != BY_NOTHING && wait->nr_threads == 1)
+		wait->weight -= dormant / 2;
+	wait->cause = cause_of(waits, wait);
+	wait->cause->weight += wait->weight;
+	tally_add(&wait->cause->tally, &wait->tally);
+}
+
+static int urgency_of(const struct wait *wait)
+{
+	if (wait->deadlock)
+		return 3 + wait->in_cycle;
+	if (judgement_is_calm(wait->judgement))
+		return -wait->idle;
+	return wait->judgement.class == WAIT_BLOCKED ? 2 : 1;
 }
 
 static int compare_waits(const void *a, const void *b)
 {
 	const struct wait *x = *(void *const *)a, *y = *(void *const *)b;
 
-	if (x->in_cycle != y->in_cycle)
-		return y->in_cycle - x->in_cycle;
-	if (x->deadlock != y->deadlock)
-		return y->deadlock - x->deadlock;
-	if (x->idle != y->idle)
-		return x->idle - y->idle;
-	return (x->weight < y->weight) - (x->weight > y->weight);
+	return urgency_of(y) - urgency_of(x) ?:
+		       (x->weight < y->weight) - (x->weight > y->weight);
 }
 
 struct waits *waits_create(const struct selection *sel)
@@ -303,13 +322,13 @@ struct waits *waits_create(const struct selection *sel)
 	assign_batches(waits, batches);
 	next = (struct run_batch **)order->pdata;
 	for_each_run(sel, cursor) {
-		if (run_waits(sel->profile, &cursor.run))
+		if (run_waits(&cursor.run))
 			add_run(waits, (*next++)->wait, &cursor);
 	}
 	chains_finish(waits->chains);
 	find_deadlocks(waits);
 	for (u32 id = 1; id <= intern_count(waits->table); id++)
-		weigh(sel->profile, intern_at(waits->table, id));
+		weigh(waits, intern_at(waits->table, id));
 	waits->ranked = intern_sorted(waits->table, compare_waits);
 	return waits;
 }
@@ -331,8 +350,9 @@ void waits_destroy(struct waits *waits)
 struct run wait_example(const struct wait *wait)
 {
 	return (struct run){
-		.state = wait->key.cause->key.state,
-		.syscall = wait->key.cause->key.syscall,
+		.state = wait->key.state,
+		.kind = wait->kind,
+		.syscall = wait->key.syscall,
 		.kernel_stack = wait->stacks.first,
 		.user_stack = wait->stacks.second,
 		.quality = wait->quality.first,

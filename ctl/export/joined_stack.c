@@ -70,8 +70,5 @@ const char *thread_label(const struct profile *profile, u32 name)
 
 char *run_wait(const struct profile *profile, const struct run *run)
 {
-	if (state_is_blocked(run->state) ||
-	    profile_resource(profile, run->resource)->kind == RESOURCE_CPU_QUOTA)
-		return run_describe(profile, run);
-	return g_strdup("");
+	return run_waits(run) ? run_describe(profile, run) : g_strdup("");
 }

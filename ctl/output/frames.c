@@ -43,7 +43,9 @@ static GPtrArray *frames_to_show(const struct profile *p, u32 stack)
 	for_each_caller(p, at, stack) {
 		const struct frame *frame = profile_leaf(p, at);
 
-		if (frame_is_helper(frame))
+		/* The kernel's inlined frames would crowd out those that tell. */
+		if (frame_is_helper(frame) ||
+		    (frame->kernel && frame->flags & FRAME_INLINED))
 			continue;
 		if (frame_is_plumbing(p, frame)) {
 			if (!frames->len && !frame->kernel &&

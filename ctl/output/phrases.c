@@ -3,16 +3,29 @@
 #include "output/phrases.h"
 
 #include "output/screen.h"
-#include "profile/idle.h"
 #include "profile/names.h"
+#include "profile/timeline.h"
 
 #define MAX_TARGETS 2
 #define MAX_SHOWN_CYCLE 6
 
-const char *preposition(enum resource_kind kind)
-{
-	return resource_is_thing(kind) ? "on" : "in";
-}
+const char *const relation_names[NR_RELATIONS] = {
+	[RELATION_HELD] = "held",	  [RELATION_WOKEN] = "woken",
+	[RELATION_PEER] = "peer",	  [RELATION_PROBABLY] = "probably",
+	[RELATION_ORPHANED] = "orphaned", [RELATION_COMPETES] = "competes",
+	[RELATION_LIMITED] = "limited",	  [RELATION_DEVICE] = "device",
+};
+
+const char *const relation_texts[NR_RELATIONS] = {
+	[RELATION_HELD] = "held by",
+	[RELATION_WOKEN] = "woken by",
+	[RELATION_PEER] = "peer",
+	[RELATION_PROBABLY] = "probably held by",
+	[RELATION_ORPHANED] = "left locked by",
+	[RELATION_COMPETES] = "competes with",
+	[RELATION_LIMITED] = "limited by",
+	[RELATION_DEVICE] = "served by",
+};
 
 char *targets_text(const struct profile *p)
 {
@@ -48,23 +61,74 @@ char *thread_text(const struct profile *p, u32 tid, u32 name)
 	return g_strdup_printf("%s/%u", profile_string(p, name), tid);
 }
 
+char *device_text(const struct profile *p, const struct fact_record *device)
+{
+	const char *name = profile_string(p, device->name);
+	const char *mount = profile_string(p, device->scope);
+
+	if (*name && *mount)
+		return g_strdup_printf("%s (%s)", name, mount);
+	return g_strdup(*name ? name : mount);
+}
+
+char *limit_text(const struct profile *p, const struct fact_record *limit)
+{
+	const char *name = profile_string(p, limit->name);
+	const char *value = profile_string(p, limit->detail);
+
+	if (limit->scope)
+		return g_strdup_printf("%s = %s in cgroup %s", name, value,
+				       profile_string(p, limit->scope));
+	return *value ? g_strdup_printf("%s (%s)", name, value) : g_strdup(name);
+}
+
+/* NULL if the edge leads to a thread. */
+static char *impersonal_text(const struct profile *p, enum waker_kind waker_kind,
+			     const struct fact_record *fact)
+{
+	if (waker_kind == WAKER_TIMER)
+		return g_strdup("a timer");
+	if (waker_kind == WAKER_INTERRUPT)
+		return g_strdup("an interrupt");
+	if (waker_kind == WAKER_THREAD)
+		return NULL;
+	if (fact->kind == FACT_LIMIT)
+		return limit_text(p, fact);
+	if (fact->kind == FACT_DEVICE)
+		return device_text(p, fact);
+	if (fact->kind == FACT_LIKELY_HOLDER)
+		return g_strdup_printf("%" PRIu64 " reader%s", fact->value,
+				       plural(fact->value));
+	return g_strdup(fact->who.name ? profile_string(p, fact->who.name) :
+					 "a thread of another PID namespace");
+}
+
+char *edge_text(const struct profile *p, const struct edge *edge, u64 tick)
+{
+	return impersonal_text(p, edge->waker_kind, edge->fact) ?:
+		       thread_text(p, edge->who.tid,
+				   edge->thread ?
+					   thread_name_at(p, edge->thread, tick) :
+					   edge->who.name);
+}
+
 char *link_text(const struct profile *p, const struct link *link)
 {
 	const char *name = profile_string(p, link->thread_id.second);
 
-	if (link->key.waker_kind == WAKER_TIMER)
-		return g_strdup("a timer");
-	if (link->key.waker_kind == WAKER_INTERRUPT)
-		return g_strdup("an interrupt");
+	if (!link_is_thread(link))
+		return impersonal_text(p, link->key.waker_kind, link->fact);
 	if (link->thread_id.nr_pairs == 1)
 		return thread_text(p, link->thread_id.first,
 				   link->thread_id.second);
 	if (!*name)
 		return g_strdup_printf("%u threads", link->thread_id.nr_pairs);
-	return g_strdup_printf("%s \"%s%s\" threads",
+	return g_strdup_printf("%s \"%s%s\" %s",
 			       word_number(link->thread_id.nr_pairs).text,
 			       link->key.role.stem,
-			       g_str_equal(name, link->key.role.stem) ? "" : "*");
+			       g_str_equal(name, link->key.role.stem) ? "" : "*",
+			       link->key.role.entry == main_entry ? "processes" :
+								    "threads");
 }
 
 char *wait_text(const struct profile *p, const struct wait *wait)
@@ -73,11 +137,11 @@ char *wait_text(const struct profile *p, const struct wait *wait)
 	g_autofree char *what = run_describe(p, &run);
 	u32 others = wait->resource.nr_pairs - 1;
 
-	if (run.state == STATE_STOPPED && !run.resource)
-		return g_strdup("a stop signal");
+	if (run.state == STATE_STOPPED)
+		return g_strdup_printf("a stop by %s", run_kind(&run)->text);
 	if (!*what)
 		return g_strdup("an unknown event");
-	if (!others)
+	if (!others || run_kind(&run)->traits & WAIT_NAMELESS)
 		return g_steal_pointer(&what);
 	return g_strdup_printf("%s and %s other%s", what,
 			       word_number(others).text, plural(others));
@@ -85,26 +149,46 @@ char *wait_text(const struct profile *p, const struct wait *wait)
 
 char *doing_text(const struct profile *p, const struct run *run)
 {
-	enum resource_kind kind = profile_resource(p, run->resource)->kind;
 	g_autofree char *what = run_describe(p, run);
 
-	if (run_is_throttled(p, run))
+	if (run_is_throttled(run))
 		return g_strdup_printf("throttled by a cgroup's %s", what);
 	if (run->state == STATE_RUNNABLE)
 		return g_strdup("queueing for a CPU");
-	if (run->state == STATE_STOPPED && run->resource)
-		return g_strdup_printf("stopped by the %s", what);
-	if (!*what || !state_is_blocked(run->state) || run->state == STATE_STOPPED)
+	if (run->state == STATE_STOPPED)
+		return g_strdup_printf("stopped by %s", run_kind(run)->text);
+	if (!*what || !state_is_blocked(run->state))
 		return g_strdup(state_names[run->state]);
-	if (resource_is_thing(kind))
+	if (run_kind(run)->traits & WAIT_THING)
 		return g_strdup_printf("waiting for %s", what);
 	return g_strdup_printf("in %s", what);
 }
 
+static char *self_deadlock_text(const struct profile *p, const struct run *run)
+{
+	g_autofree char *what = run_describe(p, run);
+	g_autofree char *who =
+		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
+
+	if (resource_holder_at(p, run->resource, run_end(run) - 1) ||
+	    fact_first(run_facts(p, run), FACT_HOLDER))
+		return g_strdup_printf("%s waits for %s, held by itself", who,
+				       what);
+	if (recognise_holding(p->recogniser, run->kind, run->user_stack) > 1)
+		return g_strdup_printf(
+			"%s waits for %s, which it took itself in an outer call",
+			who, what);
+	return g_strdup_printf("%s waits for %s, and has no other thread to release it",
+			       who, what);
+}
+
 char *deadlock_text(const struct profile *p, const GArray *cycle)
 {
-	GString *text = g_string_new(NULL);
+	GString *text;
 
+	if (cycle->len == 1)
+		return self_deadlock_text(p, (const struct run *)cycle->data);
+	text = g_string_new(NULL);
 	for (u32 i = 0; i <= cycle->len; i++) {
 		const struct run *run =
 			&g_array_index(cycle, struct run, i % cycle->len);

@@ -6,7 +6,15 @@
 #include "analysis/waits.h"
 
 /* "on" a mutex, but "in" fsync. */
-const char *preposition(enum resource_kind kind);
+static inline const char *preposition(const struct run *run)
+{
+	return run_kind(run)->traits & WAIT_THING ? "on" : "in";
+}
+
+/* "held", "woken"... as CSV and JSON have them. */
+extern const char *const relation_names[NR_RELATIONS];
+/* "held by", "woken by"... */
+extern const char *const relation_texts[NR_RELATIONS];
 
 /* Words for who waits, for what and for whom. Each text is to be freed. */
 
@@ -16,8 +24,15 @@ char *targets_text(const struct profile *profile);
 char *group_text(const struct group *group);
 /* "flusher/117". */
 char *thread_text(const struct profile *profile, u32 tid, u32 name);
-/* "flusher/117", "8 "worker" threads", "a timer" or "an interrupt". */
+/* "flusher/117", "a timer", "nullb0 (/data)", "io.max = ... in cgroup /db". */
+char *edge_text(const struct profile *profile, const struct edge *edge, u64 tick);
+/* The same, or "8 "worker" threads". */
 char *link_text(const struct profile *profile, const struct link *link);
+/* "nullb0 (/data)", or whichever of the two is known. */
+char *device_text(const struct profile *profile,
+		  const struct fact_record *device);
+/* "cpu.max = 20000 100000 in cgroup /db". */
+char *limit_text(const struct profile *profile, const struct fact_record *limit);
 /* "mutex db_lock", or "mutex 0x5d10 and 99 others". */
 char *wait_text(const struct profile *profile, const struct wait *wait);
 /* "in fsync /var/db/wal", "running" or "queueing for a CPU". */

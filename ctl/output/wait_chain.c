@@ -4,7 +4,6 @@
 
 #include "output/frames.h"
 #include "output/phrases.h"
-#include "profile/idle.h"
 #include "profile/names.h"
 
 #define INDENT 4
@@ -33,16 +32,20 @@ static void print_wake_stacks(struct screen *screen, const struct profile *p,
 /* Whether the first link is all that a summary need say of the chain. */
 static bool needs_no_chain(const struct wait *wait)
 {
-	/* Whoever completes a request to a disk is only the messenger. */
-	return wait->deadlock || wait->idle ||
-	       wait->key.cause->key.kind == RESOURCE_BLOCK_IO;
+	return wait->deadlock || wait->idle;
 }
 
 /* Whether the waiting goes no further back than @link. */
 static bool is_root(const struct link *link)
 {
-	return 2 * link->root_samples > link->samples &&
-	       (link->key.held || link->key.waker_kind == WAKER_THREAD);
+	const struct run *from = link->via ? &link->via->longest :
+					     &link->wait->longest;
+
+	/* Whoever completes a request to a disk is only the messenger. */
+	if (link->key.relation == RELATION_WOKEN &&
+	    (!link_is_thread(link) || run_kind(from)->traits & WAIT_MESSENGER))
+		return false;
+	return 2 * link->root_samples > link->samples;
 }
 
 /* "97% in fsync", or just "in fsync" if that is all. To be freed. */
@@ -58,6 +61,17 @@ static char *activity_text(const struct profile *p,
 			       word_percent(share_of(part, whole)).text, doing);
 }
 
+static void append_use(GString *line, const struct profile *p,
+		       const struct fact_record *competitor)
+{
+	g_string_append_printf(line, " for %s, of which it had %" PRIu64 "%%",
+			       profile_string(p, competitor->name),
+			       competitor->value);
+	if (competitor->scope)
+		g_string_append_printf(line, ", from cgroup %s",
+				       profile_string(p, competitor->scope));
+}
+
 static void print_link(struct screen *screen, const struct profile *p,
 		       const struct link *link, int indent, bool full)
 {
@@ -68,9 +82,11 @@ static void print_link(struct screen *screen, const struct profile *p,
 	g_autofree char *doing = NULL;
 	struct run run;
 
-	g_string_printf(line, "%s by " BOLD "%s" PLAIN " (%s)",
-			link->key.held ? "held" : "woken", who,
+	g_string_printf(line, "%s " BOLD "%s" PLAIN " (%s)",
+			relation_texts[link->key.relation], who,
 			word_percent(share_of(link->samples, of)).text);
+	if (link->key.relation == RELATION_COMPETES)
+		append_use(line, p, link->fact);
 	if (link->activity) {
 		run = activity_example(link->activity);
 		doing = activity_text(p, link->activity,
@@ -88,7 +104,8 @@ static void print_link(struct screen *screen, const struct profile *p,
 
 	if (link->activity && (full || !needs_no_chain(wait)))
 		print_brief_stacks(screen, p, &run, indent + 2);
-	if (link->key.held || (!full && (link->via || link->activity)))
+	if (link->key.relation != RELATION_WOKEN ||
+	    (!full && (link->via || link->activity)))
 		return;
 	if (link->activity &&
 	    (link->wake_stacks.first || link->wake_stacks.second))
@@ -117,21 +134,28 @@ void print_root(struct screen *screen, const struct profile *p,
 /* That a timer ends a sleep goes without saying. */
 static bool is_own_timer(const struct link *link)
 {
-	u32 kind = link->via ? link->via->key.kind :
-			       link->wait->key.cause->key.kind;
+	u32 kind = link->via ? link->via->key.kind : link->wait->kind;
 
-	return kind == RESOURCE_TIMER && link->key.waker_kind == WAKER_TIMER;
+	return wait_kinds[kind].traits & WAIT_SLEEP &&
+	       link->key.waker_kind == WAKER_TIMER;
+}
+
+/* Where the chain ends at a thread, what woke that thread is still worth a line. */
+static const struct link *link_from(const struct blame *blame)
+{
+	return blame->next ?: blame->waker;
 }
 
 static void print_chain(struct screen *screen, const struct profile *p,
 			const struct wait *wait, bool full)
 {
-	const struct link *link = blame_link(&wait->blame);
+	const struct link *link = link_from(&wait->blame);
 	int indent = INDENT;
 
-	if (!wait->blame.holder && resource_is_lock(wait->key.cause->key.kind))
+	if (wait_kind(wait)->traits & WAIT_LOCK && !wait->deadlock &&
+	    (!link || link->key.relation == RELATION_WOKEN))
 		screen_line(screen, "%*sholder unknown", indent, "");
-	if (full && wait->blame.holder && wait->blame.waker)
+	if (full && wait->blame.waker && link->key.relation != RELATION_WOKEN)
 		print_link(screen, p, wait->blame.waker, indent, false);
 
 	for (; link; indent += 2) {
@@ -140,7 +164,7 @@ static void print_chain(struct screen *screen, const struct profile *p,
 		print_link(screen, p, link, indent, full);
 		if (!link->activity || (!full && needs_no_chain(wait)))
 			break;
-		link = blame_link(&link->activity->blame);
+		link = link_from(&link->activity->blame);
 		if (link && !full &&
 		    share_of(link->samples, wait->tally.samples) < MINOR_LINK)
 			break;
@@ -151,7 +175,8 @@ static char *lengths_text(const struct profile *p, const struct wait *wait)
 {
 	u32 count = wait->lengths->len;
 	s64 since = wait_longest_since(p, wait);
-	const char *verb = wait->idle ? "waiting" : "stuck";
+	const char *verb = wait->judgement.class == WAIT_BLOCKED ? "stuck" :
+								   "waiting";
 	GString *text = g_string_new(NULL);
 
 	if (wait->age_ns && count <= wait->nr_threads) {
@@ -191,10 +216,13 @@ void print_wait(struct screen *screen, const struct profile *p,
 	struct run run = wait_example(wait);
 	struct estimate share = tally_estimate(&wait->tally, &wait->group->tally);
 
-	heading = g_strdup_printf("%u " BOLD "%s" PLAIN "  %s %s %s%s" PLAIN ":",
-				  number, who, word_estimate(share).text,
-				  preposition(wait->key.cause->key.kind),
-				  state_style(run.state), what);
+	heading =
+		g_strdup_printf("%u " BOLD "%s" PLAIN "  %s %s %s%s" PLAIN "%s:",
+				number, who, word_estimate(share).text,
+				preposition(&run), state_style(run.state), what,
+				wait->judgement.class == WAIT_UNKNOWN ?
+					", for no known reason" :
+					"");
 	if (text_columns(heading) + text_columns(lengths) < screen->width) {
 		screen_line(screen, "%s %s", heading, lengths);
 	} else {

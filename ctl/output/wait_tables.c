@@ -35,6 +35,23 @@ static struct resource_cells resource_cells(const struct profile *p,
 	};
 }
 
+struct kind_cells {
+	const char *reason;
+	const char *class;
+};
+
+static const struct column kind_columns[] = {
+	{ "reason", COL_STRING(kind_cells, reason) },
+	{ "class", COL_STRING(kind_cells, class) },
+	{},
+};
+
+static struct kind_cells kind_cells(const struct wait *wait)
+{
+	return (struct kind_cells){ wait_kind(wait)->name,
+				    wait_class_names[wait->judgement.class] };
+}
+
 /* The commonest thread that a link leads to. */
 struct thread_cells {
 	const char *name;
@@ -50,7 +67,7 @@ static const struct column thread_columns[] = {
 static struct thread_cells thread_cells(const struct profile *p,
 					const struct link *link)
 {
-	if (!link || !(link->key.held || link->key.waker_kind == WAKER_THREAD))
+	if (!link || !link_is_thread(link))
 		return (struct thread_cells){ .tid = NO_TID };
 	return (struct thread_cells){
 		.name = profile_string(p, link->thread_id.second),
@@ -106,6 +123,10 @@ struct wait_row {
 	struct thread_cells waker;
 	double waker_share;
 	struct most_common wake_stacks;
+	struct kind_cells kind;
+	const char *relation;
+	char *culprit;
+	char *device;
 };
 
 static const struct column wait_columns[] = {
@@ -136,6 +157,10 @@ static const struct column wait_columns[] = {
 	{ "waker_user_stack", COL_STACK(wait_row, wake_stacks.second) },
 	{ "kernel_stack", COL_STACK(wait_row, example.kernel_stack) },
 	{ "user_stack", COL_STACK(wait_row, example.user_stack) },
+	{ COL_GROUP(wait_row, kind, kind_columns) },
+	{ "relation", COL_STRING(wait_row, relation) },
+	{ "culprit", COL_STRING(wait_row, culprit) },
+	{ "device", COL_STRING(wait_row, device) },
 	{},
 };
 
@@ -149,6 +174,9 @@ static void add_wait(struct table *table, const struct wait *wait)
 	const struct profile *p = table->profile;
 	const struct link *holder = wait->blame.holder;
 	const struct link *waker = wait->blame.waker;
+	const struct link *next = wait->blame.next;
+	const struct fact_record *device =
+		fact_first(run_facts(p, &wait->longest), FACT_DEVICE);
 	struct run run = wait_example(wait);
 	struct wait_row row = {
 		.wait = *wait,
@@ -168,6 +196,10 @@ static void add_wait(struct table *table, const struct wait *wait)
 		.holder_activity.share = NAN,
 		.waker = thread_cells(p, waker),
 		.waker_share = link_share(waker),
+		.kind = kind_cells(wait),
+		.relation = next ? relation_names[next->key.relation] : NULL,
+		.culprit = next ? link_text(p, next) : NULL,
+		.device = device ? device_text(p, device) : NULL,
 	};
 
 	if (holder && holder->activity)
@@ -179,6 +211,8 @@ static void add_wait(struct table *table, const struct wait *wait)
 		row.wake_stacks = waker->wake_stacks;
 	}
 	table_add(table, &row);
+	g_free(row.device);
+	g_free(row.culprit);
 	g_free(row.holder_activity.text);
 }
 
@@ -200,9 +234,8 @@ GPtrArray *chain_steps(const struct profile *p, const struct link *link)
 		struct run run;
 
 		g_ptr_array_insert(steps, 0,
-				   g_strdup_printf("%s by %s",
-						   link->key.held ? "held" :
-								    "woken",
+				   g_strdup_printf("%s %s",
+						   relation_texts[link->key.relation],
 						   who));
 		if (link->via) {
 			run = activity_example(link->via);
@@ -227,6 +260,7 @@ struct chain_row {
 	struct resource_cells resource;
 	GPtrArray *path;
 	struct activity_cells activity;
+	struct kind_cells kind;
 };
 
 static const struct column chain_columns[] = {
@@ -246,8 +280,18 @@ static const struct column chain_columns[] = {
 	{ COL_GROUP(chain_row, activity, activity_columns) },
 	{ "waker_kernel_stack", COL_STACK(chain_row, link.wake_stacks.first) },
 	{ "waker_user_stack", COL_STACK(chain_row, link.wake_stacks.second) },
+	{ COL_GROUP(chain_row, kind, kind_columns) },
 	{},
 };
+
+static const char *root_kind(const struct link *link)
+{
+	if (link->key.relation == RELATION_LIMITED)
+		return "limit";
+	if (link->key.relation == RELATION_DEVICE)
+		return "device";
+	return waker_kind_names[link->key.waker_kind];
+}
 
 static void add_chain(struct table *table, const struct root *root)
 {
@@ -255,16 +299,15 @@ static void add_chain(struct table *table, const struct root *root)
 	const struct link *link = root->link;
 	const struct activity *activity = link->root_activity;
 	g_autoptr(GPtrArray) steps = chain_steps(p, link);
+	g_autofree char *who = link_text(p, link);
 	struct run run = wait_example(link->wait);
 	struct chain_row row = {
 		.link = *link,
 		.wait = *link->wait,
 		.root = thread_cells(p, link),
-		.root_kind =
-			waker_kind_names[link->key.held ? WAKER_THREAD :
-							  link->key.waker_kind],
+		.root_kind = root_kind(link),
 		.root_samples = root->samples,
-		.relation = link->key.held ? "held" : "woken",
+		.relation = relation_names[link->key.relation],
 		.seconds = samples_seconds(p, link->root_samples),
 		.share = share_of(link->root_samples, link->wait->tally.samples),
 		.deadlock = link->deadlock || link->wait->deadlock,
@@ -272,8 +315,11 @@ static void add_chain(struct table *table, const struct root *root)
 		.resource = resource_cells(p, &run),
 		.path = steps,
 		.activity.share = NAN,
+		.kind = kind_cells(link->wait),
 	};
 
+	if (link->fact && !link_is_thread(link))
+		row.root.name = who;
 	if (activity)
 		row.activity = activity_cells(p, activity, activity->root_samples,
 					      link->root_seen);

@@ -1,93 +1,360 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Judges runs and threads by what they wait for. */
+/* Judges waits by their descriptors, their place and the rest of their process. */
 #include "profile/idle.h"
 
+#include <string.h>
+
 #include "profile/timeline.h"
+#include "profile/wait_sites.h"
 
 /* This much housekeeping leaves a thread idle. */
 #define IDLE_SHARE 0.01
 #define QUIET_CPU_SHARE 0.05
 
-bool run_is_throttled(const struct profile *p, const struct run *run)
+/* Depths in the program's frames: a work loop, and a function to get a job. */
+#define LOOP_DEPTH 1
+#define SHALLOW_DEPTH 2
+#define DEEP_SLEEP 4
+/* So many threads, each with a lock of its own, are waiting on a condition. */
+#define POOL_THREADS 3
+
+struct judged_process {
+	u32 key;
+	bool has_input; /* A thread is ready to take work from outside. */
+	bool stirs; /* A thread runs, or may do so without another's help. */
+};
+
+struct idle_judge {
+	const struct profile *profile;
+	struct wait_sites *sites;
+	struct intern *processes;
+	u32 nr_targets; /* Processes that are not outside the target. */
+};
+
+/* What the descriptors of a read or a poll come to. */
+struct descriptors {
+	const struct fact_record *owed; /* An answer, or room to write. */
+	const struct fact_record *open; /* Another process may have more to say. */
+	bool serves;
+	bool any;
+};
+
+static struct descriptors read_descriptors(const struct profile *p,
+					   const struct run *run)
 {
-	return run->state == STATE_RUNNABLE &&
-	       profile_resource(p, run->resource)->kind == RESOURCE_CPU_QUOTA;
+	struct fact_set facts = run_facts(p, run);
+	struct descriptors d = {};
+
+	for_each_fact(facts, fact) {
+		const char *awaited = profile_string(p, fact->detail);
+		bool reply = !strcmp(awaited, "a reply");
+		bool input = reply || !*awaited || !strcmp(awaited, "data");
+
+		if (fact->kind != FACT_DESCRIPTOR)
+			continue;
+		d.any = true;
+		if (fact->value == DESCRIPTOR_LISTENER)
+			d.serves = true;
+		else if (fact->value == DESCRIPTOR_INTERNAL)
+			continue;
+		else if (!input || (reply && fact->value == DESCRIPTOR_CLIENT))
+			d.owed = d.owed ?: fact;
+		else if (fact->value == DESCRIPTOR_ACCEPTED ||
+			 fact->value == DESCRIPTOR_TERMINAL)
+			d.serves = true;
+		else
+			d.open = d.open ?: fact;
+	}
+	return d;
 }
 
-static bool is_receiving(const char *syscall)
+const struct fact_record *run_awaited_descriptor(const struct profile *p,
+						 const struct run *run)
 {
-	return g_str_has_prefix(syscall, "read") ||
-	       g_str_has_prefix(syscall, "recv");
+	struct descriptors d = read_descriptors(p, run);
+
+	if (d.owed || d.open)
+		return d.owed ?: d.open;
+	/* A write or a connect is held up whoever began the connection. */
+	return run_kind(run)->evidence == BY_NOTHING ?
+		       fact_first(run_facts(p, run), FACT_DESCRIPTOR) :
+		       NULL;
 }
 
-/* A poll of one descriptor is how a client reads with a timeout. */
-static bool awaits_reply(const char *syscall, const struct run *run)
+static bool takes_input(const struct profile *p, const struct run *run)
 {
-	return g_str_has_suffix(syscall, "poll") && run->nr_args > 1 &&
-	       run->args[1] == 1 && run->wake && run->wake->kind != WAKER_TIMER;
-}
+	const struct wait_kind *kind = run_kind(run);
+	struct descriptors d = {};
 
-bool run_awaits_work(const struct profile *p, const struct run *run)
-{
-	const char *syscall = profile_string(p, run->syscall);
-
-	if (run->state != STATE_SLEEPING ||
-	    profile_stack(p, run->user_stack)->takes_lock)
+	if (!(kind->traits & WAIT_INPUT))
 		return false;
+	if (kind->evidence == BY_DESCRIPTOR)
+		d = read_descriptors(p, run);
+	return d.any ? d.serves : kind->class == WAIT_IDLE;
+}
 
-	switch (profile_resource(p, run->resource)->kind) {
-	case RESOURCE_POLL:
-		return !awaits_reply(syscall, run);
-	case RESOURCE_OTHER:
-	case RESOURCE_TIMER:
-	case RESOURCE_SIGNAL:
-	case RESOURCE_CHILD:
-	case RESOURCE_FUTEX:
-	case RESOURCE_CONDITION:
-	case RESOURCE_SEMAPHORE:
-	case RESOURCE_JOIN:
-		return true;
-	case RESOURCE_FILE:
-	case RESOURCE_PIPE:
-		/* Input that never came in the whole session. */
-		return is_receiving(syscall) && (run->flags & RUN_OLD) &&
-		       !run->wake;
-	case RESOURCE_SOCKET:
-		return g_str_has_prefix(syscall, "accept");
-	default:
-		return false;
+static bool needs_another_thread(const struct profile *p, const struct run *run)
+{
+	enum resource_kind kind = profile_resource(p, run->resource)->kind;
+
+	return state_is_blocked(run->state) && !run->wake &&
+	       kind >= RESOURCE_FUTEX && kind <= RESOURCE_JOIN &&
+	       !(run_kind(run)->traits & WAIT_SLEEP);
+}
+
+static void study_thread(struct idle_judge *j, u32 thread)
+{
+	const struct profile *p = j->profile;
+	u32 known = intern_count(j->processes);
+	struct judged_process *process =
+		intern_entry(j->processes, &profile_thread(p, thread)->tgid);
+	struct run run;
+
+	j->nr_targets += intern_count(j->processes) > known &&
+			 !profile_thread(p, thread)->outside;
+	for (u32 i = 0; thread_run(p, thread, i, &run); i++) {
+		const struct wait_kind *kind = run_kind(&run);
+		bool input = takes_input(p, &run);
+
+		process->stirs |= !needs_another_thread(p, &run);
+		process->has_input |= input;
+		if (input ||
+		    (kind->evidence == BY_PLACE && !(kind->traits & WAIT_SLEEP)))
+			wait_site_of(j->sites, &run)->idle_point = true;
 	}
 }
 
-static bool is_within(const struct profile *p, u32 thread, u64 first_tick,
-		      u64 end_tick, double cpu_share)
+struct idle_judge *idle_judge_create(const struct profile *p)
 {
-	u32 index = thread_run_index(p, thread, first_tick);
-	u64 all = 0, on_cpu = 0, other = 0;
+	struct idle_judge *j = g_new0(struct idle_judge, 1);
+
+	j->profile = p;
+	j->sites = wait_sites_create(p);
+	j->processes = intern_create_for(struct judged_process);
+	for (u32 thread = 1; thread < p->threads->len; thread++)
+		study_thread(j, thread);
+	wait_sites_find_deeper(j->sites);
+	return j;
+}
+
+void idle_judge_destroy(struct idle_judge *j)
+{
+	intern_destroy(j->processes);
+	wait_sites_destroy(j->sites);
+	g_free(j);
+}
+
+static const struct judgement idle = { WAIT_IDLE, GROUNDS_PLAIN };
+static const struct judgement blocked = { WAIT_BLOCKED, GROUNDS_PLAIN };
+static const struct judgement unknown = { WAIT_UNKNOWN, GROUNDS_PLAIN };
+static const struct judgement minor = { WAIT_UNKNOWN, GROUNDS_MINOR };
+
+/* One run, and all that is known around it. */
+struct idle_case {
+	const struct idle_judge *judge;
+	const struct run *run;
+	const struct wait_site *site;
+	const struct judged_process *process;
+};
+
+static bool mostly(const struct wait_site *site, u64 samples)
+{
+	return 2 * samples > site->samples;
+}
+
+static struct judgement judge_sleep(const struct idle_case *c)
+{
+	const struct wait_site *site = c->site;
+	bool long_sleep = samples_seconds(c->judge->profile, site->longest) >= 1;
+
+	if (site->below_idle_point)
+		return (struct judgement){ WAIT_BLOCKED,
+					   GROUNDS_BELOW_IDLE_POINT };
+	if (site->opaque || site->depth < DEEP_SLEEP)
+		return idle;
+	if (site->nr_threads > 1 ||
+	    (!c->process->has_input && (long_sleep || site->in_library)))
+		return unknown;
+	return idle;
+}
+
+/* Its stack is the runtime's, whatever the program is waiting for. */
+static struct judgement judge_opaque(const struct idle_case *c)
+{
+	const struct wait_site *site = c->site;
+
+	if (c->process->has_input || site->pool_name)
+		return idle;
+	if (!c->process->stirs)
+		return unknown;
+	if (site->main_thread && site->nr_threads == 1)
+		return idle;
+	return run_kind(c->run)->traits & WAIT_LOCK_IF_SHARED &&
+			       site->nr_threads >= POOL_THREADS ?
+		       idle :
+		       unknown;
+}
+
+static struct judgement judge_place(const struct idle_case *c)
+{
+	const struct wait_site *site = c->site;
+	bool fed = c->process->has_input || mostly(site, site->woken);
+	/* A stripped wrapper of the wait cannot be told by its name. */
+	u32 shallow = SHALLOW_DEPTH + !site->named;
+
+	if (run_kind(c->run)->traits & WAIT_SLEEP)
+		return judge_sleep(c);
+	if (site->shared)
+		return blocked;
+	if (site->work_words && !site->opaque)
+		return idle;
+	if (site->nr_threads > 1 && mostly(site, site->handed_on))
+		return (struct judgement){ WAIT_BLOCKED, GROUNDS_HANDED_ON };
+	if (site->below_idle_point)
+		return (struct judgement){ WAIT_UNKNOWN,
+					   GROUNDS_BELOW_IDLE_POINT };
+	if (site->opaque)
+		return judge_opaque(c);
+	if (!c->process->stirs)
+		return unknown;
+	if (fed && site->depth && site->depth <= shallow)
+		return idle;
+	/* A bare futex there is as likely a lock that nothing has recognised. */
+	if (site->depth == LOOP_DEPTH &&
+	    profile_resource(c->judge->profile, c->run->resource)->kind !=
+		    RESOURCE_FUTEX)
+		return (struct judgement){ WAIT_IDLE, GROUNDS_DEPTH_ALONE };
+	if (c->process->has_input && site->nr_threads == 1 &&
+	    (!site->named || site->main_thread || mostly(site, site->timed_out)))
+		return minor;
+	return unknown;
+}
+
+/* A server keeps threads that listen for a rare event, such as a child's end. */
+static struct judgement unless_background(const struct idle_case *c,
+					  struct judgement judgement)
+{
+	const struct wait_site *site = c->site;
+	u8 dormant = RUN_OLD | RUN_UNFINISHED;
+
+	if (c->process->has_input && site->nr_threads == 1 &&
+	    (c->run->flags & dormant) == dormant && !site->opaque &&
+	    (site->depth <= SHALLOW_DEPTH || !site->named))
+		return minor;
+	return judgement;
+}
+
+static struct judgement judge_descriptor(const struct idle_case *c)
+{
+	const struct wait_kind *kind = run_kind(c->run);
+	struct descriptors d = read_descriptors(c->judge->profile, c->run);
+	const struct wake *wake = c->run->wake;
+
+	if (d.owed && !d.serves)
+		return blocked;
+	if (d.owed && d.owed->value == DESCRIPTOR_CLIENT)
+		return (struct judgement){ WAIT_UNKNOWN, GROUNDS_UNANSWERED };
+	if (d.serves)
+		return idle;
+	if (d.open)
+		return unless_background(c, kind->class == WAIT_IDLE ? unknown :
+								       blocked);
+	/* Only the process itself can end it, as with a condition. */
+	if (d.any)
+		return kind->finders & FIND_POLLED ? idle : judge_place(c);
+	/* A poll of one descriptor is how a client reads with a timeout. */
+	if (kind->class == WAIT_UNKNOWN && wake && wake->kind != WAKER_TIMER)
+		return blocked;
+	if (kind->class == WAIT_IDLE)
+		return idle;
+	return unless_background(c, (struct judgement){ .class = kind->class });
+}
+
+static struct judgement judge_child(const struct idle_case *c)
+{
+	const struct profile *p = c->judge->profile;
+	const struct fact_record *child =
+		fact_first(run_facts(p, c->run), FACT_PEER);
+	bool sampled = c->judge->nr_targets > 1;
+
+	if (child)
+		sampled = !profile_thread(p, thread_by_tid(p, child->who.tid,
+							   child->tick))
+				   ->outside;
+	return sampled ? idle : unless_background(c, blocked);
+}
+
+static struct judgement judge_requests(const struct idle_case *c)
+{
+	struct fact_set facts = run_facts(c->judge->profile, c->run);
+
+	if (facts.count)
+		return fact_first(facts, FACT_DEVICE) ? blocked : idle;
+	if (mostly(c->site, c->site->after_io))
+		return blocked;
+	return c->process->has_input && c->site->nr_threads == 1 ? minor :
+								   unknown;
+}
+
+struct judgement run_judge(struct idle_judge *j, const struct run *run)
+{
+	const struct wait_kind *kind = run_kind(run);
+	struct idle_case c = { .judge = j, .run = run };
+
+	if (kind->evidence == BY_NOTHING && !kind->blind_spot)
+		return (struct judgement){ .class = kind->class };
+	c.site = wait_site_of(j->sites, run);
+	c.process = intern_entry(j->processes, &c.site->key.tgid);
+	switch (kind->evidence) {
+	case BY_PLACE:
+		return judge_place(&c);
+	case BY_DESCRIPTOR:
+		return judge_descriptor(&c);
+	case BY_CHILD:
+		return judge_child(&c);
+	case BY_REQUESTS:
+		return judge_requests(&c);
+	default:
+		return c.process->has_input ? idle : unknown;
+	}
+}
+
+struct thread_load thread_load(struct idle_judge *j, u32 thread, u64 first_tick,
+			       u64 end_tick)
+{
+	u32 index = thread_run_index(j->profile, thread, first_tick);
+	struct thread_load load = {};
 	struct run run;
 
-	while (thread_run(p, thread, index++, &run) && run.tick < end_tick) {
+	while (thread_run(j->profile, thread, index++, &run) &&
+	       run.tick < end_tick) {
 		u64 count = MIN(run_end(&run), end_tick) -
 			    MAX(run.tick, first_tick);
 
-		all += count;
+		if (run.state == STATE_LOST)
+			continue;
+		load.samples += count;
 		if (run.state == STATE_RUNNING || run.state == STATE_RUNNABLE)
-			on_cpu += count;
-		else if (!run_awaits_work(p, &run))
-			other += count;
+			load.on_cpu += count;
+		else if (!run_awaits_work(j, &run))
+			load.held_up += count;
 	}
-	return (double)on_cpu <= cpu_share * (double)all &&
-	       (double)other <= IDLE_SHARE * (double)all;
+	return load;
 }
 
-bool thread_is_idle(const struct profile *p, u32 thread, u64 first_tick,
-		    u64 end_tick)
+static bool is_within(struct thread_load load, double cpu_share)
 {
-	return is_within(p, thread, first_tick, end_tick, IDLE_SHARE);
+	return load.samples &&
+	       (double)load.on_cpu <= cpu_share * (double)load.samples &&
+	       (double)load.held_up <= IDLE_SHARE * (double)load.samples;
 }
 
-bool thread_is_quiet(const struct profile *p, u32 thread, u64 first_tick,
-		     u64 end_tick)
+bool load_is_idle(struct thread_load load)
 {
-	return is_within(p, thread, first_tick, end_tick, QUIET_CPU_SHARE);
+	return is_within(load, IDLE_SHARE);
+}
+
+bool load_is_quiet(struct thread_load load)
+{
+	return is_within(load, QUIET_CPU_SHARE);
 }

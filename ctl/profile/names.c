@@ -38,29 +38,25 @@ static void add_word(GString *text, const char *word)
 /* The kernel function that a blocked run is in, past the scheduler. */
 static const char *blocked_in(const struct profile *p, const struct run *run)
 {
+	if (!state_is_blocked(run->state))
+		return "";
 	for_each_caller(p, at,
-			state_is_blocked(run->state) ? run->kernel_stack : 0) {
+			recognise_kernel_caller(p->recogniser, run->kernel_stack)) {
 		if (!frame_is_plumbing(p, profile_leaf(p, at)))
 			return profile_leaf(p, at)->name;
 	}
 	return "";
 }
 
-char *run_describe(const struct profile *p, const struct run *run)
+static void add_call(const struct profile *p, GString *text, const struct run *run)
 {
 	const struct resource *resource = profile_resource(p, run->resource);
-	const char *kind = resource_kind_text(resource->kind);
+	const char *kind = resource_kind_names[resource->kind];
 	const char *syscall = profile_string(p, run->syscall);
-	GString *text = g_string_new(NULL);
-	bool disk = false;
 
 	switch (resource->kind) {
 	case RESOURCE_OTHER:
 		add_word(text, *syscall ? syscall : blocked_in(p, run));
-		break;
-	case RESOURCE_BLOCK_IO:
-		disk = *syscall;
-		add_word(text, disk ? syscall : kind);
 		break;
 	case RESOURCE_FILE:
 	case RESOURCE_POLL:
@@ -88,13 +84,47 @@ char *run_describe(const struct profile *p, const struct run *run)
 				 "join of thread" :
 				 kind);
 		break;
+	case RESOURCE_PAGE_FAULT:
+		add_word(text, "page fault");
+		break;
+	case RESOURCE_BLOCK_IO:
+	case RESOURCE_FROZEN_FS:
+	case RESOURCE_RECLAIM:
+		add_word(text,
+			 *syscall || !run->user_stack ? syscall : "page fault");
+		break;
+	case RESOURCE_FREEZER:
+		break;
 	default:
 		add_word(text, kind);
 	}
+}
+
+char *run_subject(const struct profile *p, const struct run *run)
+{
+	const struct wait_kind *kind = run_kind(run);
+	GString *text = g_string_new(NULL);
+
+	if (kind->traits & (WAIT_THING | WAIT_NAMELESS))
+		add_word(text, kind->text);
+	else
+		add_call(p, text, run);
 	if (run->flags & (RUN_READER | RUN_WRITER))
 		add_word(text, run->flags & RUN_WRITER ? "(write)" : "(read)");
-	add_word(text, resource->name);
-	if (disk)
-		add_word(text, "(block I/O)");
+	if (!(kind->traits & WAIT_NAMELESS))
+		add_word(text, profile_resource(p, run->resource)->name);
 	return g_string_free(text, FALSE);
+}
+
+char *run_describe(const struct profile *p, const struct run *run)
+{
+	const struct wait_kind *kind = run_kind(run);
+	g_autofree char *subject = run_subject(p, run);
+
+	if (!(kind->traits & WAIT_SYSTEM) || kind->traits & WAIT_THING ||
+	    (*subject && g_str_has_suffix(kind->text, subject)))
+		return g_steal_pointer(&subject);
+	if (!*subject || run->state == STATE_STOPPED)
+		return g_strdup(kind->text);
+	return g_strdup_printf("%s (%s)", subject, kind->text);
 }

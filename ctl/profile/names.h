@@ -12,9 +12,12 @@ extern const char *const quality_names[NR_STACK_QUALITIES];
 extern const char *const waker_kind_names[NR_WAKER_KINDS];
 
 /*
- * What a run waits for, to be freed: "mutex db_lock", "fsync /var/db/wal",
- * "rwsem (write) mmap_lock", "epoll_wait". Empty if nothing is known.
+ * Where a run waits, to be freed: "mutex db_lock", "rwsem (write) mmap_lock",
+ * "fsync /var/db/wal", "epoll_wait". Empty if nothing is known.
  */
+char *run_subject(const struct profile *profile, const struct run *run);
+
+/* The same with any reason that the kernel has: "read /x (a free tag)". */
 char *run_describe(const struct profile *profile, const struct run *run);
 
 #endif

@@ -69,10 +69,44 @@ bool frame_is_runtime(const struct profile *p, const struct frame *frame)
 	       function_is_runtime(frame->name, frame->file, object->name);
 }
 
+bool frame_is_interpreter(const struct profile *p, const struct frame *frame)
+{
+	const struct object *object = profile_object(p, frame->object);
+
+	/* A perf map gives the names of the program's own functions. */
+	if (object->kind == OBJECT_JIT)
+		return !frame->named;
+	return function_is_interpreter(frame->name, object->name);
+}
+
+bool frame_is_in_library(const struct profile *p, const struct frame *frame)
+{
+	const char *name = profile_object(p, frame->object)->name;
+
+	return g_str_has_suffix(name, ".so") || strstr(name, ".so.");
+}
+
 bool frame_is_plumbing(const struct profile *p, const struct frame *frame)
 {
 	return frame->kernel ? function_is_kernel_plumbing(frame->name) :
 			       frame_is_runtime(p, frame);
+}
+
+const struct frame *stack_work_function(const struct profile *p, u32 kernel_stack)
+{
+	const struct frame *called = NULL;
+
+	for_each_caller(p, at, kernel_stack) {
+		const struct frame *frame = profile_leaf(p, at);
+
+		if (frame->flags & FRAME_INLINED)
+			continue;
+		if (function_is_among(frame->name,
+				      "process_one_work process_scheduled_works"))
+			return called;
+		called = frame;
+	}
+	return NULL;
 }
 
 bool frame_is_helper(const struct frame *frame)

@@ -27,8 +27,19 @@ int function_name_length(const char *name);
 /* Whether the frame is of the language's runtime, and not of the program. */
 bool frame_is_runtime(const struct profile *profile, const struct frame *frame);
 
-/* The same for a user frame; for the kernel, the scheduler or a way in. */
+/* Whether it is an interpreter's or a JIT's, which hide the program's own. */
+bool frame_is_interpreter(const struct profile *profile,
+			  const struct frame *frame);
+
+bool frame_is_in_library(const struct profile *profile,
+			 const struct frame *frame);
+
+/* As frame_is_runtime() for a user frame; for the kernel, the scheduler or a way in. */
 bool frame_is_plumbing(const struct profile *profile, const struct frame *frame);
+
+/* The frame that a kernel worker was called to run, or NULL. */
+const struct frame *stack_work_function(const struct profile *profile,
+					u32 kernel_stack);
 
 /* A helper that is inlined from a header says less than its caller does. */
 bool frame_is_helper(const struct frame *frame);

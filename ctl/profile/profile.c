@@ -5,9 +5,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "profile/fact_table.h"
 #include "util/intern.h"
 #include "util/text.h"
-#include "waits/functions.h"
 
 #define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
 
@@ -82,7 +82,6 @@ static void add_frame(struct profile *p, const struct frame_record *record)
 		.kernel = kind == OBJECT_KERNEL || kind == OBJECT_MODULE,
 	};
 
-	frame.takes_lock = function_takes_lock(frame.name);
 	g_array_append_val(p->frames, frame);
 }
 
@@ -98,11 +97,23 @@ static void add_stack(struct profile *p, const struct stack_record *record)
 		.frame = record->frame,
 		.depth = caller->depth + 1,
 		.alike = first->stack ?: p->stacks->len,
-		.takes_lock = frame->takes_lock || caller->takes_lock,
 	};
 
 	first->stack = stack.alike;
 	g_array_append_val(p->stacks, stack);
+}
+
+static u32 read_frame(const void *profile, u32 stack, struct frame_names *names)
+{
+	const struct frame *frame = profile_leaf(profile, stack);
+
+	*names = (struct frame_names){
+		.function = frame->named ? frame->name : "",
+		.file = frame->file,
+		.object = profile_object(profile, frame->object)->name,
+		.inlined = frame->flags & FRAME_INLINED,
+	};
+	return profile_stack(profile, stack)->caller;
 }
 
 static void add_resource(struct profile *p, const struct resource_record *record)
@@ -203,6 +214,43 @@ static void put_after(struct stored_run *last, struct stored_run *run)
 	}
 }
 
+struct wait_sighting run_sighting(const struct profile *p, const struct run *run)
+{
+	const struct resource *resource = profile_resource(p, run->resource);
+	const char *syscall = profile_string(p, run->syscall);
+
+	return (struct wait_sighting){
+		.syscall = syscall,
+		.resource_name = resource->name,
+		.kernel_stack = run->kernel_stack,
+		.user_stack = run->user_stack,
+		.resource_kind = resource->kind,
+		.state = run->state,
+		.one_descriptor = resource->kind == RESOURCE_POLL &&
+				  run->nr_args > 1 && run->args[1] == 1 &&
+				  function_is_among(syscall, "poll ppoll*"),
+	};
+}
+
+static u8 kind_of(const struct profile *p, const struct run_record *record)
+{
+	struct wait_sighting sighting;
+
+	if (!state_is_blocked(record->state) &&
+	    (record->state != STATE_RUNNABLE ||
+	     profile_resource(p, record->resource)->kind != RESOURCE_CPU_QUOTA))
+		return 0;
+	sighting = run_sighting(p, &(struct run){
+					   .state = record->state,
+					   .kernel_stack = record->kernel_stack,
+					   .user_stack = record->user_stack,
+					   .syscall = record->syscall,
+					   .resource = record->resource,
+					   .args = record->args,
+					   .nr_args = record->nr_args });
+	return recognise(p->recogniser, &sighting);
+}
+
 static void add_run(struct profile *p, const struct run_record *record)
 {
 	struct thread *thread = thread_at(p, record->thread);
@@ -220,6 +268,7 @@ static void add_run(struct profile *p, const struct run_record *record)
 		.quality = record->quality,
 		.nr_args = record->nr_args,
 		.flags = record->flags & RECORDED_RUN_FLAGS,
+		.kind = kind_of(p, record),
 	};
 
 	if (thread->runs->len)
@@ -228,6 +277,72 @@ static void add_run(struct profile *p, const struct run_record *record)
 	set_wake(thread, &run, &record->wake);
 	p->end_tick = MAX(p->end_tick, run.tick + run.count);
 	g_array_append_val(thread->runs, run);
+}
+
+static bool sends_signal(const struct profile *p, u32 kernel_stack)
+{
+	for_each_caller(p, at, kernel_stack) {
+		if (function_is_among(
+			    profile_leaf(p, at)->name,
+			    "zap_other_threads zap_process complete_signal send_signal_locked coredump_wait"))
+			return true;
+	}
+	return false;
+}
+
+/* A wake-up that only killed the thread is no evidence of what it waited for. */
+static void forget_fatal_wake(const struct profile *p, struct thread *thread)
+{
+	struct stored_run *runs = (struct stored_run *)thread->runs->data;
+	u32 user_stack = 0;
+
+	for (u32 i = thread->runs->len; i--;) {
+		const struct wake *wake;
+
+		/* It went on to do something else. */
+		if (user_stack && runs[i].user_stack != user_stack)
+			return;
+		user_stack = runs[i].user_stack;
+		if (!runs[i].woken || !user_stack)
+			continue;
+		wake = (const struct wake *)&g_array_index(thread->details, u64,
+							   runs[i].details +
+								   runs[i].nr_args);
+		if (sends_signal(p, wake->kernel_stack)) {
+			runs[i].woken = false;
+			runs[i].flags |= RUN_UNFINISHED;
+		}
+		return;
+	}
+}
+
+static void add_exit(struct profile *p, const struct exit_record *record)
+{
+	struct thread *thread = thread_at(p, record->thread);
+
+	thread->exited = true;
+	thread->end_tick = record->end_tick;
+	forget_fatal_wake(p, thread);
+}
+
+static void add_fact(struct profile *p, const struct fact_record *fact)
+{
+	struct run wait = {
+		.state = STATE_SLEEPING,
+		.kernel_stack = fact->kernel_stack,
+		.user_stack = fact->user_stack,
+		.syscall = fact->syscall,
+		.resource = fact->resource,
+	};
+	struct wait_sighting sighting = run_sighting(p, &wait);
+
+	if (fact->resource || fact->kernel_stack || fact->user_stack)
+		wait.kind = recognise(p->recogniser, &sighting);
+	fact_table_add(p->facts,
+		       fact_subject_of(profile_thread(p, fact->thread)->tgid,
+				       wait.kind, fact->resource,
+				       stack_alike(p, fact->user_stack)),
+		       fact);
 }
 
 static void add_hold(struct profile *p, const struct hold_record *record)
@@ -262,6 +377,10 @@ static void add_clock(struct profile *p, const struct clock_record *clock)
 {
 	if (clock->paused_ns > p->clock.paused_ns)
 		g_array_append_vals(p->pauses, clock, 1);
+	if (clock->time_ns / 2 >= p->checkpoints[1].time_ns) {
+		p->checkpoints[0] = p->checkpoints[1];
+		p->checkpoints[1] = *clock;
+	}
 	p->clock = *clock;
 	p->end_tick = MAX(p->end_tick, clock->tick);
 }
@@ -297,9 +416,7 @@ static void profile_put(struct sink *sink, const struct record *record)
 		add_rename(p, &record->rename);
 		break;
 	case RECORD_EXIT:
-		thread_at(p, record->exit.thread)->exited = true;
-		thread_at(p, record->exit.thread)->end_tick =
-			record->exit.end_tick;
+		add_exit(p, &record->exit);
 		break;
 	case RECORD_RESOURCE:
 		add_resource(p, &record->resource);
@@ -326,6 +443,8 @@ static void profile_put(struct sink *sink, const struct record *record)
 		g_array_append_vals(p->notes, &record->note, 1);
 		break;
 	case RECORD_FACT:
+		add_fact(p, &record->fact);
+		break;
 	case RECORD_END:
 	case NR_RECORD_TYPES:
 		break;
@@ -344,6 +463,8 @@ struct profile *profile_create(void)
 	p->sink.put = profile_put;
 	p->texts = g_string_chunk_new(1 << 16);
 	p->alike_stacks = intern_create_for(struct alike_stack);
+	p->facts = fact_table_create();
+	p->recogniser = recogniser_create(read_frame, p);
 	p->tids = g_hash_table_new(NULL, NULL);
 	p->strings = g_ptr_array_new();
 	p->objects = array_of(sizeof(struct object));
@@ -391,6 +512,8 @@ void profile_destroy(struct profile *p)
 	g_array_unref(p->objects);
 	g_ptr_array_unref(p->strings);
 	g_hash_table_destroy(p->tids);
+	recogniser_destroy(p->recogniser);
+	fact_table_destroy(p->facts);
 	intern_destroy(p->alike_stacks);
 	g_string_chunk_free(p->texts);
 	g_free(p);

@@ -6,6 +6,7 @@
 #include <glib.h>
 
 #include "recording/reader.h"
+#include "waits/recognise.h"
 
 /*
  * All that a stream of records says, indexed for questions. It can be asked
@@ -34,7 +35,6 @@ struct frame {
 	u32 flags; /* enum frame_flags */
 	bool named; /* @name is that of a function. */
 	bool kernel;
-	bool takes_lock; /* See function_takes_lock(). */
 };
 
 struct stack {
@@ -42,7 +42,6 @@ struct stack {
 	u32 frame;
 	u32 depth;
 	u32 alike; /* See stack_alike(). */
-	bool takes_lock; /* Any of its frames does. */
 };
 
 struct resource {
@@ -69,11 +68,12 @@ struct run {
 	u8 quality;
 	u8 nr_args;
 	u8 flags; /* enum run_flags, and those below. */
+	u8 kind; /* See run_kind(). */
 };
 
 /* The earlier part of the same run came just before, under another name. */
 #define RUN_CONTINUED (1 << 6)
-/* The run reaches the end of the profile, and was not seen to end. */
+/* The run lasted until the profile ended, or until its process did. */
 #define RUN_UNFINISHED (1 << 7)
 
 /* A run as its thread keeps it. There may be tens of millions. */
@@ -91,6 +91,7 @@ struct stored_run {
 	u8 quality;
 	u8 nr_args;
 	u8 flags;
+	u8 kind;
 	bool woken;
 };
 
@@ -111,6 +112,8 @@ struct profile {
 	struct sink sink;
 	struct session_record session;
 	struct clock_record clock; /* The latest. */
+	/* Two earlier ones, each at least twice as far from the start as the last. */
+	struct clock_record checkpoints[2];
 	enum ending ending;
 	u64 end_tick; /* Every sample is before it. */
 
@@ -127,6 +130,9 @@ struct profile {
 	GArray *gaps; /* struct gap_record */
 	GArray *triggers; /* struct trigger_record */
 	GArray *notes; /* struct note_record */
+
+	struct intern *facts; /* See fact_table.h. */
+	struct recogniser *recogniser;
 
 	GStringChunk *texts;
 	struct intern *alike_stacks; /* To the first stack that reads so. */
@@ -193,6 +199,26 @@ static inline u64 run_end(const struct run *run)
 {
 	return run->tick + run->count;
 }
+
+/* Its row of the catalogue: "none", unless it is blocked or throttled. */
+static inline const struct wait_kind *run_kind(const struct run *run)
+{
+	return &wait_kinds[run->kind];
+}
+
+static inline bool run_waits(const struct run *run)
+{
+	return run->kind;
+}
+
+/* Whether the thread could run, but for the quota of its cgroup. */
+static inline bool run_is_throttled(const struct run *run)
+{
+	return run->state == STATE_RUNNABLE && run->kind;
+}
+
+/* What the recogniser is to know of a run. Its @kind is not read. */
+struct wait_sighting run_sighting(const struct profile *p, const struct run *run);
 
 static inline bool state_is_blocked(enum state state)
 {

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#include "profile/idle.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 
@@ -79,8 +78,7 @@ static void select_threads(struct selection *sel, const struct filter *filter)
 
 		if (thread->outside ||
 		    (filter->main_thread && thread->tid != thread->tgid) ||
-		    (filter->hide_idle &&
-		     thread_is_idle(p, id, sel->first_tick, sel->end_tick)))
+		    (filter->hide_idle && load_is_idle(selection_load(sel, id))))
 			sel->threads[id] = THREAD_HIDDEN;
 	}
 }
@@ -155,6 +153,7 @@ struct selection *selection_create(const struct profile *p,
 		sel->filter = *filter;
 	filter = &sel->filter;
 	sel->profile = p;
+	sel->idle = idle_judge_create(p);
 	sel->filtered = !filter_is_empty(filter);
 	sel->first_tick = tick_at_time(p, filter->from_ns);
 	sel->end_tick = filter->to_ns ? tick_at_time(p, filter->to_ns) :
@@ -173,8 +172,18 @@ struct selection *selection_create(const struct profile *p,
 	return sel;
 }
 
+struct selection *selection_of_tick(const struct profile *p, u64 tick)
+{
+	struct selection *sel = selection_create(p, NULL);
+
+	sel->first_tick = tick;
+	sel->end_tick = tick + 1;
+	return sel;
+}
+
 void selection_destroy(struct selection *sel)
 {
+	idle_judge_destroy(sel->idle);
 	g_free(sel->own_stacks);
 	g_free(sel->stacks);
 	g_free(sel->names);

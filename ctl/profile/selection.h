@@ -4,7 +4,7 @@
 #define SAMPCTL_PROFILE_SELECTION_H
 
 #include "profile/filter.h"
-#include "profile/profile.h"
+#include "profile/idle.h"
 
 /*
  * A profile seen through a filter. Threads outside the target are never
@@ -16,6 +16,7 @@ struct selection {
 	u64 first_tick;
 	u64 end_tick;
 	bool filtered;
+	struct idle_judge *idle;
 
 	/* The rest is private. An array is NULL if the filter has no use for it. */
 	struct filter filter;
@@ -28,8 +29,15 @@ struct selection {
 /* @filter may be NULL. Warns of each pattern that matches nothing. */
 struct selection *selection_create(const struct profile *profile,
 				   const struct filter *filter);
+struct selection *selection_of_tick(const struct profile *profile, u64 tick);
 void selection_destroy(struct selection *sel);
 DEFINE_DESTROY(selection)
+
+static inline struct thread_load selection_load(const struct selection *sel,
+						u32 thread)
+{
+	return thread_load(sel->idle, thread, sel->first_tick, sel->end_tick);
+}
 
 /* Leaves in any run only the frames that the filter asks for. */
 void selection_trim(const struct selection *sel, struct run *run);

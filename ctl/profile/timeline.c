@@ -109,6 +109,14 @@ u64 thread_next_rename(const struct profile *p, u32 thread, u64 tick)
 	return g_array_index(names, struct rename_record, index).tick;
 }
 
+/* The java launcher leaves main() to a second thread, which keeps its name. */
+bool thread_runs_main(const struct profile *p, u32 id)
+{
+	return profile_thread(p, id)->tid == profile_thread(p, id)->tgid ||
+	       g_str_equal(profile_string(p, thread_name_at(p, id, UINT64_MAX)),
+			   "java");
+}
+
 u32 thread_by_tid(const struct profile *p, u32 tid, u64 tick)
 {
 	u32 id = GPOINTER_TO_UINT(
@@ -170,6 +178,7 @@ bool thread_run(const struct profile *p, u32 id, u32 index, struct run *run)
 		.quality = stored->quality,
 		.nr_args = stored->nr_args,
 		.flags = stored->flags,
+		.kind = stored->kind,
 	};
 	if (stored->nr_args || stored->woken)
 		run->args = &g_array_index(thread->details, u64, stored->details);
@@ -218,6 +227,15 @@ const struct thread_ref *resource_holder_at(const struct profile *p,
 	return hold->tick <= tick ? &hold->holder : NULL;
 }
 
+struct fact_set run_facts(const struct profile *p, const struct run *run)
+{
+	return fact_table_find(p->facts,
+			       fact_subject_of(profile_thread(p, run->thread)->tgid,
+					       run->kind, run->resource,
+					       stack_alike(p, run->user_stack)),
+			       run_end(run) + 1);
+}
+
 u64 run_length_ns(const struct profile *p, const struct run *run)
 {
 	u64 end = tick_time_ns(p, run_end(run));
@@ -244,6 +262,7 @@ static void forget_runs(const struct thread *thread, u32 count)
 
 void profile_forget(struct profile *p, u64 tick)
 {
+	fact_table_forget(p->facts, tick);
 	for (u32 id = 1; id < p->threads->len; id++)
 		forget_runs(profile_thread(p, id), thread_run_index(p, id, tick));
 	for (u32 id = 1; id < p->resources->len; id++) {

@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_PROFILE_TIMELINE_H
 #define SAMPCTL_PROFILE_TIMELINE_H
 
+#include "profile/fact_table.h"
 #include "profile/profile.h"
 
 /* When the tick's period began: ns since the start, pauses included. */
@@ -19,6 +20,7 @@ u64 thread_end_tick(const struct profile *profile, u32 thread);
 u32 thread_name_at(const struct profile *profile, u32 thread, u64 tick);
 /* The first tick after @tick at which it has another name, or UINT64_MAX. */
 u64 thread_next_rename(const struct profile *profile, u32 thread, u64 tick);
+bool thread_runs_main(const struct profile *profile, u32 thread);
 /* The thread that had @tid at @tick, or 0. */
 u32 thread_by_tid(const struct profile *profile, u32 tid, u64 tick);
 
@@ -38,12 +40,18 @@ const struct thread_ref *resource_holder_at(const struct profile *profile,
 					    u32 resource, u64 tick);
 
 /*
+ * What the finders knew of a whole run by its end. For a run that is no wait,
+ * that is what they knew of its process's use of the CPU and of memory.
+ */
+struct fact_set run_facts(const struct profile *profile, const struct run *run);
+
+/*
  * How long a whole run lasted, or has so far. A wait is timed by the clock,
  * and may be older than the session; anything else by its samples.
  */
 u64 run_length_ns(const struct profile *profile, const struct run *run);
 
-/* Frees the runs and holds that ended before @tick: for a live view. */
+/* Frees the runs, holds and facts that ended before @tick: for a live view. */
 void profile_forget(struct profile *profile, u64 tick);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "output/frames.h"
 #include "output/phrases.h"
-#include "profile/idle.h"
+#include "output/sentences.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "top/terminal.h"
@@ -64,18 +64,13 @@ static void print_states(struct screen *screen, const GArray *rows)
 }
 
 void print_overview(struct screen *screen, const struct selection *sel,
-		    const GArray *rows, const GPtrArray *deadlocks)
+		    const GArray *rows)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *headline = headline_of(sel);
 
 	print_targets(screen, sel);
 	print_states(screen, rows);
-	if (!deadlocks->len) {
-		screen_gap(screen);
-		return;
-	}
-	text = deadlock_text(sel->profile, deadlocks->pdata[0]);
-	screen_line(screen, BOLD RED "Deadlock" PLAIN ": %s.", text);
+	screen_wrap(screen, 0, "%s", headline);
 }
 
 void print_row_heading(struct screen *screen)
@@ -84,23 +79,30 @@ void print_row_heading(struct screen *screen)
 		    NAME_COLUMNS, "NAME", "FOR");
 }
 
+/* A wake-up is in the future of the moment that is shown. */
+static bool edge_now(const struct selection *sel, const struct run *run,
+		     struct edge *edge)
+{
+	struct graph graph = graph_of(sel);
+
+	return run_waits(run) && graph_edge(&graph, run, now(sel), edge) &&
+	       edge->relation != RELATION_WOKEN;
+}
+
 /* "mutex db_lock, held by flusher/117". Empty for a run that is no wait. */
 static char *wait_now(const struct selection *sel, const struct run *run)
 {
 	const struct profile *p = sel->profile;
-	const struct thread_ref *holder =
-		resource_holder_at(p, run->resource, now(sel));
-	u32 thread = holder ? thread_by_tid(p, holder->tid, now(sel)) : 0;
-	g_autofree char *what = run_waits(p, run) ? run_describe(p, run) :
-						    g_strdup("");
+	g_autofree char *what = run_waits(run) ? run_describe(p, run) :
+						 g_strdup("");
 	g_autofree char *who = NULL;
+	struct edge edge;
 
-	if (!holder || !*what)
+	if (!*what || !edge_now(sel, run, &edge))
 		return g_steal_pointer(&what);
-	who = thread_text(p, holder->tid,
-			  thread ? thread_name_at(p, thread, now(sel)) :
-				   holder->name);
-	return g_strdup_printf("%s, held by %s", what, who);
+	who = edge_text(p, &edge, now(sel));
+	return g_strdup_printf("%s, %s %s", what, relation_texts[edge.relation],
+			       who);
 }
 
 void print_row(struct screen *screen, const struct selection *sel,
@@ -131,14 +133,13 @@ void print_row(struct screen *screen, const struct selection *sel,
 
 u32 holder_now(const struct selection *sel, u32 thread)
 {
-	const struct profile *p = sel->profile;
-	const struct thread_ref *holder;
+	struct edge edge;
 	struct run run;
 
-	if (!thread_run_at(p, thread, now(sel), &run) || !run_waits(p, &run))
+	if (!thread_run_at(sel->profile, thread, now(sel), &run) ||
+	    !edge_now(sel, &run, &edge))
 		return 0;
-	holder = resource_holder_at(p, run.resource, now(sel));
-	return holder ? thread_by_tid(p, holder->tid, now(sel)) : 0;
+	return edge.thread;
 }
 
 static void print_now(struct screen *screen, const struct selection *sel,
@@ -156,7 +157,7 @@ static void print_now(struct screen *screen, const struct selection *sel,
 		return;
 	}
 	wait = wait_now(sel, &run);
-	if (run_waits(p, &run))
+	if (run_waits(&run))
 		age = g_strconcat(run.flags & RUN_OLD ? " for about " : " for ",
 				  word_duration(run_length_ns(p, &run)).text,
 				  NULL);

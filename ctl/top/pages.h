@@ -6,9 +6,12 @@
 #include "output/screen.h"
 #include "top/rows.h"
 
-/* The targets, their threads by state, and the first deadlock. */
+/* The targets, the states, and two lines of the verdict. */
+#define OVERVIEW_LINES 4
+
+/* The targets, their threads by state, and the verdict. */
 void print_overview(struct screen *screen, const struct selection *sel,
-		    const GArray *rows, const GPtrArray *deadlocks);
+		    const GArray *rows);
 
 void print_row_heading(struct screen *screen);
 void print_row(struct screen *screen, const struct selection *sel,

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/deadlock.h"
-#include "profile/idle.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 
@@ -34,12 +33,12 @@ static struct row row_of(const struct selection *sel, u32 thread)
 		struct tally tally = tally_of(&c);
 
 		tally_add(&row.tally, &tally);
-		if (!run_awaits_work(p, &c.whole))
+		if (!run_awaits_work(sel->idle, &c.whole))
 			row.active += c.run.count;
 		row.latest = c.whole;
 		row.name = profile_string(p, c.run.name);
 	}
-	if (!row.exited && run_waits(p, &row.latest))
+	if (!row.exited && run_waits(&row.latest))
 		row.age_ns = run_length_ns(p, &row.latest);
 	return row;
 }

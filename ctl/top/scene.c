@@ -13,7 +13,7 @@
 
 #define MIN_WIDTH 20
 /* The overview, and the line of keys. */
-#define FRAME_LINES 4
+#define FRAME_LINES (OVERVIEW_LINES + 1)
 
 /* Gathers the lines that are printed on its screen. */
 struct line_buffer {
@@ -56,7 +56,7 @@ u64 window_start(const struct top *top)
 void scene_init(struct scene *scene, const struct top *top)
 {
 	const struct profile *p = top->profile;
-	g_autoptr(GPtrArray) deadlocks = deadlocks_at(p, top->end_tick - 1);
+	g_autoptr(GPtrArray) deadlocks = NULL;
 	struct filter window = {
 		.from_ns = tick_time_ns(p, window_start(top)),
 		.to_ns = tick_time_ns(p, top->end_tick),
@@ -67,11 +67,13 @@ void scene_init(struct scene *scene, const struct top *top)
 	scene->width = MAX(scene->width, MIN_WIDTH);
 	scene->height = MAX(scene->height - FRAME_LINES, 2);
 	scene->sel = selection_create(p, &window);
+	deadlocks = deadlocks_at(scene->sel, top->end_tick - 1);
 	scene->rows = rows_create(scene->sel, deadlocks);
 
 	line_buffer_begin(&buffer, scene);
-	print_overview(&buffer.screen, scene->sel, scene->rows, deadlocks);
+	print_overview(&buffer.screen, scene->sel, scene->rows);
 	scene->overview = line_buffer_end(&buffer);
+	g_ptr_array_set_size(scene->overview, OVERVIEW_LINES);
 
 	rows_narrow(scene->rows, p, top->search->str);
 	rows_sort(scene->rows, top->order);

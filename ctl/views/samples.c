@@ -141,7 +141,6 @@ static void print_wait_of(struct report *r, const struct run *run, u64 tick)
 static void print_sample(struct report *r, const struct run *run, u64 tick)
 {
 	const struct profile *p = r->profile;
-	enum resource_kind kind = profile_resource(p, run->resource)->kind;
 	g_autofree char *what = run_describe(p, run);
 	g_autofree char *who =
 		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
@@ -158,7 +157,7 @@ static void print_sample(struct report *r, const struct run *run, u64 tick)
 			    "%s  " BOLD "%s" PLAIN "  %s%s" PLAIN " %s %s",
 			    moment.text, who, state_style(run->state),
 			    state_names[run->state],
-			    *what ? preposition(kind) : "", what);
+			    *what ? preposition(run) : "", what);
 	if (state_is_blocked(run->state))
 		print_wait_of(r, run, tick);
 	if (run->syscall)

@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/graph.h"
 #include "analysis/snapshot.h"
 #include "output/frames.h"
 #include "output/phrases.h"
-#include "profile/idle.h"
+#include "output/sentences.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 
@@ -122,13 +123,14 @@ static void append_resources(const struct snapshot *s, GString *text,
 	const struct run *run = (const struct run *)runs->data;
 	g_autofree char *first = run_describe(s->profile, run);
 
-	if (!*first ||
-	    (run->state == STATE_RUNNABLE && !run_is_throttled(s->profile, run)))
+	if (!*first || (run->state == STATE_RUNNABLE && !run_is_throttled(run)))
 		return;
-	g_string_append_printf(
-		text, " %s %s",
-		preposition(profile_resource(s->profile, run->resource)->kind),
-		first);
+	g_string_append_printf(text, " %s %s",
+			       run->state == STATE_STOPPED ? "by" :
+							     preposition(run),
+			       first);
+	if (run_kind(run)->traits & WAIT_NAMELESS)
+		return;
 	for (u32 i = 0; i < runs->len; i++) {
 		const char *name =
 			profile_resource(s->profile, run[i].resource)->name;
@@ -142,28 +144,30 @@ static void append_resources(const struct snapshot *s, GString *text,
 				       g_hash_table_size(seen) - MAX_RESOURCES);
 }
 
-static void print_holder(struct screen *screen, const struct snapshot *s, u32 lock)
+static void print_culprit(struct screen *screen, const struct snapshot *s,
+			  const struct run *waiter)
 {
 	const struct profile *p = s->profile;
-	const struct thread_ref *holder = resource_holder_at(p, lock, s->tick);
+	struct graph graph = graph_of(s->sel);
 	g_autofree char *doing = NULL;
 	g_autofree char *who = NULL;
+	struct edge edge;
 	struct run run;
 
-	if (!holder) {
-		screen_line(screen, "  holder unknown");
+	/* A wake-up is of a later moment than the snapshot. */
+	if (!graph_edge(&graph, waiter, s->tick, &edge) ||
+	    edge.relation == RELATION_WOKEN) {
+		if (run_kind(waiter)->traits & WAIT_LOCK)
+			screen_line(screen, "  holder unknown");
 		return;
 	}
-	if (!thread_run_at(p, thread_by_tid(p, holder->tid, s->tick), s->tick,
-			   &run)) {
-		who = thread_text(p, holder->tid, holder->name);
-		screen_wrap(screen, 2, "held by " BOLD "%s", who);
-		return;
-	}
-	who = thread_text(p, holder->tid, run.name);
-	doing = doing_text(p, &run);
-	screen_wrap(screen, 2, "held by " BOLD "%s" PLAIN ", which is %s", who,
-		    doing);
+	who = edge_text(p, &edge, s->tick);
+	if (edge.relation != RELATION_ORPHANED &&
+	    thread_run_at(p, edge.thread, s->tick, &run))
+		doing = doing_text(p, &run);
+	screen_wrap(screen, 2, "%s " BOLD "%s" PLAIN "%s%s",
+		    relation_texts[edge.relation], who,
+		    doing ? ", which is " : "", doing ?: "");
 }
 
 static void print_group(struct screen *screen, const struct snapshot *s,
@@ -185,8 +189,7 @@ static void print_group(struct screen *screen, const struct snapshot *s,
 	screen_gap(screen);
 	screen_wrap(screen, 0, "%s", text->str);
 	print_threads(screen, s, runs);
-	if (group->key.lock)
-		print_holder(screen, s, group->key.lock);
+	print_culprit(screen, s, (const struct run *)runs->data);
 	print_full_stacks(screen, s->profile, (const struct run *)runs->data,
 			  INDENT);
 }
@@ -207,14 +210,17 @@ static void print_notes(struct screen *screen, const struct snapshot *s)
 void snapshot_print(FILE *file, const struct profile *p, u64 tick)
 {
 	struct snapshot *s __destroy(snapshot) = snapshot_create(p, tick);
+	g_autofree char *headline = headline_of(s->sel);
 	struct screen screen;
 
 	screen_init(&screen, file);
 	print_heading(&screen, s);
-	for (u32 i = 0; i < s->deadlocks->len; i++) {
+	screen_gap(&screen);
+	screen_wrap(&screen, 0, "%s", headline);
+	/* The first one is the headline. */
+	for (u32 i = 1; i < s->deadlocks->len; i++) {
 		g_autofree char *text = deadlock_text(p, s->deadlocks->pdata[i]);
 
-		screen_gap(&screen);
 		screen_wrap(&screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
 	}
 	for (u32 i = 0; i < s->ranked->len; i++)

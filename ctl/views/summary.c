@@ -8,7 +8,7 @@
 #include "output/caveats.h"
 #include "output/frames.h"
 #include "output/phrases.h"
-#include "output/verdict.h"
+#include "output/sentences.h"
 #include "output/wait_chain.h"
 #include "output/wait_tables.h"
 #include "profile/names.h"
@@ -23,6 +23,7 @@
 #define MAX_CAVEATS 8
 #define MAX_SYMBOL_NOTES 3
 #define MIN_WAIT_SHARE 0.01
+#define MIN_STARTUP_NS (10 * NSEC_PER_MSEC)
 
 struct summary {
 	struct screen screen;
@@ -32,39 +33,73 @@ struct summary {
 	struct verdict *verdict;
 };
 
+/* What the sampler costs, apart from what it spends once on loading symbols. */
+struct cost {
+	double steady; /* In CPUs. */
+	u64 startup_ns;
+};
+
+static u64 cost_ns(const struct clock_record *clock)
+{
+	return clock->module_cost_ns + clock->tool_cost_ns;
+}
+
+/* The steady cost is that of the last half of the session, or a little more. */
+static struct cost cost_of(const struct profile *p)
+{
+	const struct clock_record *end = &p->clock;
+	const struct clock_record *from =
+		&p->checkpoints[p->checkpoints[1].time_ns <= end->time_ns / 2];
+	u64 since = cost_ns(end) - MIN(cost_ns(from), cost_ns(end));
+	double steady = MIN(share_of(since, end->time_ns - from->time_ns),
+			    share_of(cost_ns(end), end->time_ns));
+	u64 usual = (u64)(steady * (double)end->time_ns);
+
+	return (struct cost){ steady, cost_ns(end) - MIN(usual, cost_ns(end)) };
+}
+
 static void print_heading(struct summary *s)
 {
 	const struct profile *p = s->profile;
 	const struct selection *sel = s->groups->sel;
 	const struct tally *all = &s->groups->all;
 	u64 samples = all->samples - all->states[STATE_LOST];
-	u64 cost = p->clock.module_cost_ns + p->clock.tool_cost_ns;
+	struct cost cost = cost_of(p);
 	g_autofree char *targets = targets_text(p);
+	g_autofree char *startup = NULL;
 
+	if (cost.startup_ns >= MIN_STARTUP_NS)
+		startup = g_strdup_printf(", after %s to start",
+					  word_duration(cost.startup_ns).text);
 	screen_wrap(&s->screen, 0,
 		    BOLD
 		    "%s" PLAIN
-		    "  %.1f s at %u Hz  %s thread%s  %s sample%s%s, %s lost  sampler cost %.1f%% of a CPU",
-		    targets,
-		    samples_seconds(p, recorded_ticks(p, sel->first_tick,
-						      sel->end_tick)),
+		    "  %.1f s at %u Hz  %s thread%s  %s sample%s%s, %s lost  sampler cost %.1f%% of a CPU%s",
+		    targets, samples_seconds(p, s->verdict->ticks),
 		    p->session.hz, word_number(s->groups->nr_threads).text,
 		    plural(s->groups->nr_threads), word_number(samples).text,
 		    plural(samples), sel->filtered ? " (filtered)" : "",
 		    word_number(all->states[STATE_LOST]).text,
-		    100 * share_of(cost, p->clock.time_ns));
+		    100 * cost.steady, startup ?: "");
 }
 
 static void print_verdict(struct summary *s)
 {
-	for (u32 i = 0; i < s->verdict->sentences->len; i++) {
-		const char *text = s->verdict->sentences->pdata[i];
-		int opening = (int)strcspn(text, ":");
+	g_autoptr(GPtrArray) sentences = verdict_sentences(s->verdict);
 
-		screen_wrap(&s->screen, 0, BOLD "%s%.*s" PLAIN "%s",
-			    g_str_has_prefix(text, "Deadlock") ? RED : "",
-			    opening, text, text + opening);
+	for (u32 i = 0; i < sentences->len; i++) {
+		g_autofree char *text = sentence_styled(sentences->pdata[i]);
+
+		screen_wrap(&s->screen, 0, "%s", text);
 	}
+}
+
+static void print_hint(struct summary *s)
+{
+	g_autofree char *hint = verdict_hint(s->verdict);
+
+	if (hint)
+		screen_wrap(&s->screen, 0, BOLD "Next" PLAIN ": %s.", hint);
 }
 
 static bool has_column(const struct summary *s, enum state state)
@@ -95,7 +130,7 @@ static void print_group(struct summary *s, const struct group *group, int width)
 	const struct wait *wait = main_wait(s, group);
 
 	/* Only an idle group's stack is shown here: others are under WAITS. */
-	if (wait && wait->idle && group_never_ran(group)) {
+	if (wait && judgement_is_calm(wait->judgement) && group_never_ran(group)) {
 		g_autofree char *stack =
 			stack_brief(s->profile, wait->key.site,
 				    s->screen.width - width - 13);
@@ -189,7 +224,7 @@ static void print_waits(struct summary *s)
 
 	for (u32 i = 0; i < ranked->len; i++) {
 		const struct wait *wait = ranked->pdata[i];
-		bool named = g_ptr_array_find(s->verdict->waits, wait, NULL);
+		bool named = g_ptr_array_find(s->verdict->told, wait, NULL);
 
 		if (!named && !is_worth_showing(s, wait))
 			continue;
@@ -288,6 +323,7 @@ void summary_show(const struct screen *screen, const struct selection *sel)
 		print_lines(&summary);
 	}
 	print_caveats(&summary);
+	print_hint(&summary);
 }
 
 void summary_print(FILE *file, const struct selection *sel)
@@ -322,6 +358,9 @@ struct totals_row {
 	const char *ending;
 	const char *verdict;
 	const char *headline;
+	const char *hint;
+	double steady_cost;
+	double startup_cost_seconds;
 };
 
 static const struct column totals_columns[] = {
@@ -344,6 +383,9 @@ static const struct column totals_columns[] = {
 	{ "ending", COL_STRING(totals_row, ending) },
 	{ "verdict", COL_STRING(totals_row, verdict) },
 	{ "headline", COL_STRING(totals_row, headline) },
+	{ "hint", COL_STRING(totals_row, hint) },
+	{ "steady_cost", COL_REAL(totals_row, steady_cost) },
+	{ "startup_cost_seconds", COL_REAL(totals_row, startup_cost_seconds) },
 	{},
 };
 
@@ -355,6 +397,9 @@ static void totals_table(struct table *table, const struct groups *groups,
 	u64 ticks = recorded_ticks(p, groups->sel->first_tick,
 				   groups->sel->end_tick);
 	u64 lost = groups->all.states[STATE_LOST];
+	g_autoptr(GPtrArray) sentences = verdict_sentences(verdict);
+	g_autofree char *hint = verdict_hint(verdict);
+	struct cost cost = cost_of(p);
 	struct totals_row row = {
 		.session = p->session,
 		.clock = *clock,
@@ -369,7 +414,10 @@ static void totals_table(struct table *table, const struct groups *groups,
 		.start_time = p->session.start_realtime_ns / NSEC_PER_SEC,
 		.ending = ending_names[p->ending],
 		.verdict = verdict_names[verdict->kind],
-		.headline = verdict->sentences->pdata[0],
+		.headline = sentences->pdata[0],
+		.hint = hint,
+		.steady_cost = cost.steady,
+		.startup_cost_seconds = ns_seconds((s64)cost.startup_ns),
 	};
 
 	table_begin(table, "summary", totals_columns);
@@ -537,6 +585,7 @@ static void write_json(struct report *r, const struct waits *waits,
 	json_t *summary = json_pack("{siss}", "version", REPORT_VERSION, "view",
 				    "summary");
 	g_autoptr(GPtrArray) caveats = caveats_of(waits->groups, UINT32_MAX);
+	g_autoptr(GPtrArray) sentences = verdict_sentences(verdict);
 	json_auto_t *totals = json_array();
 	struct table table = {
 		.format = FORMAT_JSON,
@@ -546,7 +595,7 @@ static void write_json(struct report *r, const struct waits *waits,
 
 	totals_table(&table, waits->groups, verdict);
 	json_object_update(summary, json_array_get(totals, 0));
-	add_texts(add_list(summary, "findings"), verdict->sentences);
+	add_texts(add_list(summary, "findings"), sentences);
 	add_counts(summary, waits->groups);
 	add_session(summary, r->profile);
 	add_texts(add_list(summary, "notes"), caveats);

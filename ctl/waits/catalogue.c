@@ -8,6 +8,7 @@
 #define IN(state) (1U << STATE_##state)
 
 #define LOCK (WAIT_THING | WAIT_LOCK)
+#define DATABASE_LOCK (LOCK | WAIT_NAMELESS | WAIT_OF_SESSION)
 #define STORAGE (WAIT_SYSTEM | WAIT_MESSENGER)
 #define MEMORY (WAIT_SYSTEM | WAIT_MESSENGER | WAIT_BRAKE | WAIT_ON_CPU)
 
@@ -27,6 +28,8 @@
 #define FUTEXES (ON(FUTEX) | ON(CONDITION) | ON(SEMAPHORE))
 
 #define HINT_DISK "iostat -x 1 shows how busy and how slow the device is"
+#define HINT_INNODB \
+	"SHOW ENGINE INNODB STATUS names the transaction that holds it"
 #define HINT_JSTACK "jstack PID names the Java frames, and each lock's owner"
 #define HINT_PYTHON "py-spy dump -p PID names the Python frames"
 
@@ -51,7 +54,7 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "TracerPid in /proc/PID/status names the debugger",
 	  .signs = { { .kernel = "ptrace_stop", .states = IN(STOPPED) } } },
 	{ "stopped", "a signal", WAIT_BLOCKED, .traits = WAIT_SYSTEM,
-	  .hint = "kill -CONT resumes a stopped process",
+	  .hint = "kill -CONT PID resumes it",
 	  .signs = { { .states = IN(STOPPED) } } },
 
 	/* The kernel's locks. */
@@ -64,7 +67,7 @@ const struct wait_kind wait_kinds[] = {
 	{ "frozen_fs", "a frozen file system", WAIT_BLOCKED,
 	  .traits = STORAGE | WAIT_BRAKE, .finders = FIND_DEVICE,
 	  .resource = RESOURCE_FROZEN_FS,
-	  .hint = "fsfreeze -u MOUNT thaws it; look for a snapshot or a backup that has not ended",
+	  .hint = "look for a snapshot or a backup that has not ended; fsfreeze -u thaws the mount",
 	  .signs = { { .kernel = "percpu_down_read* percpu_rwsem_wait",
 		       .kernel_caller =
 			       "vfs_write* vfs_iter_write vfs_iocb_iter_write do_iter_write kernel_write mnt_want_write* sb_start_* vfs_fallocate do_ftruncate do_sys_ftruncate *_mkwrite xfs_write_fault xfs_filemap_fault xfs_trans_alloc start_transaction ext4_evict_inode aio_write io_write do_splice* direct_splice_actor vfs_copy_file_range" },
@@ -198,7 +201,7 @@ const struct wait_kind wait_kinds[] = {
 	{ "completion", "a completion", WAIT_BLOCKED,
 	  .signs = { { .kernel = "wait_for_completion* wait_for_common",
 		       .states = IN(UNINTERRUPTIBLE) } } },
-	{ "page_fault", "a page fault", WAIT_BLOCKED,
+	{ "page_fault", "page faults", WAIT_BLOCKED,
 	  .traits = WAIT_SYSTEM | WAIT_ON_CPU, .finders = FIND_MEMORY_LIMIT,
 	  .resource = RESOURCE_PAGE_FAULT,
 	  .signs = { { .kernel = "handle_mm_fault do_user_addr_fault do_page_fault" },
@@ -232,9 +235,9 @@ const struct wait_kind wait_kinds[] = {
 
 	/* The locks of databases, which may be built on a poll as well as a futex. */
 	{ "postgresql_lock", "a PostgreSQL row or table lock", WAIT_BLOCKED,
-	  .traits = LOCK | WAIT_NAMELESS,
+	  .traits = DATABASE_LOCK,
 	  .hint = "SELECT pid, pg_blocking_pids(pid) FROM pg_stat_activity names the holder",
-	  .signs = { { .user = "ProcSleep WaitOnLock" } } },
+	  .signs = { { .user = "ProcSleep WaitOnLock LockAcquire*" } } },
 	{ "postgresql_lwlock", "a PostgreSQL LWLock", WAIT_BLOCKED,
 	  .traits = LOCK | WAIT_NAMELESS,
 	  .hint = "wait_event in pg_stat_activity names the lock",
@@ -243,11 +246,16 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "look at pg_stat_replication",
 	  .signs = { { .user = "SyncRepWaitForLSN" } } },
 	{ "innodb_lock", "an InnoDB row lock", WAIT_BLOCKED,
-	  .traits = LOCK | WAIT_NAMELESS,
-	  .hint = "SHOW ENGINE INNODB STATUS names the transaction that holds it",
+	  .traits = DATABASE_LOCK, .hint = HINT_INNODB,
 	  .signs = { { .user = "lock_wait lock_wait_suspend_thread row_mysql_handle_errors" } } },
+	/* Debian's build does not name the engine's own functions. */
+	{ "engine_lock", "a lock of the storage engine (probably a row's)",
+	  WAIT_BLOCKED, .traits = DATABASE_LOCK, .hint = HINT_INNODB,
+	  .signs = { { .user_caller =
+			       "handler::ha_* handler::read_range* handler::multi_range_read* handler::index_*",
+		       .resources = ON(CONDITION) } } },
 	{ "mysql_table_lock", "a table or metadata lock", WAIT_BLOCKED,
-	  .traits = LOCK | WAIT_NAMELESS,
+	  .traits = DATABASE_LOCK,
 	  .hint = "SHOW PROCESSLIST shows the sessions, and what each waits for",
 	  .signs = { { .user = "MDL_wait::timed_wait thr_multi_lock" } } },
 
@@ -323,12 +331,14 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .user = "Unsafe_Park Parker::park JVM_MonitorWait" } } },
 	{ "go_scheduler", "Go's scheduler", WAIT_IDLE,
 	  .traits = WAIT_THING | WAIT_NAMELESS | WAIT_OPAQUE,
-	  .blind_spot = "goroutines parked on a mutex or a channel cannot be seen",
+	  .blind_spot =
+		  "goroutines parked on a mutex or a channel cannot be seen, except by dlv or pprof",
 	  .hint = "/debug/pprof/goroutine?debug=2, or dlv attach, lists the goroutines",
 	  .signs = { { .user = "runtime.notesleep runtime.notetsleep* runtime.futexsleep runtime.semasleep runtime.sysmon" } } },
 	{ "worker_pool", NULL, WAIT_IDLE,
-	  .signs = { { .user = "Monitor::wait* *PlatformMonitor::wait PosixSemaphore::*wait WatcherThread::sleep *::PlatformWorkerThread *::StartIoThreadMain g_async_queue_pop* g_thread_pool_wait* background_thread_entry libjemalloc.so* blas_thread_server rayon_core::sleep::* *::multi_thread::park::* *::wait_for_tasks Thread_cache::park ap_queue_pop*",
-		       .resources = FUTEXES } } },
+	  .signs = { { .user = "*::PlatformWorkerThread *::StartIoThreadMain g_async_queue_pop* g_thread_pool_wait* background_thread_entry libjemalloc.so* blas_thread_server rayon_core::sleep::* *::multi_thread::park::* *::wait_for_tasks Thread_cache::park ap_queue_pop*",
+		       .resources = FUTEXES },
+		     { .user_caller = "libjvm.so", .resources = FUTEXES } } },
 	{ "postgresql_sleep", "pg_sleep", WAIT_BLOCKED, .traits = WAIT_SLEEP,
 	  .signs = { { .user = "pg_sleep" } } },
 	{ "server_loop", NULL, WAIT_IDLE, .traits = WAIT_INPUT,

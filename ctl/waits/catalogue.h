@@ -51,6 +51,8 @@ enum wait_traits {
 	/* The thread wants the lock as a reader, or as a writer. */
 	WAIT_READER = 1 << 11,
 	WAIT_WRITER = 1 << 12,
+	/* A session holds it, even while that session's thread is idle. */
+	WAIT_OF_SESSION = 1 << 13,
 };
 
 /*
@@ -106,7 +108,7 @@ struct wait_kind {
 	/* What a kernel stack of this kind says that the thread waits on. */
 	enum resource_kind resource;
 	const char *blind_spot; /* What looks the same, though it is not idle. */
-	const char *hint; /* The next step. */
+	const char *hint; /* The next step. "PID" stands for the process's id. */
 	struct wait_signs signs[MAX_ALTERNATIVES];
 };
 

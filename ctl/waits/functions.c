@@ -25,21 +25,6 @@ static const char *const runtime_functions[] = {
 	"<std::",   "<core::",	"alloc::",    "<alloc::",    NULL,
 };
 
-/* Parts of the names of slow paths in locks that are not the C library's. */
-static const char *const lock_functions[] = {
-	"::lock_contended", /* Rust */
-	"::read_contended",
-	"::write_contended",
-	"::lock_slow", /* parking_lot */
-	"Mutex::LockSlow", /* Abseil */
-	"ObjectMonitor::enter", /* Java */
-	"take_gil", /* Python */
-	"PyEval_RestoreThread",
-	"LWLockAcquire", /* PostgreSQL */
-	"ProcSleep",
-	NULL,
-};
-
 #define SCHEDULER \
 	"schedule schedule_timeout* schedule_preempt_disabled schedule_hrtimeout* schedule_loop schedule_rtlock context_switch switch_to* finish_task_switch traceiter_* trace_sched_switch "
 
@@ -47,6 +32,7 @@ static const char *const lock_functions[] = {
 static const char kernel_plumbing[] = SCHEDULER
 	"entry_SYS* entry_INT80* do_syscall_* x64_sys_call ia32_sys_call do_fast_syscall_32 do_int80_* int80_emulation asm_int80_* "
 	"el0* do_el0_svc invoke_syscall ret_from_fork* asm_exc_* asm_fred_* fred_entry_* "
+	"kthread worker_thread process_one_work process_scheduled_works "
 	"try_to_wake_up wake_up* *_wake_function";
 
 static const char waiting[] = SCHEDULER
@@ -141,13 +127,4 @@ bool function_is_kernel_plumbing(const char *name)
 bool function_only_waits(const char *name)
 {
 	return function_is_among(name, waiting);
-}
-
-bool function_takes_lock(const char *name)
-{
-	const char *const *part = lock_functions;
-
-	while (*part && !strstr(name, *part))
-		part++;
-	return *part;
 }

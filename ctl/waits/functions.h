@@ -34,7 +34,4 @@ bool function_is_kernel_plumbing(const char *name);
 /* Whether it is how a wait is done, and says nothing of why. */
 bool function_only_waits(const char *name);
 
-/* Whether it takes a lock that is built on a futex or a condition. */
-bool function_takes_lock(const char *name);
-
 #endif

@@ -125,7 +125,7 @@ static void mark_user(const struct recogniser *r, struct marks *marks, u32 stack
 
 		stack = r->read(r->stacks, stack, &frame);
 		mark(r, marks, frame.function, bits);
-		mark(r, marks, frame.object, bits_of(SIGN_USER));
+		mark(r, marks, frame.object, bits);
 		if (bits & bits_of(SIGN_USER_CALLER) && *frame.function &&
 		    !look_up(r, frame.function)->waits && !is_runtime(&frame))
 			bits = bits_of(SIGN_USER);
@@ -192,6 +192,22 @@ u32 recognise_kernel_caller(const struct recogniser *r, u32 stack)
 		stack = caller;
 	}
 	return stack;
+}
+
+u32 recognise_user_caller(const struct recogniser *r, u8 kind, u32 stack)
+{
+	u32 caller = stack;
+
+	while (stack) {
+		struct frame_names frame;
+		const struct marks *marks;
+
+		stack = r->read(r->stacks, stack, &frame);
+		marks = look_up(r, frame.function)->marks;
+		if (marks && marks->rows[kind] & bits_of(SIGN_USER))
+			caller = stack;
+	}
+	return caller;
 }
 
 u32 recognise_holding(struct recogniser *r, u8 kind, u32 stack)

@@ -42,17 +42,13 @@ u8 recognise(struct recogniser *r, const struct wait_sighting *sighting);
 /* @kernel_stack, less the frames of the scheduler and of the lock itself. */
 u32 recognise_kernel_caller(const struct recogniser *r, u32 kernel_stack);
 
+/* @user_stack, less the frames by which a wait of @kind is recognised. */
+u32 recognise_user_caller(const struct recogniser *r, u8 kind, u32 user_stack);
+
 /*
  * How many calls on @user_stack are of the functions that run with a lock of
  * @kind held. A function and its own helpers count as one call.
  */
 u32 recognise_holding(struct recogniser *r, u8 kind, u32 user_stack);
-
-static inline bool sighting_polls_one(const char *syscall, const u64 *args,
-				      u32 nr_args)
-{
-	return nr_args > 1 && args[1] == 1 &&
-	       function_is_among(syscall, "poll ppoll*");
-}
 
 #endif

@@ -1,0 +1,445 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Weighs each group's waits and its use of the CPU against each other. */
+#include "analysis/verdict.h"
+
+#include "profile/timeline.h"
+
+/* Shares are of a group's time; loads are in threads, averaged over the ticks. */
+#define MIN_WAIT_SHARE 0.1
+#define MIN_CPU_SHARE 0.25
+#define MIN_LOAD 0.1
+#define BUSY_LOAD 0.75
+/* Throttling is never meant, so a little of it outweighs the running. */
+#define THROTTLED_WEIGHT 4
+
+const char *const verdict_names[NR_VERDICTS] = {
+	[VERDICT_EMPTY] = "empty",	   [VERDICT_IDLE] = "idle",
+	[VERDICT_COMPUTING] = "computing", [VERDICT_QUEUEING] = "queueing",
+	[VERDICT_THROTTLED] = "throttled", [VERDICT_STOPPED] = "stopped",
+	[VERDICT_WAITING] = "waiting",	   [VERDICT_DEADLOCK] = "deadlock",
+	[VERDICT_UNKNOWN] = "unknown",
+};
+
+/* How much a candidate says. Weights are compared only within one of these. */
+enum certainty {
+	CERTAIN,
+	SUSPECT, /* It counts as certain unless some wait is known to be blocked. */
+	DOUBTFUL,
+	HARMLESS, /* Threads that do nothing but sleep. */
+};
+
+struct candidate {
+	struct candidate_key {
+		const struct group *group;
+		u32 kind;
+		u32 certainty;
+	} key;
+	enum certainty certainty;
+	u64 samples;
+	double weight;
+	const struct wait *wait; /* The greatest of the greatest cause. */
+};
+
+/* The waits of all groups for one lock, or for one trouble of the machine. */
+struct trouble {
+	struct trouble_key {
+		u32 kind;
+		u32 resource;
+	} key;
+	double weight;
+};
+
+struct judge {
+	const struct waits *waits;
+	const struct profile *profile;
+	struct verdict *verdict;
+	struct intern *candidates;
+	struct intern *troubles;
+	bool only_sleeps; /* No thread waits for work in any other way. */
+};
+
+/* @amount as it would be had none of the group's samples been lost. */
+static double with_lost(const struct group *group, double amount)
+{
+	return amount * group_share(group, group->tally.samples);
+}
+
+static bool is_large(const struct wait *wait)
+{
+	return group_share(wait->group, wait->tally.samples) >= MIN_WAIT_SHARE;
+}
+
+static bool only_sleeps(const struct waits *waits)
+{
+	for (u32 i = 0; i < waits->ranked->len; i++) {
+		const struct wait *wait = waits->ranked->pdata[i];
+		enum resource_kind kind = wait->key.resource_kind;
+
+		if (wait->idle && !(wait_kind(wait)->traits & WAIT_SLEEP) &&
+		    kind != RESOURCE_JOIN && kind != RESOURCE_CHILD &&
+		    kind != RESOURCE_SIGNAL && is_large(wait))
+			return false;
+	}
+	return true;
+}
+
+/* A sleep is a delay, and not idleness, if it is in the way of some work. */
+static bool is_delay(const struct judge *j, const struct wait *wait)
+{
+	const struct group *group = wait->group;
+
+	if (!(wait_kind(wait)->traits & WAIT_SLEEP))
+		return false;
+	if (group_share(group, group->awaiting) <= 1 - MIN_WAIT_SHARE)
+		return true;
+	return j->only_sleeps &&
+	       (!group_never_ran(group) || j->waits->groups->nr_threads == 1);
+}
+
+/* Its kind is 0 if waits in other groups cannot be told to be for the same. */
+static struct trouble_key trouble_of(const struct profile *p,
+				     const struct wait *wait)
+{
+	u32 traits = wait_kind(wait)->traits;
+
+	if (wait->judgement.class != WAIT_BLOCKED || !is_large(wait))
+		return (struct trouble_key){};
+	if (traits & WAIT_BRAKE || wait->key.state == STATE_STOPPED)
+		return (struct trouble_key){ .kind = wait->kind };
+	if (*profile_resource(p, wait->resource.first)->name)
+		return (struct trouble_key){ wait->kind, wait->resource.first };
+	return (struct trouble_key){};
+}
+
+static struct trouble *trouble_at(const struct judge *j, const struct wait *wait)
+{
+	struct trouble_key key = trouble_of(j->profile, wait);
+
+	return key.kind ? intern_entry(j->troubles, &key) : NULL;
+}
+
+static enum verdict_kind kind_of(const struct judge *j, const struct wait *wait)
+{
+	const struct link *first = wait->blame.next;
+
+	if (wait->key.state == STATE_STOPPED)
+		return VERDICT_STOPPED;
+	if (wait->key.state == STATE_RUNNABLE ||
+	    (first && first->key.relation == RELATION_LIMITED &&
+	     *first->key.role.entry))
+		return VERDICT_THROTTLED;
+	if (wait->judgement.class == WAIT_UNKNOWN &&
+	    !(wait_kind(wait)->traits & WAIT_SLEEP && j->only_sleeps))
+		return VERDICT_UNKNOWN;
+	return VERDICT_WAITING;
+}
+
+static enum certainty certainty_of(const struct wait *wait)
+{
+	if (wait->judgement.class == WAIT_BLOCKED)
+		return CERTAIN;
+	if (wait->idle)
+		return wait->group->key.idle ? HARMLESS : SUSPECT;
+	return wait->judgement.grounds == GROUNDS_BELOW_IDLE_POINT ? SUSPECT :
+								     DOUBTFUL;
+}
+
+static struct candidate *candidate_of(struct judge *j, const struct group *group,
+				      enum verdict_kind kind,
+				      enum certainty certainty)
+{
+	struct candidate *candidate =
+		intern_entry(j->candidates,
+			     &(struct candidate_key){ group, kind, certainty });
+
+	candidate->certainty = certainty;
+	return candidate;
+}
+
+static void add_wait(struct judge *j, const struct wait *wait)
+{
+	struct trouble *trouble = trouble_at(j, wait);
+	double weight = with_lost(wait->group, wait->weight);
+	struct candidate *candidate;
+
+	if (wait->deadlock ||
+	    (judgement_is_calm(wait->judgement) && !is_delay(j, wait)))
+		return;
+	if (wait->key.state == STATE_RUNNABLE)
+		weight *= THROTTLED_WEIGHT;
+	if (trouble)
+		trouble->weight += weight;
+
+	candidate = candidate_of(j, wait->group, kind_of(j, wait),
+				 certainty_of(wait));
+	candidate->samples += wait->tally.samples;
+	candidate->weight += weight;
+	if (!candidate->wait ||
+	    wait->cause->weight > candidate->wait->cause->weight)
+		candidate->wait = wait;
+}
+
+static void add_cpu(struct judge *j, const struct group *group,
+		    enum verdict_kind kind, u64 samples)
+{
+	struct candidate *candidate = candidate_of(j, group, kind, CERTAIN);
+
+	candidate->samples = samples;
+	candidate->weight = with_lost(group, (double)samples);
+}
+
+static bool is_notable(const struct judge *j, const struct candidate *candidate)
+{
+	const struct group *group = candidate->key.group;
+	double share = group_share(group, candidate->samples);
+	double load = with_lost(group,
+				share_of(candidate->samples, j->verdict->ticks));
+
+	if (load < MIN_LOAD)
+		return false;
+	if (candidate->wait)
+		return share >= MIN_WAIT_SHARE || load >= BUSY_LOAD;
+	/* Every wake-up queues for a moment, and many such moments add up. */
+	if (candidate->key.kind == VERDICT_QUEUEING && share < MIN_WAIT_SHARE)
+		return false;
+	return share >= MIN_CPU_SHARE || load >= BUSY_LOAD;
+}
+
+static int compare_candidates(const void *a, const void *b)
+{
+	const struct candidate *x = *(void *const *)a, *y = *(void *const *)b;
+
+	return (int)x->certainty - (int)y->certainty ?:
+		       (x->weight < y->weight) - (x->weight > y->weight);
+}
+
+static GPtrArray *rank_candidates(struct judge *j)
+{
+	const GPtrArray *groups = j->waits->groups->ranked;
+	GPtrArray *ranked = g_ptr_array_new();
+	bool any_blocked = false;
+
+	for (u32 i = 0; i < j->waits->ranked->len; i++)
+		add_wait(j, j->waits->ranked->pdata[i]);
+	for (u32 i = 0; i < groups->len; i++) {
+		const struct group *group = groups->pdata[i];
+		const u64 *states = group->tally.states;
+
+		add_cpu(j, group, VERDICT_COMPUTING, states[STATE_RUNNING]);
+		add_cpu(j, group, VERDICT_QUEUEING,
+			states[STATE_RUNNABLE] - group->throttled.samples);
+	}
+	for (u32 id = 1; id <= intern_count(j->candidates); id++) {
+		struct candidate *c = intern_at(j->candidates, id);
+		const struct trouble *trouble =
+			c->wait ? trouble_at(j, c->wait) : NULL;
+
+		if (!is_notable(j, c))
+			continue;
+		if (trouble)
+			c->weight = MAX(c->weight, trouble->weight);
+		any_blocked |= c->wait && c->certainty == CERTAIN;
+		g_ptr_array_add(ranked, c);
+	}
+	for (u32 i = 0; i < ranked->len && !any_blocked; i++) {
+		struct candidate *c = ranked->pdata[i];
+
+		if (c->certainty == SUSPECT)
+			c->certainty = CERTAIN;
+	}
+	g_ptr_array_sort(ranked, compare_candidates);
+	return ranked;
+}
+
+static bool has_role(const struct link *link, const struct group *group)
+{
+	return link->key.role.stem == group->key.role.stem &&
+	       link->key.role.entry == group->key.role.entry;
+}
+
+/* Whether it is only a link of a chain that has been told, or shares its cause. */
+static bool was_told(const struct judge *j, const struct candidate *c)
+{
+	const GPtrArray *told = j->verdict->told;
+
+	for (u32 i = 0; i < told->len; i++) {
+		const struct wait *wait = told->pdata[i];
+
+		if (c->wait == wait)
+			return true;
+		if (c->wait && trouble_at(j, wait) &&
+		    trouble_at(j, wait) == trouble_at(j, c->wait))
+			return true;
+		for (const struct link *link = wait->blame.next; link;
+		     link = link_onward(link)) {
+			if (link->activity && has_role(link, c->key.group))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A chain that passes through @c's group says all that @c does, and more. */
+static const struct candidate *furthest_victim(const GPtrArray *ranked,
+					       const struct candidate *c)
+{
+	for (u32 i = 0; c->wait && i < ranked->len; i++) {
+		const struct candidate *other = ranked->pdata[i];
+		const struct link *link =
+			other->wait ? other->wait->blame.next : NULL;
+
+		if (link && link->activity && other->certainty == CERTAIN &&
+		    other->key.group != c->key.group &&
+		    has_role(link, c->key.group) &&
+		    2 * other->weight >= c->weight)
+			return other;
+	}
+	return c;
+}
+
+static u32 count_others(const struct judge *j, const struct wait *wait)
+{
+	const struct trouble *trouble = trouble_at(j, wait);
+	u32 threads = 0;
+
+	for (u32 i = 0; trouble && i < j->waits->ranked->len; i++) {
+		const struct wait *other = j->waits->ranked->pdata[i];
+
+		if (other->group != wait->group && trouble_at(j, other) == trouble)
+			threads += other->nr_threads;
+	}
+	return threads;
+}
+
+/* Spinning and thrashing keep a CPU busy, but they are not computing. */
+static void study_cpu(const struct judge *j, struct finding *f)
+{
+	const struct wait_kind *kind;
+	struct fact_set facts;
+
+	f->state = f->kind == VERDICT_QUEUEING ? STATE_RUNNABLE : STATE_RUNNING;
+	f->spot = hot_spot_of(j->waits->groups, f->group);
+	facts = run_facts(j->profile, &f->spot.latest);
+	kind = f->spot.kernel_share >= 0.5 ? f->spot.kind : NULL;
+
+	if (f->state == STATE_RUNNABLE)
+		f->limit = facts_limit(j->profile, facts, "affinity");
+	else if (kind && kind->traits & WAIT_LOCK)
+		f->kind = VERDICT_WAITING;
+	else if (kind)
+		f->limit = facts_limit(j->profile, facts, "*memory*");
+	if (f->state == STATE_RUNNING && f->limit && f->limit->scope)
+		f->kind = VERDICT_THROTTLED;
+}
+
+static void add_finding(struct judge *j, const struct candidate *c)
+{
+	struct verdict *verdict = j->verdict;
+	struct finding *f = &verdict->findings[verdict->nr_findings++];
+
+	*f = (struct finding){ c->key.kind, c->key.group, c->samples,
+			       .wait = c->wait };
+	if (!c->wait) {
+		study_cpu(j, f);
+		return;
+	}
+	f->samples = c->wait->cause->tally.samples;
+	f->nr_others = count_others(j, c->wait);
+	g_ptr_array_add(verdict->told, (void *)c->wait);
+}
+
+static void choose_findings(struct judge *j)
+{
+	g_autoptr(GPtrArray) ranked = rank_candidates(j);
+	struct verdict *verdict = j->verdict;
+	u32 said = MIN(j->waits->deadlocks->len, MAX_FINDINGS);
+
+	for (u32 i = 0; i < ranked->len && said < MAX_FINDINGS; i++) {
+		const struct candidate *c = ranked->pdata[i];
+
+		if (!said)
+			c = furthest_victim(ranked, c);
+		if (was_told(j, c))
+			continue;
+		/* Beside something that is sure, a sleep or a mere doubt is no news. */
+		if (said && c->certainty != CERTAIN &&
+		    (c->wait->idle || (c->certainty == DOUBTFUL &&
+				       verdict->kind != VERDICT_UNKNOWN)))
+			continue;
+		add_finding(j, c);
+		if (!said++)
+			verdict->kind = verdict->findings[0].kind;
+	}
+}
+
+/* Where work comes in says more than how many threads await it. */
+static bool is_better_example(const struct wait *a, const struct wait *b)
+{
+	bool a_input = wait_kind(a)->traits & WAIT_INPUT;
+	bool b_input = wait_kind(b)->traits & WAIT_INPUT;
+
+	if (a_input != b_input)
+		return a_input;
+	if (a_input && group_is_main(a->group) != group_is_main(b->group))
+		return group_is_main(a->group);
+	return a->cause->tally.samples > b->cause->tally.samples;
+}
+
+static void study_idleness(struct verdict *verdict)
+{
+	const GPtrArray *ranked = verdict->waits->ranked;
+
+	for (u32 i = 0; i < ranked->len; i++) {
+		const struct wait *wait = ranked->pdata[i];
+
+		if (!is_large(wait))
+			continue;
+		if (wait->judgement.class == WAIT_UNKNOWN)
+			verdict->nr_unexplained += wait->nr_threads;
+		if (!wait->idle)
+			continue;
+		verdict->by_depth_alone |= wait->judgement.grounds ==
+					   GROUNDS_DEPTH_ALONE;
+		if (wait_kind(wait)->blind_spot)
+			verdict->blind = wait;
+		if (!verdict->idlest || is_better_example(wait, verdict->idlest))
+			verdict->idlest = wait;
+	}
+	if (verdict->idlest)
+		g_ptr_array_add(verdict->told, (void *)verdict->idlest);
+}
+
+struct verdict *verdict_create(const struct waits *waits)
+{
+	const struct groups *groups = waits->groups;
+	const struct selection *sel = groups->sel;
+	struct intern *candidates __destroy(intern) =
+		intern_create_for(struct candidate);
+	struct intern *troubles __destroy(intern) =
+		intern_create_for(struct trouble);
+	struct verdict *verdict = g_new0(struct verdict, 1);
+	struct judge judge = { waits,	   sel->profile, verdict,
+			       candidates, troubles,	 only_sleeps(waits) };
+
+	verdict->waits = waits;
+	verdict->ticks =
+		recorded_ticks(sel->profile, sel->first_tick, sel->end_tick);
+	verdict->told = g_ptr_array_new();
+	if (groups->all.samples == groups->all.states[STATE_LOST])
+		return verdict;
+
+	verdict->kind = waits->deadlocks->len ? VERDICT_DEADLOCK : VERDICT_IDLE;
+	choose_findings(&judge);
+	if (verdict->kind == VERDICT_IDLE)
+		study_idleness(verdict);
+	verdict->stall = stall_find(waits, verdict->told);
+	if (verdict->stall.wait)
+		g_ptr_array_add(verdict->told, (void *)verdict->stall.wait);
+	return verdict;
+}
+
+void verdict_destroy(struct verdict *verdict)
+{
+	g_ptr_array_unref(verdict->told);
+	g_free(verdict);
+}

@@ -1,0 +1,449 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Gives each finding an opening and a subject, and keeps it to two lines. */
+#include "output/sentences.h"
+
+#include <string.h>
+
+#include "output/clauses.h"
+#include "output/frames.h"
+#include "output/phrases.h"
+#include "profile/names.h"
+#include "profile/pattern.h"
+#include "profile/timeline.h"
+
+/* Two lines of a wide terminal. */
+#define MAX_COLUMNS 200
+#define MAX_DEADLOCKS 3
+
+#define MOSTLY 0.5
+#define WHOLLY 0.95
+#define MIN_FUNCTION_SHARE 0.1
+#define MIN_KERNEL_SHARE 0.25
+/* Of the machine's CPUs. */
+#define SATURATED 0.8
+#define STILL 0.05
+
+/* A snapshot has no shares to speak of. */
+static bool is_instant(const struct verdict *verdict)
+{
+	return verdict->ticks == 1;
+}
+
+/* Whether each of the group's threads has been in this one wait all along. */
+static bool is_stuck(const struct finding *f)
+{
+	const struct wait *wait = f->wait;
+
+	return f->kind == VERDICT_WAITING && wait &&
+	       wait->age_ns >= NSEC_PER_SEC &&
+	       wait->lengths->len <= wait->nr_threads &&
+	       group_share(f->group, f->samples) >= WHOLLY &&
+	       !(wait_kind(wait)->traits & WAIT_SLEEP) &&
+	       wait_kind(wait)->evidence != BY_CHILD;
+}
+
+static const char *doubt_of(const struct verdict *verdict,
+			    const struct finding *f)
+{
+	const u64 *states = verdict->waits->groups->all.states;
+
+	if (wait_kind(f->wait)->blind_spot)
+		return "Cannot tell";
+	if (share_of(states[STATE_RUNNING], verdict->ticks) < STILL)
+		return "Nothing runs, for no known reason";
+	return "Waiting, for no known reason";
+}
+
+static const char *activity_of(const struct finding *f)
+{
+	if (f->kind == VERDICT_QUEUEING)
+		return "queueing for a CPU";
+	if (f->wait)
+		return "waiting";
+	if (f->kind == VERDICT_WAITING)
+		return "spinning";
+	return f->spot.kernel_share >= MOSTLY ? "in the kernel" : "computing";
+}
+
+static void say_opening(struct sentence *s, const struct verdict *verdict,
+			const struct finding *f)
+{
+	const char *activity = activity_of(f);
+
+	if (f->kind == VERDICT_UNKNOWN)
+		say(s, "%s", doubt_of(verdict, f));
+	else if (f->kind == VERDICT_THROTTLED)
+		say(s, "Throttled");
+	else if (f->kind == VERDICT_STOPPED)
+		say(s, "Stopped");
+	else if (is_stuck(f))
+		say(s, "Stuck for %s%s", f->wait->old ? "about " : "",
+		    word_duration(f->wait->age_ns).text);
+	else if (is_instant(verdict))
+		say(s, "Just now %s", activity);
+	else
+		say(s, "%s %s",
+		    group_share(f->group, f->samples) >= MOSTLY ? "Mostly" :
+								  "Partly",
+		    activity);
+}
+
+static void say_threads(struct sentence *s, const struct group *group, u64 count)
+{
+	if (count == 1)
+		say(s, "\"%s\"", group->label);
+	else
+		say(s, "%s \"%s\" %s", word_number(count).text, group->label,
+		    group_is_main(group) ? "processes" : "threads");
+}
+
+static void say_subject(struct sentence *s, const struct verdict *verdict,
+			const struct finding *f, bool first)
+{
+	u64 count = is_instant(verdict) ? f->samples : f->group->nr_threads;
+	bool one = count == 1;
+
+	say_threads(s, f->group, count);
+	if (f->nr_others)
+		say(s, ", like %s other thread%s,",
+		    word_number(f->nr_others).text, plural(f->nr_others));
+	if (!is_instant(verdict) && !(first && is_stuck(f)))
+		say(s, " spend%s %s of %s time ", one ? "s" : "",
+		    word_percent(group_share(f->group, f->samples)).text,
+		    one ? "its" : "their");
+	else if (f->wait && wait_kind(f->wait)->traits & WAIT_THING &&
+		 !run_is_throttled(&f->wait->longest))
+		say(s, one ? " waits " : " wait ");
+	else
+		say(s, one ? " is " : " are ");
+}
+
+static void say_function(struct sentence *s, const struct hot_spot *spot)
+{
+	if (spot->frame->object &&
+	    spot->share >= (spot->frame->named ? MIN_FUNCTION_SHARE : MOSTLY))
+		say(s, ", %s of that %s %.*s", word_percent(spot->share).text,
+		    spot->under ? "under" : "in",
+		    function_name_length(spot->frame->name), spot->frame->name);
+}
+
+static void say_running(struct sentence *s, const struct finding *f)
+{
+	const struct hot_spot *spot = &f->spot;
+	g_autofree char *limit = f->limit ? limit_text(s->profile, f->limit) :
+					    NULL;
+
+	say(s, "running");
+	if (spot->kernel_share < MOSTLY)
+		say_function(s, spot);
+	if (spot->kernel_share < MIN_KERNEL_SHARE)
+		return;
+	say(s, ", %s%s of that in the kernel",
+	    spot->kernel_share < MOSTLY ? "and " : "",
+	    word_percent(spot->kernel_share).text);
+	if (spot->kind && spot->kind->traits & WAIT_LOCK)
+		say(s, ", %s that %s takes", spot->kind->text,
+		    spot->kernel_frame->name);
+	else if (spot->kind)
+		say(s, ", in %s", spot->kind->text);
+	else if (spot->kernel_frame->named)
+		say(s, ", most of all in %s", spot->kernel_frame->name);
+	if (spot->syscall && !(spot->kind && spot->kind->traits & WAIT_SYSTEM))
+		say(s, " under %s", profile_string(s->profile, spot->syscall));
+	if (limit)
+		say(s, ", limited by %s", limit);
+}
+
+static void say_queueing(struct sentence *s, const struct verdict *verdict,
+			 const struct finding *f)
+{
+	const struct profile *p = s->profile;
+	struct fact_set facts = run_facts(p, &f->spot.latest);
+	double cpus =
+		share_of(s->groups->all.states[STATE_RUNNING], verdict->ticks);
+
+	say(s, "ready to run, without a CPU");
+	if (facts_competitor(facts))
+		say_competitor(s, facts);
+	else if (p->session.nr_cpus && cpus >= SATURATED * p->session.nr_cpus)
+		say(s,
+		    ", while the target's own threads fill the machine's %u CPU%s",
+		    p->session.nr_cpus, plural(p->session.nr_cpus));
+	else if (!f->limit)
+		say_function(s, &f->spot);
+	if (f->limit)
+		say(s, "; its affinity allows only CPU%s %s",
+		    strpbrk(profile_string(p, f->limit->detail), ",-") ? "s" : "",
+		    profile_string(p, f->limit->detail));
+}
+
+static void say_held_back(struct sentence *s, const struct wait *wait)
+{
+	const struct link *link = wait->blame.next;
+	struct run run = wait_example(wait);
+	g_autofree char *doing = doing_text(s->profile, &run);
+	g_autofree char *limit = NULL;
+
+	say(s, "%s", doing);
+	if (link && link->key.relation == RELATION_LIMITED) {
+		limit = link_text(s->profile, link);
+		say(s, ", %s", limit);
+	}
+}
+
+/* An unknown wait goes by its place, even if that is only an address. */
+static void say_doubt(struct sentence *s, const struct wait *wait)
+{
+	const struct wait_kind *kind = wait_kind(wait);
+	const struct frame *site =
+		profile_leaf(s->profile,
+			     groups_call_site(s->groups, wait->stacks.second));
+
+	if (site->object && !site->named && !(kind->traits & WAIT_OPAQUE) &&
+	    !wait->blame.next)
+		say(s, " (%s)", site->name);
+	if (wait->judgement.grounds == GROUNDS_UNANSWERED)
+		say(s, "; it still takes other work");
+	if (kind->blind_spot && kind->class == WAIT_IDLE)
+		say(s, "; %s", kind->blind_spot);
+}
+
+static void say_missing_holder(struct sentence *s, const struct wait *wait)
+{
+	const struct wait_kind *kind = wait_kind(wait);
+	const struct link *link = wait->blame.next;
+	bool is_lock = kind->traits & WAIT_LOCK ||
+		       (kind->traits & WAIT_LOCK_IF_SHARED &&
+			wait->judgement.class == WAIT_BLOCKED);
+	struct suspects suspects;
+
+	if (link && (link_is_thread(link) || link->fact))
+		return;
+	if (!is_lock && !(kind->blind_spot && kind->evidence == BY_PLACE))
+		return;
+	suspects = suspects_of(s->groups->sel, wait);
+	say_suspects(s, &suspects, is_lock);
+}
+
+static void say_finding(struct sentence *s, const struct verdict *verdict,
+			const struct finding *f, bool first)
+{
+	const struct wait *wait = f->wait;
+
+	if (first)
+		say_opening(s, verdict, f);
+	say(s, first ? ": " : "Also: ");
+	say_subject(s, verdict, f, first);
+	if (!wait && f->state == STATE_RUNNING)
+		say_running(s, f);
+	else if (!wait)
+		say_queueing(s, verdict, f);
+	else if (wait->key.state == STATE_STOPPED ||
+		 wait->key.state == STATE_RUNNABLE)
+		say_held_back(s, wait);
+	else
+		say_wait(s, wait);
+	if (wait && wait->judgement.grounds == GROUNDS_BELOW_IDLE_POINT)
+		say(s, ", below the idle point of %s work loop",
+		    wait->nr_threads == 1 ? "its" : "their");
+	if (f->kind == VERDICT_UNKNOWN)
+		say_doubt(s, wait);
+	if (wait)
+		say_missing_holder(s, wait);
+}
+
+static void say_idle(struct sentence *s, const struct verdict *verdict)
+{
+	const struct wait *wait = verdict->idlest;
+	u32 unexplained = verdict->nr_unexplained;
+
+	say(s, verdict->blind || unexplained || verdict->by_depth_alone ?
+		       "Idle, as far as can be told: " :
+		       "Idle: ");
+	if (wait) {
+		struct run run = wait_example(wait);
+		g_autofree char *subject = run_subject(s->profile, &run);
+
+		say_threads(s, wait->group, wait->nr_threads);
+		say(s, " wait%s%s", wait->nr_threads == 1 ? "s" : "",
+		    wait_kind(wait)->traits & WAIT_SLEEP ? "" : " for work");
+		if (*subject)
+			say(s, " %s %s", preposition(&run), subject);
+		if (s->brevity == SAY_ALL)
+			say_site(s, &run);
+		say(s, ", and ");
+	}
+	say(s, "no thread is busy or held up for long");
+	if (verdict->blind)
+		say(s, "; but %s", wait_kind(verdict->blind)->blind_spot);
+	else if (unexplained)
+		say(s,
+		    "; but the wait%s of %s background thread%s %s not understood",
+		    plural(unexplained), word_number(unexplained).text,
+		    plural(unexplained), unexplained == 1 ? "is" : "are");
+	else if (verdict->by_depth_alone)
+		say(s, "; but a lost wake-up would look the same");
+}
+
+static void say_stall(struct sentence *s, struct stall stall)
+{
+	const struct profile *p = s->profile;
+	const struct run *run = &stall.wait->longest;
+	g_autofree char *doing = doing_text(p, run);
+	g_autofree char *who =
+		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
+
+	say(s, "Stall: from %s, %s spent %s %s",
+	    word_moment(wait_longest_since(p, stall.wait)).text, who,
+	    word_duration(stall.wait->longest_ns).text, doing);
+	say_site(s, run);
+	say(s, "; its usual wait is %s", word_duration(stall.usual_ns).text);
+}
+
+static void say_deadlock(struct sentence *s, const GPtrArray *cycles, u32 index)
+{
+	const GArray *cycle = cycles->pdata[index];
+	g_autofree char *text = deadlock_text(s->profile, cycle);
+
+	say(s, "Deadlock: %s", text);
+	if (index + 1 == MAX_DEADLOCKS && cycles->len > MAX_DEADLOCKS)
+		say(s, ". There are %u such cycles", cycles->len);
+}
+
+/* Returns false, and empties the sentence, if it must be said more briefly. */
+static bool fits(struct sentence *s)
+{
+	if (text_columns(s->text->str) < MAX_COLUMNS ||
+	    s->brevity + 1 == NR_BREVITIES)
+		return true;
+	s->brevity++;
+	g_string_truncate(s->text, 0);
+	return false;
+}
+
+static void finish(struct sentence *s, GPtrArray *sentences)
+{
+	g_ptr_array_add(sentences, g_strconcat(s->text->str, ".", NULL));
+	g_string_truncate(s->text, 0);
+	s->brevity = SAY_ALL;
+}
+
+GPtrArray *verdict_sentences(const struct verdict *verdict)
+{
+	const struct groups *groups = verdict->waits->groups;
+	const GPtrArray *cycles = verdict->waits->deadlocks;
+	GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct sentence s = { text, groups, groups->sel->profile, SAY_ALL };
+
+	if (verdict->kind == VERDICT_EMPTY) {
+		say(&s, "No samples: %s",
+		    groups->sel->filtered ? "none passes the filters" :
+					    "nothing was recorded at any tick");
+		finish(&s, sentences);
+		return sentences;
+	}
+	for (u32 i = 0; i < MIN(cycles->len, MAX_DEADLOCKS); i++) {
+		say_deadlock(&s, cycles, i);
+		finish(&s, sentences);
+	}
+	for (u32 i = 0; i < verdict->nr_findings; i++) {
+		do
+			say_finding(&s, verdict, &verdict->findings[i],
+				    !sentences->len);
+		while (!fits(&s));
+		finish(&s, sentences);
+	}
+	if (verdict->kind == VERDICT_IDLE) {
+		do
+			say_idle(&s, verdict);
+		while (!fits(&s));
+		finish(&s, sentences);
+	}
+	if (verdict->stall.wait) {
+		say_stall(&s, verdict->stall);
+		finish(&s, sentences);
+	}
+	return sentences;
+}
+
+static char *hint_for(const struct profile *p, const struct wait_kind *kind,
+		      u32 thread)
+{
+	g_autofree char *pid =
+		g_strdup_printf("%u", profile_thread(p, thread)->tgid);
+	GString *text;
+
+	if (!kind || !kind->hint)
+		return NULL;
+	text = g_string_new(kind->hint);
+	g_string_replace(text, "PID", pid, 0);
+	return g_string_free(text, FALSE);
+}
+
+/* The nearer to the root a hint is, the more it helps. */
+static char *chain_hint(const struct profile *p, const struct wait *wait)
+{
+	const struct wait_kind *kind = wait_kind(wait);
+	u32 thread = wait->longest.thread;
+
+	for (const struct link *link = wait->blame.next; link;
+	     link = link_onward(link)) {
+		/* It would only lead to the thread that has been named. */
+		if (link->activity &&
+		    kind->finders &
+			    (FIND_FILE_LOCK | FIND_CHILD | FIND_FUSE_SERVER))
+			kind = NULL;
+		if (!link->activity || link->key.relation == RELATION_COMPETES)
+			break;
+		if (!kind || run_kind(&link->activity->longest)->hint) {
+			kind = run_kind(&link->activity->longest);
+			thread = link->activity->longest.thread;
+		}
+	}
+	return hint_for(p, kind, thread);
+}
+
+char *verdict_hint(const struct verdict *verdict)
+{
+	const struct profile *p = verdict->waits->groups->sel->profile;
+	const struct finding *f = verdict->findings;
+	char *hint;
+
+	if (verdict->kind == VERDICT_DEADLOCK) {
+		const GArray *cycle = verdict->waits->deadlocks->pdata[0];
+		const struct run *run = (const struct run *)cycle->data;
+
+		return hint_for(p, run_kind(run), run->thread);
+	}
+	if (verdict->blind)
+		return chain_hint(p, verdict->blind);
+	if (!f->wait)
+		return hint_for(p,
+				f->spot.kernel_share >= MOSTLY ? f->spot.kind :
+								 NULL,
+				f->spot.latest.thread);
+	hint = chain_hint(p, f->wait);
+	if (!hint && f->kind == VERDICT_UNKNOWN)
+		return g_strdup(
+			"find the code that should end this wait; report --view waits has its whole stacks");
+	return hint;
+}
+
+char *sentence_styled(const char *sentence)
+{
+	int opening = (int)strcspn(sentence, ":");
+
+	return g_strdup_printf(BOLD "%s%.*s" PLAIN "%s",
+			       g_str_has_prefix(sentence, "Deadlock") ? RED : "",
+			       opening, sentence, sentence + opening);
+}
+
+char *headline_of(const struct selection *sel)
+{
+	struct waits *waits __destroy(waits) = waits_create(sel);
+	struct verdict *verdict __destroy(verdict) = verdict_create(waits);
+	g_autoptr(GPtrArray) sentences = verdict_sentences(verdict);
+
+	return sentence_styled(sentences->pdata[0]);
+}
