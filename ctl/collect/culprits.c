@@ -3,6 +3,7 @@
 #include "collect/culprits.h"
 
 #include "collect/finder_thread.h"
+#include "util/clock.h"
 
 #define MAX_PENDING 256
 #define MAX_FACTS 32
@@ -128,12 +129,14 @@ static void update_credit(struct culprits *c, u64 time_ns)
 
 /* Half of the credit is kept for topics that have had no answer yet. */
 static void ask(struct culprits *c, struct topics *topics,
-		const struct session_status *status)
+		const struct session_status *status, bool behind)
 {
-	g_autoptr(GPtrArray) due =
-		topics_due(topics, status,
-			   c->credit_ns > 0 ? MAX_PENDING - c->nr_pending : 0,
-			   c->credit_ns > MAX_CREDIT_NS / 2);
+	struct ask_limits limits = {
+		.most = c->credit_ns > 0 ? MAX_PENDING - c->nr_pending : 0,
+		.repeats = c->credit_ns > MAX_CREDIT_NS / 2,
+		.lag_ns = behind ? now_ns() - status->time_ns : 0,
+	};
+	g_autoptr(GPtrArray) due = topics_due(topics, status, limits);
 	GQueue requests = G_QUEUE_INIT;
 
 	for (u32 i = 0; i < due->len; i++) {
@@ -150,11 +153,11 @@ static void ask(struct culprits *c, struct topics *topics,
 
 void culprits_step(struct culprits *c, struct topics *topics,
 		   struct objects *objects, const struct session_status *status,
-		   GHashTable *outsiders)
+		   bool behind, GHashTable *outsiders)
 {
 	update_credit(c, status->time_ns);
 	/* Asking comes first, as it also finds out which waits still go on. */
-	ask(c, topics, status);
+	ask(c, topics, status, behind);
 	if (status->state == STACKSAMPLER_SESSION_ENDED)
 		finder_thread_finish(c->thread);
 	take_answers(c, topics, objects, outsiders);

@@ -16,10 +16,10 @@ void culprits_destroy(struct culprits *culprits);
 /*
  * After each drain. Sends the facts that have come, and adds the ids of the
  * threads to be followed to the set @outsiders. Only after the last drain does
- * it wait for the finders.
+ * it wait for the finders. @behind says that later drains are waiting to be read.
  */
 void culprits_step(struct culprits *culprits, struct topics *topics,
 		   struct objects *objects, const struct session_status *status,
-		   GHashTable *outsiders);
+		   bool behind, GHashTable *outsiders);
 
 #endif

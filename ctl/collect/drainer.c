@@ -167,6 +167,11 @@ struct batch *drainer_next(struct drainer *drainer)
 	return batch;
 }
 
+bool drainer_has_next(struct drainer *drainer)
+{
+	return g_async_queue_length(drainer->batches) > 0;
+}
+
 void drainer_stop(struct drainer *drainer)
 {
 	drainer->stopping = true;

@@ -25,6 +25,7 @@ void drainer_destroy(struct drainer *drainer);
 
 /* Waits for the next batch. None comes after that of an ended session. */
 struct batch *drainer_next(struct drainer *drainer);
+bool drainer_has_next(struct drainer *drainer);
 
 /* Stops the session. Safe in a signal handler. */
 void drainer_stop(struct drainer *drainer);

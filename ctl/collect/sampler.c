@@ -191,7 +191,7 @@ static void complete_drain(struct sampler *sampler)
 	follow(sampler, holders);
 	culprits_step(sampler->culprits, collector_topics(sampler->collector),
 		      collector_objects(sampler->collector), &sampler->status,
-		      named);
+		      drainer_has_next(sampler->drainer), named);
 	/* Each link of a chain waits for the one before, so lose no time. */
 	if (follow(sampler, named))
 		drainer_hurry(sampler->drainer);

@@ -430,16 +430,21 @@ static bool may_have_changed(const struct topics *t, const struct topic *topic)
 	       age_ns > MIN(BACK_OFF * topic->usual_ns, FIRST_INTERVAL_NS);
 }
 
-static bool is_due(const struct topics *t, struct topic *topic, bool repeats)
+static bool is_due(const struct topics *t, struct topic *topic,
+		   struct ask_limits limits)
 {
 	u64 since_ns = t->time_ns - topic->asked_ns;
 
 	if (topic->pending || !(topic->key.kind ? wait_matters(t, topic) :
 						  process_matters(t, topic)))
 		return false;
+	/* The finders see the present, so the wait has to be likely to last till now. */
+	if (limits.lag_ns > MIN_INTERVAL_NS &&
+	    wait_age_ns(t, topic) < BACK_OFF * limits.lag_ns)
+		return false;
 	if (!topic->asked_ns)
 		return true;
-	return repeats &&
+	return limits.repeats &&
 	       (since_ns >= topic->interval_ns ||
 		(since_ns >= MIN_INTERVAL_NS && may_have_changed(t, topic)));
 }
@@ -480,7 +485,7 @@ static void mark_asked(struct topics *t, struct topic *topic)
 }
 
 GPtrArray *topics_due(struct topics *t, const struct session_status *status,
-		      u32 most, bool repeats)
+		      struct ask_limits limits)
 {
 	bool last = status->state == STACKSAMPLER_SESSION_ENDED;
 	GPtrArray *due = g_ptr_array_new();
@@ -491,6 +496,7 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 	/* During a pause nothing is new, and two answers must not share a tick. */
 	if (status->reported <= t->tick && (!last || !t->tick))
 		return due;
+	limits.repeats &= !last;
 	take_clock(t, status);
 	g_hash_table_foreach_remove(t->topics, begin_review, t);
 	g_hash_table_remove_all(t->exited);
@@ -498,7 +504,7 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 
 	g_hash_table_iter_init(&iter, t->topics);
 	while (g_hash_table_iter_next(&iter, (void **)&topic, NULL)) {
-		if (is_due(t, topic, repeats && !last))
+		if (is_due(t, topic, limits))
 			g_ptr_array_add(due, topic);
 		else if (!topic->key.kind &&
 			 (t->tick - topic->first_tick) * t->period_ns >
@@ -506,7 +512,7 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 			restart_count(t, topic);
 	}
 	g_ptr_array_sort(due, compare_urgency);
-	for (u32 i = 0; i < due->len && kept < most; i++) {
+	for (u32 i = 0; i < due->len && kept < limits.most; i++) {
 		topic = due->pdata[i];
 		if (topic->key.kind ||
 		    t->nr_processes_asked < MAX_PROCESSES_ASKED) {

@@ -80,12 +80,19 @@ void topics_exit(struct topics *topics, const struct live_thread *live);
 bool topics_has_thread(const struct topics *topics, u32 tid);
 u32 topics_nr_outside(const struct topics *topics);
 
+struct ask_limits {
+	u32 most;
+	bool repeats; /* Else only topics that have never been asked about. */
+	/* How long ago the drain was, if later ones are waiting to be read. */
+	u64 lag_ns;
+};
+
 /*
- * After each drain: up to @most topics to ask about now, the most pressing first.
- * Each is left alone until its answer. Without @repeats, they are all new.
+ * After each drain: the topics to ask about now, the most pressing first. Each is
+ * left alone until its answer.
  */
 GPtrArray *topics_due(struct topics *topics, const struct session_status *status,
-		      u32 most, bool repeats);
+		      struct ask_limits limits);
 
 /* Takes struct finder_fact. Returns whether they are worth recording. */
 bool topics_answer(struct topics *topics, struct topic *topic,

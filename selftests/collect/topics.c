@@ -16,6 +16,7 @@ FIXTURE(topics)
 	struct topics *topics;
 	struct live_thread threads[NR_THREADS];
 	u64 tick;
+	u64 lag_ns;
 	u32 culprit; /* Whom the finders name; 0 for nobody. */
 	u32 nr_asked;
 	u32 nr_recorded;
@@ -83,7 +84,8 @@ static GPtrArray *due_after(scene_t *self, u64 ticks, u32 state)
 					 .reported = self->tick += ticks };
 
 	status.time_ns = START_NS + self->tick * TICK_NS;
-	return topics_due(self->topics, &status, UINT32_MAX, true);
+	return topics_due(self->topics, &status,
+			  (struct ask_limits){ UINT32_MAX, true, self->lag_ns });
 }
 
 static void answer(scene_t *self, const GPtrArray *due)
@@ -224,6 +226,19 @@ TEST_F(topics, a_process_that_queues_or_faults_is_asked_about_as_a_whole)
 	EXPECT_EQ(1, drain(self, 5));
 	EXPECT_EQ(FIND_CPU_USERS | FIND_CPU_LIMIT | FIND_MEMORY_LIMIT,
 		  self->last.question.finders);
+}
+
+TEST_F(topics, a_reader_that_is_behind_asks_only_about_what_is_likely_to_go_on)
+{
+	self->lag_ns = NSEC_PER_SEC;
+	waits(.finders = FIND_FILE_LOCK, .resource = 1);
+	waits(.thread = 1, .finders = FIND_FILE_LOCK, .resource = 2);
+	EXPECT_EQ(0, drain(self, 10));
+	waits(.count = 1);
+	EXPECT_EQ(0, drain(self, 10));
+	self->lag_ns = 0;
+	EXPECT_EQ(1, drain(self, 1));
+	EXPECT_EQ(2, self->last.about.resource);
 }
 
 TEST_F(topics, in_a_snapshot_one_sample_matters)

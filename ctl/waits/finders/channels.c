@@ -180,6 +180,26 @@ static bool examine_all(struct search *search, GArray *channels)
 	return complete;
 }
 
+static bool is_closed(const struct channel *channel)
+{
+	g_autofree char *link = open_file_link(&channel->file);
+
+	return g_strcmp0(link, channel->link);
+}
+
+/* Without the one that was awaited, what is left of a set might look idle. */
+static bool is_out_of_date(const GArray *channels)
+{
+	for (u32 i = 0; i < channels->len && !has_listener(channels); i++) {
+		const struct channel *channel =
+			&g_array_index(channels, struct channel, i);
+
+		if (!channel->peers->len && is_closed(channel))
+			return true;
+	}
+	return false;
+}
+
 static void report(struct search *search, const GArray *channels)
 {
 	bool listens = has_listener(channels);
@@ -210,7 +230,7 @@ void find_polled(struct search *search)
 	const struct question *q = search->question;
 	g_autoptr(GArray) channels = channels_create();
 	struct poll_set set;
-	bool complete;
+	bool complete, closed = false;
 
 	poll_set_init(&set, q);
 	for (u32 i = 0; i < set.entries->len; i++) {
@@ -224,6 +244,7 @@ void find_polled(struct search *search)
 		};
 
 		channel.link = open_file_link(&channel.file);
+		closed |= !channel.link;
 		add_channel(search, channels, &channel);
 	}
 	if (set.guessed) {
@@ -232,6 +253,9 @@ void find_polled(struct search *search)
 		g_array_set_size(channels, has_listener(channels));
 	}
 	complete = examine_all(search, channels) && !set.partial;
+	poll_set_deinit(&set);
+	if ((closed && !has_listener(channels)) || is_out_of_date(channels))
+		return;
 	report(search, channels);
 	if (!complete && !has_listener(channels))
 		search_add(search,
@@ -239,7 +263,6 @@ void find_polled(struct search *search)
 						  .name = "more descriptors",
 						  .detail = AWAITS_DATA,
 						  .value = DESCRIPTOR_OTHER });
-	poll_set_deinit(&set);
 }
 
 /* i386's socketcall() has its arguments in memory, the descriptor first. */
@@ -314,8 +337,6 @@ void find_peer(struct search *search)
 		read_splice(q, &channel);
 	add_channel(search, channels, &channel);
 	examine_all(search, channels);
-	/* Of a socket that has been closed since, there is nothing to say. */
-	if (channels->len && (g_array_index(channels, struct channel, 0).socket ||
-			      !S_ISSOCK(q->file.mode)))
+	if (!is_out_of_date(channels))
 		report(search, channels);
 }

@@ -268,6 +268,23 @@ static bool is_request_of(const struct file_lock *lock, const struct question *q
 	return lock->pid == (s32)q->tgid;
 }
 
+/* Once the wait is over, the lock is with one that it was never for. */
+static bool still_waits(const struct question *q, const GArray *locks)
+{
+	g_autofree char *place = proc_read("%u/wchan", q->tid);
+
+	for (u32 i = 0; i < locks->len; i++) {
+		const struct file_lock *lock =
+			&g_array_index(locks, struct file_lock, i);
+
+		if (lock->class == LOCK_FLOCK && lock->pid == (s32)q->tgid &&
+		    lock->device == q->file.device &&
+		    lock->inode == q->file.inode && lock->waiting)
+			return true;
+	}
+	return place && strstr(place, "lock_inode");
+}
+
 /* A process can wait for itself, but nothing says which of its threads is at fault. */
 static void drop_own_threads(GArray *suspects, const struct question *q)
 {
@@ -287,8 +304,8 @@ void find_file_lock(struct search *search)
 	g_autoptr(GArray) suspects = suspects_create();
 	u32 count = 0;
 
-	/* The arguments of flock() say all, so its wait may even be over. */
-	if (!strcmp(q->syscall->name, "flock")) {
+	/* The arguments say all, and the table may hide the request with its blocker. */
+	if (!strcmp(q->syscall->name, "flock") && still_waits(q, locks)) {
 		add_holders(search, suspects,
 			    &(struct file_lock){ LOCK_FLOCK,
 						 .exclusive = q->args[1] & LOCK_EX,

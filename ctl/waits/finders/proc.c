@@ -19,6 +19,7 @@ enum thread_rank {
 	RANK_MAIN,
 	RANK_RUNNING,
 	RANK_STUCK,
+	RANK_STOPPED,
 };
 
 struct ranked_thread {
@@ -128,7 +129,9 @@ static enum thread_rank rank_of(u32 tgid, u32 tid)
 
 	if (strchr("XZ", *state))
 		return RANK_DEAD;
-	if (strchr("DTt", *state))
+	if (*state == 'T')
+		return RANK_STOPPED;
+	if (strchr("Dt", *state))
 		return RANK_STUCK;
 	if (*state == 'R')
 		return RANK_RUNNING;
@@ -176,6 +179,10 @@ bool search_add_process(struct search *search, const struct finder_fact *fact)
 		comm[strlen(comm) - 1] = '\0';
 		named.comm = comm;
 		search_add(search, &named);
+		/* A signal stops all threads, so one says as much as many. */
+		if (g_array_index(threads, struct ranked_thread, i).rank ==
+		    RANK_STOPPED)
+			break;
 	}
 	return threads->len;
 }

@@ -223,7 +223,11 @@ struct question question_about(pid_t pid, u32 finders)
 	struct event event = { .in_syscall = true };
 	char *next;
 
-	g_assert(text && g_ascii_isdigit(*text));
+	/* A socket also wakes its reader when there is room to write. */
+	while (g_str_has_prefix(text, "running")) {
+		g_free(text);
+		text = proc_read("%d/syscall", pid);
+	}
 	event.syscall = strtoul(text, &next, 10);
 	q.syscall = syscall_of(&event);
 	for (int i = 0; i < EVENT_ARGS; i++)
@@ -258,11 +262,10 @@ static void append_fact(GString *text, const struct finder_fact *fact)
 	}
 }
 
-const char *answer(pid_t pid, u32 finders)
+const char *answer_to(const struct question *question)
 {
 	static char result[1024];
-	struct question question = question_about(pid, finders);
-	struct inquiry *inquiry __destroy(inquiry) = inquiry_create(&question);
+	struct inquiry *inquiry __destroy(inquiry) = inquiry_create(question);
 	g_autoptr(GString) text = g_string_new(NULL);
 	const char *descriptor = NULL;
 	u64 next_ns;
@@ -285,6 +288,13 @@ const char *answer(pid_t pid, u32 finders)
 	}
 	g_strlcpy(result, text->str, sizeof(result));
 	return result;
+}
+
+const char *answer(pid_t pid, u32 finders)
+{
+	struct question question = question_about(pid, finders);
+
+	return answer_to(&question);
 }
 
 const char *answered_name(void)

@@ -44,7 +44,9 @@ void await_blocked(pid_t pid);
 /* Each blocks in the call that it is named for. */
 static inline void read_byte(int fd)
 {
-	must(read(fd, &(char){ 0 }, 1));
+	/* The peer may be the first to die when the test ends. */
+	if (read(fd, &(char){ 0 }, 1) < 0 && errno != ECONNRESET)
+		g_error("read: %s", g_strerror(errno));
 }
 
 static inline void write_for_ever(int fd)
@@ -82,6 +84,8 @@ struct question question_about(pid_t pid, u32 finders);
  * and one of several has their number: "worker/2".
  */
 const char *answer(pid_t pid, u32 finders);
+
+const char *answer_to(const struct question *question);
 
 /* The name in the first fact of the latest answer. */
 const char *answered_name(void);

@@ -91,6 +91,20 @@ TEST_F(locks, the_taker_may_have_passed_it_on_and_under_another_name)
 			    FIND_FILE_LOCK));
 }
 
+TEST_F(locks, nobody_is_blamed_for_a_wait_that_is_over)
+{
+	pid_t holder =
+		actor("holder", NO_FDS, must(flock(open_books(), LOCK_EX)));
+	pid_t waiter = actor("waiter", NO_FDS, int fd = open_books();
+			     flock(fd, LOCK_EX); flock(fd, LOCK_UN));
+	struct question question = question_about(waiter, FIND_FILE_LOCK);
+
+	finish(holder, SIGKILL);
+	await_blocked(waiter);
+	actor("later", NO_FDS, must(flock(open_books(), LOCK_EX)));
+	EXPECT_STREQ("nothing", answer_to(&question));
+}
+
 TEST_F(locks, a_process_can_wait_for_itself)
 {
 	pid_t waiter = actor("waiter", NO_FDS, must(flock(open_books(), LOCK_EX));

@@ -178,6 +178,18 @@ TEST_F(set, a_full_pipe)
 		     polled(variant->call, FDS(fd), POLLOUT));
 }
 
+TEST(a_set_whose_connection_has_been_closed_is_not_taken_for_idle)
+{
+	const int *fds = FDS(eventfd(0, 0), asking(client_of("slow")));
+	pid_t waiter = actor("waiter", fds, await_events(POLL, fds, POLLIN);
+			     close(fds[1]));
+	struct question question = question_about(waiter, FIND_POLLED);
+
+	must(eventfd_write(fds[0], 1));
+	await_blocked(waiter);
+	EXPECT_STREQ("nothing", answer_to(&question));
+}
+
 static pid_t only_child(pid_t pid)
 {
 	g_autofree char *children = proc_read("%d/task/%d/children", pid, pid);
