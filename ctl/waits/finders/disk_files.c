@@ -19,7 +19,7 @@ struct mount_cache {
 
 struct mount_cache *mount_cache_create(void)
 {
-	struct mount_cache *cache = g_new(struct mount_cache, 1);
+	struct mount_cache *cache = g_rc_box_new(struct mount_cache);
 
 	cache->tables = g_hash_table_new_full(NULL, NULL, NULL,
 					      (GDestroyNotify)g_ptr_array_unref);
@@ -27,11 +27,22 @@ struct mount_cache *mount_cache_create(void)
 	return cache;
 }
 
-void mount_cache_destroy(struct mount_cache *cache)
+struct mount_cache *mount_cache_get(struct mount_cache *cache)
 {
+	return g_rc_box_acquire(cache);
+}
+
+static void mount_cache_clear(void *data)
+{
+	struct mount_cache *cache = data;
+
 	g_hash_table_destroy(cache->disks);
 	g_hash_table_destroy(cache->tables);
-	g_free(cache);
+}
+
+void mount_cache_put(struct mount_cache *cache)
+{
+	g_rc_box_release_full(cache, mount_cache_clear);
 }
 
 const GPtrArray *mount_cache_table(struct mount_cache *cache, u32 tid)
@@ -89,18 +100,12 @@ bool disk_file_allows(const struct disk_file *file, enum direction direction)
 	       (direction == READING ? O_WRONLY : O_RDONLY);
 }
 
-bool disk_file_read(struct mount_cache *cache, u32 tid, int fd,
-		    struct disk_file *file)
+bool disk_file_glimpse(struct mount_cache *cache, u32 tid, int fd,
+		       struct disk_file *file)
 {
-	g_autofree char *path = proc_read_link("%u/fd/%d", tid, fd);
-	g_autofree char *fdinfo = NULL;
-	const struct mount *mount;
+	g_autofree char *fdinfo = proc_read("%u/fdinfo/%d", tid, fd);
+	const struct mount *mount = find_mount(cache, tid, fdinfo);
 
-	/* The fdinfo of an epoll or a ring takes that object's lock. */
-	if (!path || *path != '/')
-		return false;
-	fdinfo = proc_read("%u/fdinfo/%d", tid, fd);
-	mount = find_mount(cache, tid, fdinfo);
 	if (!mount)
 		return false;
 	*file = (struct disk_file){
@@ -118,6 +123,15 @@ bool disk_file_read(struct mount_cache *cache, u32 tid, int fd,
 	return true;
 }
 
+/* The fdinfo of an epoll or a ring takes that object's lock, so only a file's is read. */
+bool disk_file_read(struct mount_cache *cache, u32 tid, int fd,
+		    struct disk_file *file)
+{
+	g_autofree char *path = proc_read_link("%u/fd/%d", tid, fd);
+
+	return path && *path == '/' && disk_file_glimpse(cache, tid, fd, file);
+}
+
 /* With these flags the walk fails rather than sleep, and no file is opened. */
 static int open_cached(int start, const char *path, u64 flags)
 {
@@ -130,16 +144,17 @@ static int open_cached(int start, const char *path, u64 flags)
 	return (int)syscall(SYS_openat2, start, path, &how, sizeof(how));
 }
 
-/* A name that is not cached is yet to be looked up, or made, in its directory. */
-static int open_nearest(int start, const char *path)
+/* Opens as much of @path as is cached, and gives the length of that part. */
+static int open_nearest(int start, const char *path, size_t *length)
 {
-	g_autofree char *part = g_strdup(*path ? path : ".");
-
-	for (;;) {
+	for (*length = strlen(path);;) {
+		g_autofree char *part =
+			*length ? g_strndup(path, *length) :
+				  g_strdup(*path == '/' ? "/" : ".");
+		const char *slash = memrchr(path, '/', *length);
 		int fd = open_cached(start, part, 0);
-		char *parent;
 
-		if (fd >= 0)
+		if (fd >= 0 || !*length)
 			return fd;
 		fd = open_cached(start, part, O_NOFOLLOW);
 		if (fd >= 0) {
@@ -147,12 +162,32 @@ static int open_nearest(int start, const char *path)
 			close(fd);
 			return -1;
 		}
-		if (!strcmp(part, "/") || !strcmp(part, "."))
-			return -1;
-		parent = g_path_get_dirname(part);
-		g_free(part);
-		part = parent;
+		*length = slash ? slash - path : 0;
 	}
+}
+
+/*
+ * On a local file system, a name that is not cached is yet to be looked up or
+ * made. A remote one, or an overlay on it, may refuse even those that are, and
+ * then only the spelling of the @rest is left to go by.
+ */
+static const struct mount *mount_beyond(struct mount_cache *cache, u32 tid,
+					const struct mount *reached,
+					const char *dir, const char *rest)
+{
+	const GPtrArray *ours = mount_cache_table(cache, getpid());
+	const GPtrArray *table = mount_by_id(ours, reached->id) ?
+					 ours :
+					 mount_cache_table(cache, tid);
+	g_autofree char *path = g_canonicalize_filename(rest, dir);
+	const struct mount *spelled = mount_by_path(table, path);
+
+	if (strstr(rest, ".."))
+		return NULL;
+	if (spelled == reached && !strcmp(reached->type, "overlay") &&
+	    !find_disk(cache, reached, false))
+		return NULL;
+	return spelled;
 }
 
 static char *start_of_path(u32 tid, int dirfd, const char *path)
@@ -168,18 +203,25 @@ const struct mount *mount_of_path(struct mount_cache *cache, u32 tid, int dirfd,
 				  const char *path)
 {
 	g_autofree char *link = start_of_path(tid, dirfd, path);
-	g_autofree char *fdinfo = NULL;
+	g_autofree char *fdinfo = NULL, *dir = NULL;
 	int start = open(link, O_PATH | O_CLOEXEC), fd;
+	const struct mount *reached;
+	size_t length;
 
 	if (start < 0)
 		return NULL;
-	fd = open_nearest(start, path);
+	fd = open_nearest(start, path, &length);
 	close(start);
 	if (fd < 0)
 		return NULL;
 	fdinfo = proc_read("self/fdinfo/%d", fd);
+	dir = proc_read_link("self/fd/%d", fd);
 	close(fd);
-	return find_mount(cache, tid, fdinfo);
+	reached = find_mount(cache, tid, fdinfo);
+	path += length + strspn(path + length, "/");
+	if (!reached || !*path || major(reached->device) || !dir || *dir != '/')
+		return reached;
+	return mount_beyond(cache, tid, reached, dir, path);
 }
 
 static bool name_has(const struct syscall *syscall, const char *const *parts)

@@ -15,11 +15,12 @@ struct disk_file {
 	dev_t disk; /* 0 if its storage is no block device of ours, as with NFS. */
 };
 
-/* The mounts of the processes that have been asked about. It owns them. */
+/* The mounts of the processes that have been asked about. References are counted. */
 struct mount_cache;
 
 struct mount_cache *mount_cache_create(void);
-void mount_cache_destroy(struct mount_cache *cache);
+struct mount_cache *mount_cache_get(struct mount_cache *cache);
+void mount_cache_put(struct mount_cache *cache);
 
 /* An array of struct mount *: those that the thread sees. */
 const GPtrArray *mount_cache_table(struct mount_cache *cache, u32 tid);
@@ -27,6 +28,10 @@ const GPtrArray *mount_cache_table(struct mount_cache *cache, u32 tid);
 /* Returns false for what has no storage: a pipe, a socket, a file of tmpfs... */
 bool disk_file_read(struct mount_cache *cache, u32 tid, int fd,
 		    struct disk_file *file);
+
+/* The same for a descriptor that may not stay open long enough for two questions. */
+bool disk_file_glimpse(struct mount_cache *cache, u32 tid, int fd,
+		       struct disk_file *file);
 
 bool disk_file_allows(const struct disk_file *file, enum direction direction);
 

@@ -267,6 +267,9 @@ static u64 bytes_here(const struct tally *tally, enum direction way, u64 bytes)
 	/* A stream that is seen at few looks shows only part of its advance. */
 	if (!files->may_be_here && !(certain && certain * 4 >= rest))
 		return certain;
+	/* Positions and bytes are read at different times, so a small rest is an error. */
+	if (files->advanced_elsewhere * 3 > bytes)
+		return certain;
 	if (!files->may_be_elsewhere)
 		return MAX(certain, rest);
 	/* With files on several disks, it must also have been seen waiting for this one. */

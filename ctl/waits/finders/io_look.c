@@ -11,6 +11,7 @@
 
 #define MAX_FILES 512
 #define MAX_THREADS 128
+#define MAX_GLIMPSES 16
 #define MAX_THREADS_SEARCHED 20000
 
 static const struct {
@@ -70,7 +71,7 @@ static void *io_look_take(void)
 	look->disks = disk_counters_parse(diskstats);
 	look->processes =
 		g_hash_table_new_full(NULL, NULL, NULL, io_process_free);
-	look->mounts = mount_cache_create();
+	look->mounts = NULL;
 	return look;
 }
 
@@ -80,7 +81,7 @@ static void io_look_destroy(void *reading)
 
 	g_array_unref(look->disks);
 	g_hash_table_destroy(look->processes);
-	mount_cache_destroy(look->mounts);
+	g_clear_pointer(&look->mounts, mount_cache_put);
 	g_free(look);
 }
 
@@ -161,6 +162,7 @@ static void read_calls(struct io_process *process, u32 tgid)
 			proc_read("%u/task/%u/status", tgid, call.tid);
 
 		call.preempted = state_of(status) == 'R';
+		process->is_running |= call.preempted;
 		call.nr_sleeps =
 			proc_number(status, "voluntary_ctxt_switches", 10);
 		if (!is_blocked(status) && !call.preempted)
@@ -181,6 +183,26 @@ static void add_file(struct io_look *look, struct io_process *process, u32 tgid,
 		g_array_append_val(process->files, file);
 }
 
+/*
+ * A running process may keep each file open for only microseconds. Such a file
+ * has the lowest descriptor that the listing showed as free.
+ */
+static void add_passing_file(struct io_look *look, struct io_process *process,
+			     u32 tgid, const GArray *fds)
+{
+	struct disk_file file;
+	int fd = 0;
+
+	while ((u32)fd < fds->len && g_array_index(fds, int, fd) == fd)
+		fd++;
+	for (int i = 0; i < MAX_GLIMPSES; i++) {
+		if (disk_file_glimpse(look->mounts, tgid, fd, &file)) {
+			g_array_append_val(process->files, file);
+			return;
+		}
+	}
+}
+
 static void read_files(struct io_look *look, struct io_process *process, u32 tgid)
 {
 	g_autoptr(GArray) fds = proc_list("%u/fd", tgid);
@@ -190,6 +212,8 @@ static void read_files(struct io_look *look, struct io_process *process, u32 tgi
 	process->has_more_files = fds->len > MAX_FILES;
 	for (u32 i = 0; i < MIN(fds->len, MAX_FILES); i++)
 		add_file(look, process, tgid, g_array_index(fds, int, i));
+	if (process->is_running)
+		add_passing_file(look, process, tgid, fds);
 	for (u32 i = 0; process->has_more_files && i < process->calls->len; i++) {
 		const int *used =
 			g_array_index(process->calls, struct blocked_call, i).fds;

@@ -35,6 +35,7 @@ struct io_process {
 	GArray *files; /* Of struct disk_file. */
 	GArray *calls; /* Of struct blocked_call. */
 	bool has_more_files;
+	bool is_running;
 	u32 nr_entries; /* Its threads and descriptors, which is what a look costs. */
 };
 
@@ -42,7 +43,7 @@ struct io_look {
 	u64 time_ns;
 	GArray *disks; /* Of struct disk_counters. */
 	GHashTable *processes; /* By tgid. */
-	struct mount_cache *mounts;
+	struct mount_cache *mounts; /* Set by its first user, and then shared. */
 };
 
 extern const struct reading_type io_look_reading;

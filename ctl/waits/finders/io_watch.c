@@ -52,6 +52,7 @@ struct io_watch *io_watch_create(u32 tgid)
 
 	watch->looks = g_ptr_array_new();
 	watch->users = g_ptr_array_new_with_free_func(io_user_free);
+	watch->mounts = mount_cache_create();
 	watch->busiest = g_ptr_array_new();
 	watch->users_by_tgid = g_hash_table_new(NULL, NULL);
 	io_watch_user(watch, tgid);
@@ -62,6 +63,7 @@ void io_watch_destroy(struct io_watch *watch)
 {
 	g_ptr_array_unref(watch->looks);
 	g_ptr_array_unref(watch->busiest);
+	mount_cache_put(watch->mounts);
 	g_hash_table_destroy(watch->users_by_tgid);
 	g_ptr_array_unref(watch->users);
 	g_free(watch);
@@ -165,6 +167,38 @@ bool io_watch_has_slow_disk(const struct io_watch *watch)
 	return false;
 }
 
+static bool has_shown_written_file(const struct io_watch *watch, u32 tgid)
+{
+	for (u32 i = 0; i < watch->looks->len; i++) {
+		const struct io_process *process =
+			io_look_find(watch->looks->pdata[i], tgid);
+
+		for (u32 j = 0;
+		     process && process->files && j < process->files->len; j++) {
+			const struct disk_file *file =
+				&g_array_index(process->files, struct disk_file,
+					       j);
+
+			if (disk_file_allows(file, WRITING) &&
+			    (file->fd > STDERR_FILENO || file->disk))
+				return true;
+		}
+	}
+	return false;
+}
+
+bool io_watch_has_unplaced_writer(const struct io_watch *watch)
+{
+	for (u32 i = 0; i < watch->busiest->len; i++) {
+		const struct io_user *user = watch->busiest->pdata[i];
+
+		if (io_watch_moved(watch, user).bytes[WRITING] &&
+		    !has_shown_written_file(watch, user->tgid))
+			return true;
+	}
+	return false;
+}
+
 static void add_active_users(struct io_watch *watch, const GArray *cpu_times)
 {
 	g_autoptr(GArray)
@@ -244,12 +278,21 @@ static void look_at_others(struct io_watch *watch, struct io_look *look)
 	}
 }
 
+static struct io_look *add_look(struct io_watch *watch, struct search *search)
+{
+	struct io_look *look = search_reading(search, &io_look_reading);
+
+	if (!look->mounts)
+		look->mounts = mount_cache_get(watch->mounts);
+	g_ptr_array_add(watch->looks, look);
+	return look;
+}
+
 void io_watch_look(struct io_watch *watch, struct search *search, bool thorough)
 {
 	const GArray *cpu_times = search_reading(search, &cpu_times_reading);
-	struct io_look *look = search_reading(search, &io_look_reading);
+	struct io_look *look = add_look(watch, search);
 
-	g_ptr_array_add(watch->looks, look);
 	if (watch->last_cpu_times)
 		add_active_users(watch, cpu_times);
 	else
@@ -266,9 +309,8 @@ void io_watch_look(struct io_watch *watch, struct search *search, bool thorough)
 
 void io_watch_glance(struct io_watch *watch, struct search *search)
 {
-	struct io_look *look = search_reading(search, &io_look_reading);
+	struct io_look *look = add_look(watch, search);
 
-	g_ptr_array_add(watch->looks, look);
 	for (u32 i = 0; i < watch->busiest->len; i++)
 		io_look_closely(look,
 				((struct io_user *)watch->busiest->pdata[i])->tgid);

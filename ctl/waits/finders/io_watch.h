@@ -18,6 +18,7 @@ struct io_watch {
 	GPtrArray *looks; /* Of struct io_look *, which the search keeps alive. */
 	GPtrArray *users; /* Of struct io_user *. The first is the waiter's process. */
 	GHashTable *users_by_tgid;
+	struct mount_cache *mounts;
 	GPtrArray *busiest; /* The other users that a glance looks at. */
 	const GArray *first_cpu_times;
 	const GArray *last_cpu_times;
@@ -63,6 +64,9 @@ struct disk_activity {
 };
 
 struct disk_activity io_watch_disk(const struct io_watch *watch, dev_t disk);
+
+/* Whether one of those that a glance looks at writes, yet has shown no file. */
+bool io_watch_has_unplaced_writer(const struct io_watch *watch);
 
 /* Whether some disk is so slow that its users may not have run at all. */
 bool io_watch_has_slow_disk(const struct io_watch *watch);

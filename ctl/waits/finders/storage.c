@@ -13,13 +13,16 @@
 /* Uneven, so that I/O with a steady rhythm is not always seen at one point of it. */
 static const u32 gaps_ms[] = { 30, 110, 130, 150, 170 };
 
+/* More looks, while a process that may fill a journal has not shown where it writes. */
+#define MAX_EXTRA_LOOKS 4
+#define EXTRA_GAP_MS 200
+
 /* Late enough to know whether a disk is slow, and early enough for more looks. */
 #define THOROUGH_LOOK 3
 
 #define GLANCE_NS (25 * NSEC_PER_MSEC)
 
 struct storage_search {
-	struct mount_cache *mounts;
 	struct wait_device device;
 	struct io_watch *watch;
 	struct io_limits *limits;
@@ -35,7 +38,6 @@ static void storage_search_destroy(void *data)
 	g_clear_pointer(&state->journal, journal_destroy);
 	io_limits_destroy(state->limits);
 	io_watch_destroy(state->watch);
-	mount_cache_destroy(state->mounts);
 	g_free(state);
 }
 
@@ -53,11 +55,11 @@ static struct storage_search *storage_search_create(const struct question *quest
 {
 	struct storage_search *state = g_new0(struct storage_search, 1);
 
-	state->mounts = mount_cache_create();
 	state->watch = io_watch_create(question->tgid);
 	state->limits = io_limits_create(cgroups_of(question->tid, "blkio"));
 	if (question_names_file(question))
-		state->device = wait_device_of_call(question, state->mounts);
+		state->device =
+			wait_device_of_call(question, state->watch->mounts);
 	find_journal(state, question);
 	return state;
 }
@@ -112,8 +114,7 @@ static void conclude(struct search *search, struct storage_search *state)
 	const struct question *question = search->question;
 
 	if (!question_names_file(question))
-		state->device =
-			wait_device_infer(question, state->watch, state->mounts);
+		state->device = wait_device_infer(question, state->watch);
 	add_device(search, &state->device);
 	find_journal(state, question);
 	if (state->journal)
@@ -148,10 +149,15 @@ static void look(struct search *search, struct storage_search *state)
 			       io_watch_has_slow_disk(state->watch)));
 	if (state->journal)
 		journal_look(state->journal);
-	state->next_look_ns =
-		number == G_N_ELEMENTS(gaps_ms) ?
-			0 :
+	if (number < G_N_ELEMENTS(gaps_ms))
+		state->next_look_ns =
 			latest_look_ns(state) + gaps_ms[number] * NSEC_PER_MSEC;
+	else if (number < G_N_ELEMENTS(gaps_ms) + MAX_EXTRA_LOOKS &&
+		 state->journal && io_watch_has_unplaced_writer(state->watch))
+		state->next_look_ns =
+			latest_look_ns(state) + EXTRA_GAP_MS * NSEC_PER_MSEC;
+	else
+		state->next_look_ns = 0;
 }
 
 /* Timed from the shared look, so that searches that began together stay together. */

@@ -386,8 +386,7 @@ static const struct mount *mount_on(const GPtrArray *table, dev_t disk)
 }
 
 struct wait_device wait_device_infer(const struct question *question,
-				     struct io_watch *watch,
-				     struct mount_cache *mounts)
+				     struct io_watch *watch)
 {
 	const char *call = question->syscall->name;
 	bool writes = (question->finders & FOR_WRITERS) || strstr(call, "sync");
@@ -403,7 +402,8 @@ struct wait_device wait_device_infer(const struct question *question,
 	else
 		device.disk = of_mapped_file(watch, writes ? WRITING : READING);
 	if (device.disk)
-		device.mount = mount_on(mount_cache_table(mounts, question->tid),
-					device.disk);
+		device.mount =
+			mount_on(mount_cache_table(watch->mounts, question->tid),
+				 device.disk);
 	return device;
 }

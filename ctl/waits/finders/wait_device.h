@@ -22,7 +22,6 @@ struct wait_device wait_device_of_call(const struct question *question,
 
 /* For a page fault, sync() or a wait for asynchronous I/O, once the watch is over. */
 struct wait_device wait_device_infer(const struct question *question,
-				     struct io_watch *watch,
-				     struct mount_cache *mounts);
+				     struct io_watch *watch);
 
 #endif
