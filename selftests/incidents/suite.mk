@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # The programs of "make test-incidents". The quick cases need only the workloads.
+GUEST_TESTS += incidents/quick.sh
 INCIDENTS := $(OUT)/incidents/programs
 
 incident-programs: $(addprefix $(OUT)/,$(filter incidents/% kmod/warehouse/%,$(WORKLOADS))) \
-	$(addprefix $(INCIDENTS)/,Bank.class booking depot kiosk quotes)
+	$(addprefix $(INCIDENTS)/,Bank.class booking depot kiosk office quotes)
 .PHONY: incident-programs
 
 $(INCIDENTS):
@@ -20,6 +21,9 @@ $(INCIDENTS)/depot: incidents/programs/depot.rs | $(INCIDENTS)
 
 $(INCIDENTS)/kiosk: incidents/programs/kiosk.go | $(INCIDENTS)
 	$(GO_BUILD) -o $@ $<
+
+$(INCIDENTS)/office: incidents/programs/office.cc | $(INCIDENTS)
+	$(CXX) -O2 -g -std=c++17 -Wall -pthread -o $@ $(abspath $<)
 
 $(INCIDENTS)/quotes: incidents/programs/quotes.c | $(INCIDENTS)
 	$(CC) $(WORKLOAD_FLAGS) -m32 -idirafter /usr/include/x86_64-linux-gnu -o $@ $(abspath $<)

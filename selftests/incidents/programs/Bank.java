@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // Bank SCENE: "auditor" sleeps with a monitor or a ReentrantLock that the tellers
-// want, and lets go only briefly; or a pool has nothing to do.
+// want, and lets go only briefly; or two tellers take two monitors crosswise; or a
+// pool has nothing to do.
 import java.util.concurrent.Executors;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.ReentrantLock;
@@ -40,12 +41,27 @@ public class Bank {
 		}, name).start();
 	}
 
+	static void transfer(Object source, Object target) {
+		new Thread(() -> {
+			synchronized (source) {
+				rest(500);
+				synchronized (target) {
+					rest(1);
+				}
+			}
+		}, "teller").start();
+	}
+
 	public static void main(String[] args) throws Exception {
 		if (args[0].equals("pool")) {
 			ExecutorService pool = Executors.newFixedThreadPool(4);
 
 			for (int i = 0; i < 4; i++)
 				pool.submit(() -> rest(1)).get();
+		} else if (args[0].equals("crosswise")) {
+			transfer(vault, ledger);
+			transfer(ledger, vault);
+			rest(1500);
 		} else {
 			boolean monitor = args[0].equals("monitor");
 

@@ -3,8 +3,10 @@
 import concurrent.futures
 import fcntl
 import mmap
+import multiprocessing
 import os
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -60,6 +62,32 @@ def idle_pool():
         with socket.create_server(("127.0.0.1", 8080)) as server:
             ready()
             server.accept()
+
+
+def idle_processes():
+    with multiprocessing.Pool(3) as pool:
+        pool.map(abs, range(3))
+        with socket.create_server(("127.0.0.1", 8080)) as server:
+            ready()
+            server.accept()
+
+
+def lock_crosswise():
+    first, second, both = threading.Lock(), threading.Lock(), threading.Barrier(2)
+
+    def transfer(source, target):
+        with source:
+            both.wait()
+            with target:
+                pass
+
+    spawn("teller", lambda: transfer(first, second))
+    spawn("teller", lambda: transfer(second, first))
+    ready()
+
+
+def wait_before_reading():
+    subprocess.Popen(["seq", "1000000"], stdout=subprocess.PIPE).wait()
 
 
 def lock_records():
