@@ -195,6 +195,15 @@ static struct judgement judge_opaque(const struct idle_case *c)
 		       unknown;
 }
 
+static bool is_bare_futex(const struct idle_case *c)
+{
+	enum resource_kind kind =
+		profile_resource(c->judge->profile, c->run->resource)->kind;
+
+	return run_kind(c->run)->traits & WAIT_THING &&
+	       kind != RESOURCE_CONDITION && kind != RESOURCE_SEMAPHORE;
+}
+
 static struct judgement judge_place(const struct idle_case *c)
 {
 	const struct wait_site *site = c->site;
@@ -220,9 +229,7 @@ static struct judgement judge_place(const struct idle_case *c)
 	if (fed && site->depth && site->depth <= shallow)
 		return idle;
 	/* A bare futex there is as likely a lock that nothing has recognised. */
-	if (site->depth == LOOP_DEPTH &&
-	    profile_resource(c->judge->profile, c->run->resource)->kind !=
-		    RESOURCE_FUTEX)
+	if (site->depth == LOOP_DEPTH && !is_bare_futex(c))
 		return (struct judgement){ WAIT_IDLE, GROUNDS_DEPTH_ALONE };
 	if (c->process->has_input && site->nr_threads == 1 &&
 	    (!site->named || site->main_thread || mostly(site, site->timed_out)))

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += analysis/chains analysis/diff
+HOST_TESTS += analysis/chains analysis/diff analysis/catalogue analysis/verdict

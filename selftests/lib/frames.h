@@ -14,6 +14,7 @@ struct made_up_frame {
 	const char *file;
 	u32 line;
 	const char *source;
+	bool inlined;
 };
 
 /* Returns the stack in which @caller, or nothing if it is 0, calls @frame. */
@@ -22,9 +23,10 @@ u32 frames_push(struct dictionary *dict, u32 caller,
 
 /*
  * Returns the stack that @frames spells, such as "main:10 serve:40 libc/read":
- * the outermost frame first. A frame is in the object at @path, or in the C
- * library if it starts with "libc/". A number is a line of /src/app.c, and the
- * source of that line is the name of the next function and "();".
+ * the outermost frame first. A frame is in the object at @path, or in the library
+ * /lib/NAME.so.6 if it starts with "NAME/". A "+" before it makes it inlined, and
+ * "?" is a frame without a name. A number is a line of /src/app.c, and the source
+ * of that line is the name of the next function and "();".
  */
 u32 frames_parse(struct dictionary *dict, enum object_kind kind,
 		 const char *path, const char *frames);

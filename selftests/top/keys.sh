@@ -60,11 +60,11 @@ test_a_long_list_scrolls_and_narrows()
 {
 	replay 1 300 50
 	await 'by id' s s s s
-	expect_equal "$(seq -s' ' 1000 1018)" "$(listed)"
+	expect_equal "$(seq -s' ' 1000 1017)" "$(listed)"
 	await '^ +1300 ' End
-	expect_equal "$(seq -s' ' 1282 1300)" "$(listed)"
-	await '^ +1262 ' PPage PPage
-	await '^pool-262/1262 is ' Enter
+	expect_equal "$(seq -s' ' 1283 1300)" "$(listed)"
+	await '^ +1264 ' PPage PPage
+	await '^pool-264/1264 is ' Enter
 	await '^/pool-29_' / pool-29
 	expect_equal "1029 $(seq -s' ' 1290 1299)" "$(listed)"
 	await '^/pool-29q_' q
@@ -97,7 +97,7 @@ test_follows_the_size_of_the_terminal()
 	pane resize-window -x 5 -y 2
 	pane send-keys Down Enter w Left
 	pane resize-window -x 40 -y 50
-	await '^ +1044 .{29}\.\.\.$' s s s s
+	await '^ +1043 .{29}\.\.\.$' s s s s
 	expect_match '^ENDED.*\.\.\.$' "$(sed -n 50p screen)"
 	quit
 }

@@ -105,7 +105,7 @@ TEST(an_idle_pool_of_the_same_name_dilutes_nothing)
 		     text);
 	EXPECT_MATCH("^Mostly waiting: 8 \"worker\" threads spend 80% of their time on mutex db_lock, held by flusher/117 in fsync /var/db/wal at flush app.c:131\\.$",
 		     text);
-	EXPECT_MATCH("^worker x3000 +never ran: pthread_cond_wait < pool_take app.c:31",
+	EXPECT_MATCH("^worker \\(idle\\) x3000 +never ran: pthread_cond_wait < pool_take app.c:31",
 		     text);
 	EXPECT_MATCH("800 sampled waits, typically 80 ms", text);
 	EXPECT_MATCH("held by flusher/117 \\(100%\\), which was in fsync /var/db/wal  <- root\n"
@@ -155,7 +155,7 @@ TEST(a_thread_stuck_on_a_lock_is_not_lost_in_a_pool)
 		    .since_ns = -32 * (s64)NSEC_PER_SEC,
 		    .resource = builder_resource(b, RESOURCE_RWSEM, "mmap_lock"));
 	builder_close(b);
-	EXPECT_MATCH("^Mostly waiting: \"app\" spends 100% of its time on rwsem \\(write\\) mmap_lock",
+	EXPECT_MATCH("^Stuck for about 42 s: \"app\" waits on rwsem \\(write\\) mmap_lock",
 		     summary());
 	EXPECT_MATCH("stuck for about 42 s, since before the start\n +holder unknown",
 		     summary());
@@ -225,7 +225,7 @@ TEST(a_lock_or_a_reply_is_told_from_a_wait_for_work)
 						0, WAKER_THREAD));
 	EXPECT_STREQ("waiting",
 		     verdict_of_wait(RESOURCE_POLL, "main", 1, WAKER_THREAD));
-	EXPECT_STREQ("idle",
+	EXPECT_STREQ("unknown",
 		     verdict_of_wait(RESOURCE_POLL, "main", 1, WAKER_TIMER));
 	EXPECT_STREQ("idle",
 		     verdict_of_wait(RESOURCE_POLL, "main", 5, WAKER_THREAD));
@@ -346,6 +346,7 @@ TEST(snapshot)
 	builder_close(b);
 	text = snapshot_at(14);
 	EXPECT_MATCH("12 threads: 11 sleeping, 1 uninterruptible\n\n"
+		     "Just now waiting: 8 .* held by flusher/117 in fsync .*\n\n"
 		     "8 threads sleeping on mutex db_lock, for 50 ms\n"
 		     "  worker 120 121 122 123 124 125 126 127\n"
 		     "  held by flusher/117, which is in fsync /var/db/wal\n",

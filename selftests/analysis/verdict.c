@@ -1,0 +1,420 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The first sentence, for made-up processes whose trouble is known. */
+#include "lib/builder.h"
+#include "lib/harness.h"
+#include "lib/sampled.h"
+
+#define TICKS 1000
+#define THREAD "libc/start_thread "
+
+/* A way to sleep. Whatever is left out was not seen. */
+struct sleep {
+	enum resource_kind kind;
+	const char *resource;
+	const char *syscall;
+	const char *user;
+	const char *kernel;
+	bool uninterruptible;
+};
+
+static struct run_record run_of(struct builder *b, struct sleep s)
+{
+	return (struct run_record){
+		.state = s.uninterruptible ? STATE_UNINTERRUPTIBLE :
+					     STATE_SLEEPING,
+		.resource = builder_resource(b, s.kind, s.resource),
+		.syscall = builder_string(b, s.syscall),
+		.user_stack = builder_stack(b, s.user ?: ""),
+		.kernel_stack = builder_kernel_stack(b, s.kernel ?: ""),
+	};
+}
+
+#define SLEEP(b, ...) run_of(b, (struct sleep){ .kind = __VA_ARGS__ })
+
+/* Threads from @tid on that are in @run from before the start to the end. */
+static u32 add_stuck(struct builder *b, u32 tid, const char *name, u32 count,
+		     struct run_record run)
+{
+	run.count = TICKS;
+	run.flags |= RUN_OLD | RUN_OPEN;
+	run.since_ns = -30 * (s64)NSEC_PER_SEC;
+	for (u32 i = 0; i < count; i++) {
+		run.thread = builder_thread(b, tid + i, name);
+		builder_add(b, run);
+	}
+	return run.thread;
+}
+
+static void add_run(struct builder *b, u32 thread, u64 count,
+		    struct run_record run)
+{
+	run.thread = thread;
+	run.count = count;
+	builder_add(b, run);
+}
+
+static struct run_record woken_by(struct builder *b, struct run_record run,
+				  u32 tid, const char *name)
+{
+	run.wake = (struct wake){
+		.kind = WAKER_THREAD,
+		.waker = { tid, BUILDER_TGID, builder_string(b, name) },
+	};
+	return run;
+}
+
+static struct run_record running(struct builder *b, const char *user)
+{
+	return (struct run_record){ .state = STATE_RUNNING,
+				    .user_stack = builder_stack(b, user) };
+}
+
+static void add_listener(struct builder *b)
+{
+	add_stuck(b, BUILDER_TGID, "app", 1,
+		  SLEEP(b, RESOURCE_SOCKET, "tcp *:80", "accept4",
+			"main:9 libc/accept4"));
+}
+
+static void add_fact(struct builder *b, u32 thread, struct run_record run,
+		     struct fact_record fact)
+{
+	fact.thread = thread;
+	fact.resource = run.resource;
+	fact.syscall = run.syscall;
+	fact.kernel_stack = run.kernel_stack;
+	fact.user_stack = run.user_stack;
+	builder_put(b, RECORD_FACT, .fact = fact);
+}
+
+static const char *headline(struct builder *b)
+{
+	builder_close(b);
+	return text_at(summary_json(), "headline");
+}
+
+TEST(waits_at_one_line_are_one_row_whatever_their_addresses)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	for (u32 i = 0; i < 6; i++)
+		add_stuck(b, 101 + i, "clerk", 1,
+			  SLEEP(b, RESOURCE_MUTEX,
+				g_strdup_printf("shelves+%#x", 64 * i), "futex",
+				THREAD "pick:12 libc/pthread_mutex_lock"));
+	EXPECT_MATCH("^Stuck for about 40 s: 6 \"clerk\" threads wait on mutex shelves.* and 5 others at pick app.c:12",
+		     headline(b));
+	EXPECT_EQ(1U, json_array_size(view_rows("waits")));
+	EXPECT_EQ(1, number_at(top_row("waits"), "share"));
+}
+
+TEST(a_wait_below_the_idle_point_is_not_idle)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_listener(b);
+	add_stuck(b, 101, "worker", 2,
+		  SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
+			THREAD "serve:20 next_job:5 libc/pthread_cond_wait"));
+	add_stuck(b, 103, "worker", 6,
+		  SLEEP(b, RESOURCE_CONDITION, "gate", "futex",
+			THREAD
+			"serve:21 admit:30 take_ticket:41 libc/pthread_cond_wait"));
+	EXPECT_MATCH("^Nothing runs, for no known reason: 6 \"worker\" .* take_ticket app.c:41, below the idle point",
+		     headline(b));
+}
+
+TEST(a_queue_on_a_home_made_lock_is_one_hop_to_its_keeper)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record queued =
+		SLEEP(b, RESOURCE_FUTEX, "gate", "futex",
+		      THREAD "serve:3 book:7 gate_enter:11 libc/syscall");
+	struct run_record saving = SLEEP(b, RESOURCE_FILE, "/db", "fsync",
+					 THREAD "save:50 libc/fsync",
+					 .uninterruptible = true);
+	u32 keeper = builder_thread(b, 101, "keeper");
+
+	for (u32 i = 0; i < 4; i++)
+		builder_thread(b, 102 + i, "handler");
+	for (int tick = 0; tick < TICKS; tick += 10) {
+		add_run(b, keeper, 9, saving);
+		add_run(b, keeper, 1, running(b, THREAD "save:49"));
+		for (u32 i = 0; i < 4; i++) {
+			add_run(b, keeper + 1 + i, 9,
+				woken_by(b, queued, 101 + i,
+					 i ? "handler" : "keeper"));
+			add_run(b, keeper + 1 + i, 1,
+				running(b, THREAD "serve:4"));
+		}
+	}
+	EXPECT_MATCH("^Mostly waiting: 4 \"handler\" threads spend 90% .* woken by keeper/101, .*fsync /db at save app.c:50",
+		     headline(b));
+}
+
+TEST(the_sentence_goes_on_to_the_last_link)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record locked = SLEEP(b, RESOURCE_MUTEX, "stock", "futex",
+					 THREAD "sell:3 libc/pthread_mutex_lock");
+	struct run_record asking = SLEEP(b, RESOURCE_PIPE, "pipe:[7]", "read",
+					 THREAD "ask:8 libc/read");
+	u32 pricer;
+
+	add_stuck(b, 101, "cashier", 4, locked);
+	pricer = add_stuck(b, 110, "pricer", 1, asking);
+	builder_hold(b, locked.resource, 0, TICKS, 110);
+	builder_run(b, builder_outsider(b, 300, "supplier"), STATE_STOPPED,
+		    .count = TICKS);
+	add_fact(b, pricer, asking,
+		 (struct fact_record){
+			 FACT_PEER,
+			 .who = { 300, 300, builder_string(b, "supplier") } });
+	EXPECT_MATCH("\"cashier\" .* mutex stock, held by pricer/110 .* supplier/300, which is stopped",
+		     headline(b));
+	EXPECT_STREQ("peer", text_at(top_row("chains"), "relation"));
+	EXPECT_EQ(300, number_at(top_row("chains"), "root_tid"));
+}
+
+/* A thread that is in one poll all along, of a descriptor with this role. */
+static const char *headline_of_poll(enum descriptor_role role, const char *awaited)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record poll = SLEEP(b, RESOURCE_POLL, "", "epoll_wait",
+				       "main:1 loop:2 libc/epoll_wait");
+
+	add_fact(b, add_stuck(b, 100, "app", 1, poll), poll,
+		 (struct fact_record){
+			 FACT_DESCRIPTOR, .value = role,
+			 .name = builder_string(b, "tcp 10.0.0.1:5432"),
+			 .detail = builder_string(b, awaited) });
+	return headline(b);
+}
+
+TEST(a_poll_is_judged_by_its_descriptors)
+{
+	EXPECT_MATCH("^Idle: ",
+		     headline_of_poll(DESCRIPTOR_LISTENER, "a connection"));
+	EXPECT_MATCH("^Idle: ", headline_of_poll(DESCRIPTOR_ACCEPTED, "data"));
+	EXPECT_MATCH("^Stuck for about 40 s: .* a reply on tcp 10.0.0.1:5432",
+		     headline_of_poll(DESCRIPTOR_CLIENT, "a reply"));
+	EXPECT_MATCH("^Stuck for .* the peer's window",
+		     headline_of_poll(DESCRIPTOR_ACCEPTED, "the peer's window"));
+}
+
+static const char *headline_with_competitor(u64 percent)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record read =
+		SLEEP(b, RESOURCE_FILE, "/data/a", "pread64", "main:1 libc/pread",
+		      "vfs_read blk_mq_get_tag io_schedule", true);
+	u32 thread = add_stuck(b, 100, "app", 1, read);
+
+	add_fact(b, thread, read,
+		 (struct fact_record){ FACT_DEVICE,
+				       .name = builder_string(b, "sda") });
+	add_fact(b, thread, read,
+		 (struct fact_record){
+			 FACT_COMPETITOR, .value = percent,
+			 .who = { 300, 300, builder_string(b, "backup") },
+			 .name = builder_string(b, "sda"),
+			 .detail = builder_string(b, "keeps it busy") });
+	return headline(b);
+}
+
+TEST(only_a_large_user_of_the_disk_is_blamed)
+{
+	EXPECT_MATCH("a free tag on sda, while backup/300 keeps it busy \\(90%\\)\\.$",
+		     headline_with_competitor(90));
+	EXPECT_MATCH("a free tag on sda\\.$", headline_with_competitor(5));
+}
+
+TEST(a_thread_that_waits_for_itself_is_a_deadlock)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run =
+		SLEEP(b, RESOURCE_FUTEX, "main_arena", "futex",
+		      "main:3 libc/malloc libc/_int_malloc on_alarm:9 libc/malloc libc/__lll_lock_wait_private");
+
+	run.nr_args = 4;
+	run.args[1] = 128; /* FUTEX_WAIT_PRIVATE */
+	add_stuck(b, 100, "app", 1, run);
+	EXPECT_MATCH("^Deadlock: .*malloc's lock.* itself", headline(b));
+}
+
+TEST(parked_goroutines_are_said_to_be_out_of_sight)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 100, "app", 4,
+		  SLEEP(b, RESOURCE_FUTEX, "", "futex",
+			"runtime.mcall runtime.stopm runtime.notesleep runtime.futex"));
+	EXPECT_MATCH("^Cannot tell: .* goroutines .* cannot be seen.* dlv",
+		     headline(b));
+}
+
+TEST(a_wait_in_a_library_is_placed_by_names)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 100, "app", 1,
+		  SLEEP(b, RESOURCE_FILE, "/db", "fsync",
+			"main:1 book:22 libsqlite3/sqlite3_step libsqlite3/? libsqlite3/? libc/fsync",
+			.uninterruptible = true));
+	EXPECT_MATCH("under sqlite3_step < book app.c:22", headline(b));
+}
+
+TEST(a_kworker_goes_by_its_work_function)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run =
+		woken_by(b,
+			 SLEEP(b, RESOURCE_OTHER, "", "ioctl", "main:1 libc/ioctl",
+			       "widget_ioctl wait_for_completion schedule", true),
+			 50, "kworker/0:1");
+	u32 thread = builder_thread(b, 100, "app");
+
+	run.wake.kernel_stack = builder_kernel_stack(
+		b,
+		"ret_from_fork kthread worker_thread process_one_work widget_reset_work complete try_to_wake_up");
+	for (int tick = 0; tick < TICKS; tick += 10)
+		add_run(b, thread, 10, run);
+	EXPECT_MATCH("ended by the work function widget_reset_work\\.$",
+		     headline(b));
+}
+
+TEST(thrashing_is_not_computing)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = running(b, "main:1 scan:5");
+	u32 thread = builder_thread(b, 100, "app");
+
+	add_run(b, thread, 90, run);
+	run.kernel_stack = builder_kernel_stack(
+		b,
+		"asm_exc_page_fault handle_mm_fault try_to_free_mem_cgroup_pages shrink_node");
+	add_run(b, thread, 910, run);
+	EXPECT_MATCH("^Mostly in the kernel: .* 91% of that in the kernel, .*memory.max",
+		     headline(b));
+}
+
+/* Each of 64 threads is ready 1% of the time, and @lost ticks in 100 are lost. */
+static const char *verdict_of_naps(u64 lost)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record nap = SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
+				      THREAD "doze:4 libc/usleep");
+
+	for (u32 i = 0; i < 64; i++) {
+		u32 thread = builder_thread(b, 101 + i, "napper");
+
+		for (int tick = 0; tick < TICKS; tick += 100) {
+			add_run(b, thread, 99 - lost, nap);
+			builder_run(b, thread, STATE_RUNNABLE, .count = 1,
+				    .user_stack = nap.user_stack);
+			if (lost)
+				builder_run(b, thread, STATE_LOST, .count = lost);
+		}
+	}
+	builder_close(b);
+	return text_at(summary_json(), "verdict");
+}
+
+TEST(loss_does_not_change_the_verdict)
+{
+	EXPECT_STRNE("queueing", verdict_of_naps(0));
+	EXPECT_STREQ(verdict_of_naps(0), verdict_of_naps(10));
+}
+
+TEST(mostly_is_said_only_of_most)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+
+	add_run(b, thread, 300, running(b, "main:1 work:2"));
+	add_run(b, thread, 700,
+		SLEEP(b, RESOURCE_SOCKET, "tcp *:80", "accept4", "main:2"));
+	EXPECT_MATCH("^Partly computing: \"app\" spends 30%", headline(b));
+}
+
+static void add_bystander(struct builder *b, GRand *r, u32 tid, u32 count)
+{
+	static const struct sleep idle_ways[] = {
+		{ .kind = RESOURCE_CONDITION,
+		  "work_queue",
+		  "futex",
+		  THREAD "pool_main:3 next_job:8 libc/pthread_cond_wait" },
+		{ .kind = RESOURCE_TIMER,
+		  "",
+		  "clock_nanosleep",
+		  THREAD "tidy:6 libc/sleep" },
+		{ .kind = RESOURCE_POLL,
+		  "",
+		  "epoll_wait",
+		  THREAD "loop:7 libc/epoll_wait" },
+		{ .kind = RESOURCE_SIGNAL,
+		  "",
+		  "rt_sigtimedwait",
+		  THREAD "signals:2 libc/sigwait" },
+	};
+	const struct sleep *way =
+		&idle_ways[g_rand_int_range(r, 0, G_N_ELEMENTS(idle_ways))];
+
+	add_stuck(b, tid, way->syscall, count, run_of(b, *way));
+}
+
+/* The same seed gives the same bystanders. */
+static const char *headline_among_bystanders(u32 seed, bool trouble)
+{
+	g_autoptr(GRand) r = g_rand_new_with_seed(seed);
+	struct builder *b = builder_open(RECORDING);
+
+	add_listener(b);
+	for (int i = g_rand_int_range(r, 0, 6); i; i--)
+		add_bystander(b, r, 1000 * i, g_rand_int_range(r, 1, 300));
+	if (trouble)
+		add_stuck(b, 101, "writer", 1,
+			  SLEEP(b, RESOURCE_MUTEX, "log_lock", "futex",
+				THREAD "append:4 libc/pthread_mutex_lock"));
+	return headline(b);
+}
+
+TEST(idle_threads_neither_raise_an_alarm_nor_hide_one)
+{
+	g_autoptr(GRand) r = seeded_random();
+
+	for (int i = 0; i < 10; i++) {
+		u32 seed = g_rand_int(r);
+
+		EXPECT_MATCH("^Idle: ", headline_among_bystanders(seed, false));
+		EXPECT_MATCH("^Stuck for about 40 s: \"writer\" waits on mutex log_lock",
+			     headline_among_bystanders(seed, true));
+	}
+}
+
+static void write_reader(const char *name, const char *kernel)
+{
+	struct builder *b = builder_open(scratch_path(name));
+
+	add_stuck(b, 100, "app", 1,
+		  SLEEP(b, RESOURCE_FILE, "/data/a", "read", "main:1 libc/read",
+			kernel, true));
+	builder_close(b);
+}
+
+TEST(diff_tells_two_reasons_in_one_call_apart)
+{
+	json_t *rows;
+
+	write_reader("page",
+		     "vfs_read filemap_read folio_wait_bit_common io_schedule");
+	write_reader("tag", "vfs_read filemap_read blk_mq_get_tag io_schedule");
+	rows = json_object_get(run_json("sampctl diff %s %s -f json -v waits",
+					scratch_path("page"), scratch_path("tag")),
+			       "rows");
+	ASSERT_EQ(2U, json_array_size(rows));
+	EXPECT_EQ(0, sum_at(rows, "delta_share"));
+	EXPECT_EQ(1, fabs(number_at(json_array_get(rows, 0), "delta_share")));
+}
+
+TEST_HARNESS_MAIN
