@@ -16,7 +16,7 @@
 #define MAX_DRAINS 10
 
 /* What the facts say. */
-struct finding {
+struct object_finding {
 	u32 kind;
 	u32 name;
 	u32 readers;
@@ -30,10 +30,10 @@ struct object_key {
 	u32 resource;
 };
 
-struct object {
+struct awaited_object {
 	struct object_key key;
 	struct fact_record about; /* The fields that all its facts share. */
-	struct finding found;
+	struct object_finding found;
 	u64 found_ns;
 	u32 waiter_ns_tid; /* These two tell whether that wait goes on. */
 	u64 wait_tick;
@@ -41,7 +41,7 @@ struct object {
 	bool outside;
 	u32 drains_left; /* 0 once the facts are final. */
 
-	struct finding sent;
+	struct object_finding sent;
 	u64 sent_ns;
 	u64 sent_tick; /* One past the tick of those facts. */
 };
@@ -71,7 +71,7 @@ struct objects *objects_create(struct dictionary *dict, struct sink *sink,
 		.classifier = classifier,
 		.threads = threads,
 		.resources = resources,
-		.table = intern_create_for(struct object),
+		.table = intern_create_for(struct awaited_object),
 	};
 	return objects;
 }
@@ -131,7 +131,7 @@ void objects_take(struct objects *objects, const struct live_thread *waiter,
 {
 	struct object_key key = { waiter->wait_kind, waiter->ref.tgid,
 				  waiter->wait_resource };
-	struct object *object;
+	struct awaited_object *object;
 
 	if (!waiter->id || !waiter->wait_kind)
 		return;
@@ -143,7 +143,7 @@ void objects_take(struct objects *objects, const struct live_thread *waiter,
 		.kernel_stack = waiter->run.kernel_stack,
 		.user_stack = waiter->run.user_stack,
 	};
-	object->found = (struct finding){
+	object->found = (struct object_finding){
 		.kind = event->object_kind,
 		.name = name_of(objects, waiter, event),
 		.readers = event->value,
@@ -196,9 +196,10 @@ static bool may_hold(const struct objects *objects,
 }
 
 /* Leaves the reader out unless it may hold the lock, and counts the drain. */
-static struct finding vet(const struct objects *objects, struct object *object)
+static struct object_finding vet(const struct objects *objects,
+				 struct awaited_object *object)
 {
-	struct finding finding = object->found;
+	struct object_finding finding = object->found;
 	const struct live_thread *reader;
 
 	if (finding.kind != STACKSAMPLER_OBJECT_READERS || !finding.who.tid) {
@@ -215,7 +216,7 @@ static struct finding vet(const struct objects *objects, struct object *object)
 }
 
 static void put_fact(struct objects *objects, const struct fact_record *about,
-		     enum fact_kind kind, struct finding what)
+		     enum fact_kind kind, struct object_finding what)
 {
 	struct record record = { RECORD_FACT, .fact = *about };
 
@@ -227,24 +228,26 @@ static void put_fact(struct objects *objects, const struct fact_record *about,
 }
 
 static void put_facts(struct objects *objects, const struct fact_record *about,
-		      const struct finding *f)
+		      const struct object_finding *f)
 {
 	if (f->name)
 		put_fact(objects, about, FACT_OBJECT,
-			 (struct finding){ .name = f->name });
+			 (struct object_finding){ .name = f->name });
 	if (f->readers)
 		put_fact(objects, about, FACT_LIKELY_HOLDER,
-			 (struct finding){ .readers = f->readers, .who = f->who });
+			 (struct object_finding){ .readers = f->readers,
+						  .who = f->who });
 	else if (f->who.tid)
 		put_fact(objects, about,
 			 f->kind == STACKSAMPLER_OBJECT_WORK ? FACT_PEER :
 							       FACT_HOLDER,
-			 (struct finding){ .who = f->who });
+			 (struct object_finding){ .who = f->who });
 }
 
-static void flush_object(struct objects *objects, struct object *object, u64 tick)
+static void flush_object(struct objects *objects, struct awaited_object *object,
+			 u64 tick)
 {
-	struct finding finding = vet(objects, object);
+	struct object_finding finding = vet(objects, object);
 
 	if (!memcmp(&finding, &object->sent, sizeof(finding)) &&
 	    object->found_ns < object->sent_ns + REPEAT_NS)
@@ -260,7 +263,7 @@ static void flush_object(struct objects *objects, struct object *object, u64 tic
 void objects_flush(struct objects *objects, u64 tick, GHashTable *outsiders)
 {
 	for (u32 i = 1; i <= intern_count(objects->table); i++) {
-		struct object *object = intern_at(objects->table, i);
+		struct awaited_object *object = intern_at(objects->table, i);
 
 		/* Facts of one tick would add to the earlier ones, not replace them. */
 		if (!object->drains_left || tick <= object->sent_tick)
@@ -272,12 +275,12 @@ void objects_flush(struct objects *objects, u64 tick, GHashTable *outsiders)
 	}
 	if (intern_count(objects->table) > MAX_OBJECTS) {
 		intern_destroy(objects->table);
-		objects->table = intern_create_for(struct object);
+		objects->table = intern_create_for(struct awaited_object);
 	}
 }
 
 static bool wait_goes_on(const struct objects *objects,
-			 const struct object *object)
+			 const struct awaited_object *object)
 {
 	const struct live_thread *waiter =
 		thread_table_find(objects->threads, object->key.tgid,
@@ -290,7 +293,7 @@ void objects_join_answer(struct objects *objects, const struct wait_kind *kind,
 			 u32 tgid, const struct fact_record *about, u64 time_ns)
 {
 	struct object_key key = { kind, tgid, about->resource };
-	const struct object *object =
+	const struct awaited_object *object =
 		intern_at(objects->table, intern_find(objects->table, &key));
 
 	if (time_ns < object->found_ns + LIFETIME_NS ||

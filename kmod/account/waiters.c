@@ -158,15 +158,14 @@ static bool ss_try_waiter(struct task_struct *const *word, void *data)
 	search->waiter = waiter;
 	if (ss_is_rwsem_waiter(waiter))
 		lock = ss_sleeper_find_pointer(task, ss_is_rwsem, search);
-	if (!lock)
-		lock = ss_sleeper_find_pointer(task, ss_is_mutex, search);
-	else if (ss_rwsem_is_free(lock))
-		/* It is changing hands, or is a mutex behind a small number. */
+	/* It is changing hands, or is a mutex behind a small number. */
+	if (lock && ss_rwsem_is_free(lock))
 		return false;
-	else
+	if (lock)
 		kind = ss_peek(&waiter->reader) ? STACKSAMPLER_LOCK_RWSEM_READ :
 						  STACKSAMPLER_LOCK_RWSEM_WRITE;
-
+	else
+		lock = ss_sleeper_find_pointer(task, ss_is_mutex, search);
 	if (!lock)
 		return false;
 	WRITE_ONCE(search->thread->awaited_entry, &waiter->list);

@@ -5,7 +5,12 @@
 
 stage()
 {
+	local task cpu=0
+
 	start_staff 'clerk*2=spin:0:2000+'
+	for task in "/proc/$pid/task"/*; do
+		[ "$(<"$task/comm")" != clerk ] || quietly taskset -pc $((cpu++)) "${task##*/}"
+	done
 	await has_run "$pid"
 	record
 }
