@@ -3,6 +3,9 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/tracepoint.h>
+#include <trace/events/lock.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "probes/contention.h"
 #include "probes/sched.h"
@@ -14,14 +17,21 @@ struct ss_probe {
 	struct tracepoint *tracepoint;
 };
 
+/* The check is compiled, not called. It fails if a tracepoint's arguments change. */
+#define SS_PROBE(name, fn)                                                         \
+	{                                                                          \
+#name, __builtin_choose_expr(1, fn,                                \
+					     check_trace_callback_type_##name(fn)) \
+	}
+
 static struct ss_probe ss_probes[] __ro_after_init = {
-	{ "contention_end", ss_contention_end },
-	{ "contention_begin", ss_contention_begin },
-	{ "task_rename", ss_sched_rename },
-	{ "task_newtask", ss_sched_newtask },
-	{ "sched_waking", ss_sched_waking },
-	{ "sched_wakeup", ss_sched_wakeup },
-	{ "sched_switch", ss_sched_switch },
+	SS_PROBE(contention_end, ss_contention_end),
+	SS_PROBE(contention_begin, ss_contention_begin),
+	SS_PROBE(task_rename, ss_sched_rename),
+	SS_PROBE(task_newtask, ss_sched_newtask),
+	SS_PROBE(sched_waking, ss_sched_waking),
+	SS_PROBE(sched_wakeup, ss_sched_wakeup),
+	SS_PROBE(sched_switch, ss_sched_switch),
 };
 
 static void __init ss_tracepoints_match(struct tracepoint *tracepoint,
