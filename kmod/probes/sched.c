@@ -157,9 +157,12 @@ static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
 	struct ss_thread *in =
 		ss_thread_table_find(&sampler->accounts.threads, next);
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
-	/* A signal or a wake-up may have come since prev_state was read. */
-	unsigned int state = !preempt && prev_state ? READ_ONCE(prev->__state) :
-						      TASK_RUNNING;
+	/*
+	 * A signal or a wake-up may have come since prev_state was read. If that is
+	 * still under way the state is TASK_WAKING, which says nothing of the wait.
+	 */
+	unsigned int state = !preempt && READ_ONCE(prev->__state) ? prev_state :
+								    TASK_RUNNING;
 
 	if (unlikely(cpu->displaced))
 		ss_sched_update_displaced(cpu, next, state);

@@ -47,4 +47,16 @@ TEST(no_sample_has_the_stack_of_another_state)
 		    3);
 }
 
+/* One thread's wake-up often begins before the other has left its CPU. */
+TEST(a_wait_that_is_being_ended_keeps_its_state)
+{
+	pid_t pid = spawn_workload("kmod/sampling/workloads/rally");
+
+	sample("-p %d -F 1000 -d 3", pid);
+	finish(pid, SIGKILL);
+	EXPECT_LT(0, sum_at(view_rows("threads --include volley"), "sleeping"));
+	EXPECT_EQ(0, sum_at(view_rows("threads --include volley"),
+			    "uninterruptible"));
+}
+
 TEST_HARNESS_MAIN
