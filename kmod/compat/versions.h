@@ -40,6 +40,11 @@ static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
 #define copy_from_user_nofault ss_copy_from_user_nofault
 #endif
 
+/* 6.4 made the workers of vhost threads of the process that they serve. */
+#ifndef PF_USER_WORKER
+#define PF_USER_WORKER 0
+#endif
+
 /* 6.12 added delayed dequeue, which leaves a blocked task on its run queue. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
 #define task_is_runnable(task) (READ_ONCE((task)->on_rq) != 0)

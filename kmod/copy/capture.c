@@ -4,6 +4,7 @@
 #include <linux/sizes.h>
 #include <asm/syscall.h>
 
+#include "compat/versions.h"
 #include "copy/altstack.h"
 #include "copy/arch.h"
 #include "copy/capture.h"
@@ -16,7 +17,8 @@ struct mm_struct *ss_capture_mm(struct task_struct *task)
 {
 	struct mm_struct *mm = task->mm;
 
-	if (!mm || task->flags & (PF_KTHREAD | PF_IO_WORKER))
+	/* A worker has a copy of its creator's registers, and never uses them. */
+	if (!mm || task->flags & (PF_KTHREAD | PF_IO_WORKER | PF_USER_WORKER))
 		return NULL;
 	/* In the middle of exec, the registers are old but the memory is new. */
 	if (task->in_execve && !mm->start_code)

@@ -103,6 +103,19 @@ test_junk_stacks()
 			then .truncated else .unreadable end)'
 }
 
+test_a_kernel_worker_among_the_threads()
+{
+	modprobe vhost_net || skip "this kernel has no vhost-net"
+	launch kmod/faults/vhost
+	grep -q '^vhost-' "/proc/$target"/task/*/comm ||
+		skip "before 6.4 the worker is not a thread of the process"
+	sampctl start --tgid "$target" -d 0.5 >summary
+
+	books_balance
+	holds stacks '.rows | map(select(.kernel_stack | any(.function == "vhost_task_fn"))) |
+		length > 0 and all(.user_stack | length == 0)'
+}
+
 test_forged_signal_frames()
 {
 	local size
