@@ -67,6 +67,14 @@ static bool ss_pfn_is_ram(unsigned long pfn)
 	       !(PageReserved(page) || is_zone_device_page(page));
 }
 
+/* A page of memfd_secret() is one that the direct map lacks. */
+static bool ss_is_secret(const void *alias)
+{
+	u8 byte;
+
+	return copy_from_kernel_nofault(&byte, alias, sizeof(byte));
+}
+
 static bool ss_user_read_page(void *to, unsigned long from, size_t size,
 			      bool holes)
 {
@@ -79,6 +87,9 @@ static bool ss_user_read_page(void *to, unsigned long from, size_t size,
 	}
 	if (!ss_pfn_is_ram(pfn))
 		return false;
+	alias = page_address(pfn_to_page(pfn)) + offset_in_page(from);
+	if (ss_is_secret(alias))
+		return false;
 	if (!copy_from_user_nofault(to, (const void __user *)from, size))
 		return true;
 
@@ -86,7 +97,6 @@ static bool ss_user_read_page(void *to, unsigned long from, size_t size,
 	 * NUMA balancing or a protection key hides the page from us. Read it
 	 * through the direct map, and keep the bytes only if it is still mapped.
 	 */
-	alias = page_address(pfn_to_page(pfn)) + offset_in_page(from);
 	if (copy_from_kernel_nofault(to, alias, size))
 		return false;
 	smp_rmb(); /* The bytes before the page table entry. */

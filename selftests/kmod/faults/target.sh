@@ -98,7 +98,7 @@ test_junk_stacks()
 
 	books_balance
 	holds threads '.rows | map(select(.name != "junk")) |
-		length == 16 and all(.samples > 0) and
+		length == 18 and all(.samples > 0) and
 		all(.samples == if .name | test("noise|cycle")
 			then .truncated else .unreadable end)'
 }

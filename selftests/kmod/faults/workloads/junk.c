@@ -74,6 +74,17 @@ static void *device(void)
 	return map(PROT_READ, fd, DEVICE_ADDRESS);
 }
 
+/* Where the kernel has no secret memory, this is as unreadable as that should be. */
+static void *secret(void)
+{
+	int fd = syscall(SYS_memfd_secret, 0);
+
+	if (fd < 0)
+		return map(PROT_NONE, -1, 0);
+	must(!ftruncate(fd, SIZE));
+	return memset(map(PROT_READ | PROT_WRITE, fd, 0), 1, SIZE);
+}
+
 int main(int argc, char **argv)
 {
 	const struct {
@@ -86,6 +97,7 @@ int main(int argc, char **argv)
 		{ "top", (void *)-16L },
 		{ "forbidden", map(PROT_NONE, -1, 0) },
 		{ "device", device() },
+		{ "secret", secret() },
 		{ "noise", noise() },
 		{ "cycle", cycle() },
 	};
