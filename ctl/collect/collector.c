@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "collect/preemption.h"
 #include "collect/resources.h"
 #include "waits/syscall.h"
 
@@ -261,6 +262,9 @@ static void put_run(struct collector *c, struct live_thread *live,
 	run->flags = live->open ? RUN_OPEN : 0;
 	live->end_tick = end_tick;
 
+	/* A thread that only the sampler keeps from its CPU counts as running. */
+	if (state == STATE_RUNNING && !(event->flags & STACKSAMPLER_F_EXACT))
+		run->kernel_stack = preemption_strip(c->dict, run->kernel_stack);
 	if (is_blocked(state))
 		describe_wait(c, live, event, run);
 	else if (state == STATE_RUNNABLE &&

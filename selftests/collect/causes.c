@@ -107,6 +107,49 @@ TEST_F(causes, kernel_frames)
 	}
 }
 
+TEST_F(causes, a_displaced_thread_runs_the_code_that_it_was_preempted_in)
+{
+	static const struct {
+		const char *stack;
+		const char *running;
+	} cases[] = {
+		{ SLEEP
+		  "irqentry_exit_to_user_mode asm_sysvec_apic_timer_interrupt",
+		  "" },
+		{ SLEEP
+		  "exit_to_user_mode_prepare irqentry_exit_to_user_mode asm_common_interrupt",
+		  "" },
+		{ "__switch_to " SLEEP
+		  "do_notify_resume el0_interrupt __el0_irq_handler_common el0t_64_irq_handler el0t_64_irq",
+		  "" },
+		{ "__schedule preempt_schedule_irq irqentry_exit asm_sysvec_reschedule_ipi copy_page vfs_read",
+		  "copy_page vfs_read" },
+		{ "__schedule __cond_resched zap_pte_range", "zap_pte_range" },
+		{ SLEEP "syscall_exit_to_user_mode do_syscall_64",
+		  "do_syscall_64" },
+		{ SLEEP "do_syscall_64", "do_syscall_64" },
+		/* The tick found it on its way to sleep. */
+		{ SLEEP "pipe_read", SLEEP "pipe_read" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		struct event event = sleeper(self, cases[i].stack, "main");
+		struct run run;
+
+		event.since_ns = 0;
+		event.runs[0] =
+			(struct event_run){ STACKSAMPLER_STATE_RUNNING, 1 };
+		event.runs[event.nr_runs++] =
+			(struct event_run){ STACKSAMPLER_STATE_RUNNABLE, 1 };
+		run = collect(self, &event);
+		EXPECT_STREQ(cases[i].running,
+			     stage_stack(&self->stage, run.kernel_stack));
+		thread_run_at(self->stage.profile, event.thread, 1, &run);
+		EXPECT_STREQ(cases[i].stack,
+			     stage_stack(&self->stage, run.kernel_stack));
+	}
+}
+
 TEST_F(causes, polls_of_no_descriptor)
 {
 	static const struct {
