@@ -18,10 +18,11 @@ struct ss_probe {
 };
 
 /* The check is compiled, not called. It fails if a tracepoint's arguments change. */
-#define SS_PROBE(name, fn)                                                         \
-	{                                                                          \
-#name, __builtin_choose_expr(1, fn,                                \
-					     check_trace_callback_type_##name(fn)) \
+#define SS_CHECKED(name, fn) \
+	__builtin_choose_expr(1, fn, check_trace_callback_type_##name(fn))
+#define SS_PROBE(event, probe)                                 \
+	{                                                      \
+		.name = #event, .fn = SS_CHECKED(event, probe) \
 	}
 
 static struct ss_probe ss_probes[] __ro_after_init = {
