@@ -1,4 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
 ICOUNT_TESTS += waits/scenarios waits/causes waits/kernel_locks
-TOOLS += waits/ask
-SLOW_TESTS += waits/rivals.sh

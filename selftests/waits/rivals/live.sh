@@ -5,7 +5,7 @@
 # other namespaces, on stacked devices, under cgroup v1, and when nobody is to blame.
 
 # shellcheck source=selftests/incidents/staging.sh
-. "$(dirname "$0")/../incidents/staging.sh"
+. "$(dirname "$0")/../../incidents/staging.sh"
 
 DIRECT='blkdev_direct_IO|submit_bio_wait|iomap_dio_rw'
 
@@ -19,8 +19,7 @@ set_up()
 # expect_facts FINDERS PATTERN [PATH]: all the facts about $pid, joined by blanks.
 expect_facts()
 {
-	expect_match "^$2\$" "$("$BUILD_DIR/waits/ask" "$pid" "$1" "${@:3}" | tr '|\n' ', ' |
-		sed 's/ $//')"
+	expect_match "^$2\$" "$("$BUILD_DIR/waits/rivals/ask" "$pid" "$1" "${@:3}")"
 }
 
 freeze()

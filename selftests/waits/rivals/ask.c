@@ -2,15 +2,13 @@
 /*
  * ask TID FINDER,... [PATH]: asks the culprit finders about what that thread is
  * doing now, without a session. PATH is the one that its system call was given.
- * Prints a line for each fact: KIND|NAME/ID|NAME|DETAIL|SCOPE|VALUE.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/clock.h"
 #include "waits/finders/proc.h"
-#include "waits/finders/table.h"
+#include "waits/rivals/answers.h"
 
 static const GDebugKey finder_names[] = {
 	{ "device", FIND_DEVICE },
@@ -22,12 +20,6 @@ static const GDebugKey finder_names[] = {
 	{ "memory-limit", FIND_MEMORY_LIMIT },
 	{ "cpu-limit", FIND_CPU_LIMIT },
 	{ "cpu-users", FIND_CPU_USERS },
-};
-
-static const char *const kind_names[NR_FACT_KINDS] = {
-	[FACT_NOTHING] = "nothing",	  [FACT_HOLDER] = "holder",
-	[FACT_COMPETITOR] = "competitor", [FACT_DEVICE] = "device",
-	[FACT_LIMIT] = "limit",		  [FACT_OBJECT] = "object",
 };
 
 /* A thread that waits most of the time may still be running just now. */
@@ -53,34 +45,10 @@ static void read_call(struct question *question)
 	question->syscall = syscall_of(&event);
 }
 
-static void print_fact(const struct finder_fact *fact)
-{
-	printf("%s|%s", kind_names[fact->kind], fact->comm ?: "");
-	if (fact->tgid)
-		printf("/%u", fact->tgid);
-	printf("|%s|%s|%s|%" PRIu64 "\n", fact->name ?: "", fact->detail ?: "",
-	       fact->scope ?: "", fact->value);
-}
-
-static void run_inquiry(struct inquiry *inquiry)
-{
-	for (;;) {
-		struct round *round __destroy(round) = round_create();
-		u64 due_ns = inquiry_advance(inquiry, round, now_ns()),
-		    now = now_ns();
-
-		if (!due_ns)
-			return;
-		if (due_ns > now)
-			g_usleep((due_ns - now) / NSEC_PER_USEC + 1);
-	}
-}
-
 int main(int argc, char **argv)
 {
-	struct inquiry *inquiry __destroy(inquiry) = NULL;
 	struct question question = { .syscall = syscall_of(&(struct event){}) };
-	g_autofree char *status = NULL;
+	g_autofree char *status = NULL, *answer = NULL;
 
 	if (argc < 3)
 		return 2;
@@ -98,9 +66,7 @@ int main(int argc, char **argv)
 			  sizeof(question.arg_bytes));
 		question.nr_arg_bytes = sizeof(question.arg_bytes);
 	}
-	inquiry = inquiry_create(&question);
-	run_inquiry(inquiry);
-	for (u32 i = 0; i < inquiry->facts->len; i++)
-		print_fact(inquiry->facts->pdata[i]);
+	answer = answer_question(&question);
+	puts(answer);
 	return 0;
 }
