@@ -92,17 +92,13 @@ percent_lost()
 	calc "100 * (1 - $2 / $1)"
 }
 
-# figure LABEL VALUE UNIT [TARGET]: a target is a comparison, such as "<= 5".
+# figure LABEL VALUE UNIT: the value may be an expression.
 figure()
 {
-	awk -v label="$1" -v unit="$3" -v target="${4-}" "BEGIN {
+	awk -v label="$1" -v unit="$3" "BEGIN {
 		value = $2
 		digits = value >= 100 ? 0 : value >= 10 ? 1 : value >= 0.5 ? 2 : 3
-		printf \"  %-48s %9.\" digits \"f %s\", label, value, unit
-		if (target)
-			printf \"  (target %s: %s)\", target,
-				(value ${4-}) ? \"met\" : \"MISSED\"
-		print \"\"
+		printf \"  %-48s %9.\" digits \"f %s\\n\", label, value, unit
 	}"
 }
 

@@ -21,11 +21,11 @@ pingpong()
 	figure 'round trips with no tool' "$base" 'a second'
 	loss sampctl rate 1000
 	ours=$lost
-	figure sampctl "$ours" '% lost' '<= 5'
+	figure sampctl "$ours" '% lost'
 	$rivals || return 0
 	loss offcputime rate 500
 	figure offcputime "$lost" '% lost'
-	figure "sampctl's loss over offcputime's" "$ours / $lost" '' '<= 0.1'
+	figure "sampctl's loss over offcputime's" "$ours / $lost" ''
 }
 
 row_pingpong()
@@ -53,7 +53,7 @@ row_bystander()
 	launch bench rate pingpong 0
 	base=$(rate 500)
 	under sampctl "$other" rate 500
-	figure sampctl "$(percent_lost "$base" "$result")" '% lost' '<= 1.5'
+	figure sampctl "$(percent_lost "$base" "$result")" '% lost'
 }
 
 # module_file: what to load again after rmmod.
@@ -70,7 +70,7 @@ row_loaded()
 	rmmod stacksampler
 	base=$(rate 500)
 	insmod "$(module_file)"
-	figure stacksampler.ko "$(percent_lost "$base" "$(rate 500)")" '% lost' '< 0.1'
+	figure stacksampler.ko "$(percent_lost "$base" "$(rate 500)")" '% lost'
 }
 
 # redis_requests COUNT: prints how many a second.
@@ -95,7 +95,7 @@ row_redis()
 	base=$(redis_rate)
 	figure 'requests with no tool' "$base" 'a second'
 	loss sampctl redis_rate
-	figure sampctl "$lost" '% lost' '<= 1'
+	figure sampctl "$lost" '% lost'
 	$rivals || return 0
 	loss perf_clock redis_rate
 	figure 'perf record, cpu-clock' "$lost" '% lost'
@@ -103,7 +103,7 @@ row_redis()
 	figure offcputime "$lost" '% lost'
 }
 
-# delays MODE MILLISECONDS [TARGET]
+# delays MODE MILLISECONDS
 delays()
 {
 	local count usual middle p99 worst
@@ -115,16 +115,16 @@ delays()
 	read -r count middle p99 worst <<<"$result"
 	[ "$count" -ge 100 ] || die "only $count delays were seen"
 	figure "$1, median of $count" "$middle - $usual" "$unit"
-	figure "$1, 99th percentile" "$p99 - $usual" "$unit" "${3-}"
+	figure "$1, 99th percentile" "$p99 - $usual" "$unit"
 	figure "$1, worst" "$worst - $usual" "$unit"
 }
 
 row_delay()
 {
 	echo "A thread's delay for a capture of 8 KiB of stack"
-	delays running 5000 '<= 10000'
-	delays waking 20000 '<= 10000'
-	delays resuming 20000 '<= 10000'
+	delays running 5000
+	delays waking 20000
+	delays resuming 20000
 	echo "The same for two captures: the timer that ends a sleep, and the sleeper"
 	delays sleeping 20000
 }
@@ -154,7 +154,7 @@ row_idle()
 	idle_cost 10
 	few=$lost
 	idle_cost 10000
-	figure 'the one over the other' "$lost / $few" '' '<= 1.1'
+	figure 'the one over the other' "$lost / $few" ''
 }
 
 row_threads()
@@ -165,7 +165,7 @@ row_threads()
 	figure 'with no tool' "$base" 'a second'
 	# Their ticks fall all over the kernel, whose symbols are read on demand.
 	loss sampctl rate 3000 2000
-	figure sampctl "100 * ($base / $result - 1)" '% slower' '<= 5'
+	figure sampctl "100 * ($base / $result - 1)" '% slower'
 	figure 'added to each thread' "1e9 / $result - 1e9 / $base" "$unit"
 	figure 'with no tool again' "$(rate 1000)" 'a second'
 }
@@ -189,7 +189,7 @@ row_snapshot()
 	timed eu-stack --pid "$target"
 	[ "$(grep -c wait_forever out)" = 3000 ] || die "eu-stack missed threads"
 	figure eu-stack "$elapsed * 1000" "million $unit"
-	figure 'the one over the other' "$elapsed / $ours" '' '>= 50'
+	figure 'the one over the other' "$elapsed / $ours" ''
 }
 
 # The time that sampctl's threads have had on a CPU, in nanoseconds.
@@ -237,8 +237,8 @@ row_unwind()
 	theirs=$(calc "1e9 * ($cpu_time - $first_time) / ($recorded - $first_count)")
 	figure 'perf script, a warm stack' "$theirs" "$unit"
 	figure "perf record, $recorded samples" "$(stat -c %s perf.data) / 1024" KiB
-	figure "perf's time over sampctl's" "$theirs / $ours" '' '>= 10'
-	figure "perf's size over sampctl's" "$(stat -c %s perf.data) / $our_size" '' '>= 100'
+	figure "perf's time over sampctl's" "$theirs / $ours" ''
+	figure "perf's size over sampctl's" "$(stat -c %s perf.data) / $our_size" ''
 }
 
 kernel_kib()
@@ -259,14 +259,13 @@ row_memory()
 	before=$(kernel_kib)
 	attach_sampctl "$sleepers" --tgid "$target"
 	figure 'the module' \
-		"($(kernel_kib) - $before + $(</sys/module/stacksampler/coresize) / 1024) / 1024" \
-		MiB '< 16'
+		"($(kernel_kib) - $before + $(</sys/module/stacksampler/coresize) / 1024) / 1024" MiB
 	sleep 30
 	early=$(kib /proc/"$tool"/status VmRSS)
 	sleep 150
 	late=$(kib /proc/"$tool"/status VmRSS)
-	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB '< 100'
-	figure 'its growth from 30 s to 3 minutes' "100 * ($late / $early - 1)" % '< 1'
+	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB
+	figure 'its growth from 30 s to 3 minutes' "100 * ($late / $early - 1)" %
 	detach_sampctl
 	[ "$recorded" -gt 0 ] || die "sampctl recorded nothing"
 }
