@@ -15,6 +15,8 @@
 /* Less than this in a watch is a trickle, or all that throttling let through. */
 #define FEW_BYTES (256 << 10)
 #define MIN_WRITE_RATE (32 << 10)
+/* A script that touches a file now and then opens fewer in a watch. */
+#define MANY_FILES 8
 
 /* What a process had of the disk, in some unit. */
 typedef u64 measure_fn(const struct io_watch *watch, const struct io_user *user,
@@ -151,9 +153,9 @@ static u64 requests_held(const struct io_watch *watch G_GNUC_UNUSED,
 static u64 time_changing(const struct io_watch *watch,
 			 const struct io_user *user, const struct disk_use *use)
 {
-	bool at_work =
-		use->new_files > 1 ||
-		(use->changing > 1 && user->cpu_ns * 100 >= io_watch_ns(watch));
+	bool busy = user->cpu_ns * 100 >= io_watch_ns(watch);
+	bool at_work = use->new_files >= MANY_FILES ||
+		       (busy && (use->new_files > 1 || use->changing > 1));
 
 	return at_work || user == watch->users->pdata[0] ? user->cpu_ns : 0;
 }
@@ -231,7 +233,7 @@ bool search_add_journal_users(struct search *search,
 /* A queue is frozen to change a setting in sysfs, or by an ioctl() on its node. */
 static bool is_about_disk(const struct disk_question *asked, u32 tgid, int fd)
 {
-	g_autofree char *path = proc_read_link("%u/fd/%d", tgid, fd);
+	g_autofree char *path = proc_read_link(tgid, "fd/%d", fd);
 	g_auto(GStrv) parts = g_strsplit(path ?: "", "/", 0);
 
 	if (!path ||

@@ -30,6 +30,8 @@ struct actor {
 	const char *comm;
 	struct flow flows[3];
 	u64 written_before;
+	u64 cpu_ns;
+	u32 reopenings; /* At so many looks its files are others than before. */
 };
 
 static struct io_process *process_at(const struct actor *actor, u64 step,
@@ -43,12 +45,13 @@ static struct io_process *process_at(const struct actor *actor, u64 step,
 	for (int i = 0; i < 3 && actor->flows[i].disk; i++) {
 		const struct flow *flow = &actor->flows[i];
 		struct disk_counters *disk = &disks[flow->disk == OTHER];
-		struct disk_file file = { .fd = 3 + i,
-					  .flags = O_WRONLY | flow->flags,
-					  .inode = 100 + i,
-					  .position = flow->moves *
-						      flow->bytes * step,
-					  .disk = flow->disk };
+		struct disk_file file = {
+			.fd = 3 + i,
+			.flags = O_WRONLY | flow->flags,
+			.inode = 100 + i + 3 * MIN(step, actor->reopenings),
+			.position = flow->moves * flow->bytes * step,
+			.disk = flow->disk
+		};
 		struct blocked_call call = { .fds = { -1, file.fd },
 					     .signs = flow->signs };
 
@@ -88,8 +91,12 @@ static char *blamed_by(bool (*finder)(struct search *,
 	g_ptr_array_set_free_func(watch->looks, io_look_reading.destroy);
 	for (u32 step = 0; step < NR_LOOKS; step++)
 		g_ptr_array_add(watch->looks, look_at(actors, step));
-	for (u32 i = 0; actors[i].comm; i++)
-		io_watch_user(watch, WAITER + i)->comm = g_strdup(actors[i].comm);
+	for (u32 i = 0; actors[i].comm; i++) {
+		struct io_user *user = io_watch_user(watch, WAITER + i);
+
+		user->comm = g_strdup(actors[i].comm);
+		user->cpu_ns = actors[i].cpu_ns;
+	}
 	finder(search,
 	       &(struct disk_question){ .watch = watch, .storage = storage });
 	io_watch_destroy(watch);
@@ -128,12 +135,34 @@ TEST(writers_that_are_held_up)
 {
 	struct flow throttled = { .disk = OURS,
 				  .signs = SIGN_STORAGE | SIGN_WRITEBACK };
-	struct actor light = { "app", { throttled }, MIB },
-		     heavy = { "hog", { throttled }, 19 * MIB };
+	struct actor light = { "app", { throttled }, .written_before = MIB },
+		     heavy = { "hog", { throttled }, .written_before = 19 * MIB };
 
 	EXPECT_BLAMED("competitor,hog/5000001,,dirties it,,95",
 		      search_add_dirtiers, light, heavy);
 	EXPECT_BLAMED("", search_add_dirtiers, heavy, light);
+}
+
+TEST(touching_a_few_files_fills_no_journal)
+{
+	struct flow empty = { .disk = OURS };
+	struct actor app = { .comm = "app", .flows = { empty } };
+	struct actor script = {
+		"script", { empty }, .cpu_ns = NSEC_PER_MSEC, .reopenings = 3
+	};
+	struct actor busy = {
+		"busy", { empty }, .cpu_ns = LOOK_NS, .reopenings = 3
+	};
+	struct actor steady = { "steady",
+				{ empty, empty },
+				.cpu_ns = NSEC_PER_MSEC,
+				.reopenings = NR_LOOKS };
+
+	EXPECT_BLAMED("", search_add_journal_users, app, script);
+	EXPECT_BLAMED("competitor,busy/5000002,,fills its journal,,100",
+		      search_add_journal_users, app, script, busy);
+	EXPECT_BLAMED("competitor,steady/5000002,,fills its journal,,100",
+		      search_add_journal_users, app, script, steady);
 }
 
 TEST(stuck_disk_blames_only_for_a_full_queue)
