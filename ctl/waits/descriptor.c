@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include "waits/exec_lock.h"
+
 enum resource_kind descriptor_kind(const struct event_file *file)
 {
 	if (S_ISSOCK(file->mode))
@@ -60,13 +62,15 @@ char *descriptor_socket_name(const struct event_file *file)
 	return g_string_free(text, FALSE);
 }
 
-/* Reading this link takes no lock of the target and asks no file system. */
+/* Outside exec, reading this link takes no lock of the target and asks no file system. */
 static char *file_name(const struct event *event)
 {
 	g_autofree char *link = g_strdup_printf("/proc/%u/task/%u/fd/%u",
 						event->tgid, event->tid,
 						(u32)event->args[0]);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *path = process_is_in_exec(event->tid) ?
+					NULL :
+					g_file_read_link(link, NULL);
 	const char *last = path ? strrchr(path, '/') : NULL;
 
 	/* The descriptor may stand for another file by now. */

@@ -301,7 +301,7 @@ static char *captured_link(const struct event_file *file,
 /* splice() and tee() may wait for either of two descriptors. */
 static void read_splice(const struct question *q, struct channel *channel)
 {
-	g_autofree char *place = proc_read("%u/wchan", q->tid);
+	g_autofree char *place = proc_wchan(q->tid);
 
 	if (channel->link &&
 	    !(place &&

@@ -76,30 +76,6 @@ GArray *cpu_times_between(const GArray *before, const GArray *after)
 	return times;
 }
 
-/*
- * exec closes descriptors with that lock held, and a close can hang. By then the
- * process has its new address space, in which there is no text yet.
- */
-bool process_is_in_exec(u32 tgid)
-{
-	enum {
-		SIZE,
-		RESIDENT,
-		SHARED,
-		TEXT,
-		NR_FIELDS
-	};
-	g_autofree char *statm = proc_read("%u/statm", tgid);
-	u64 pages[NR_FIELDS];
-	char *at = statm;
-
-	if (!statm)
-		return true;
-	for (int i = 0; i < NR_FIELDS; i++)
-		pages[i] = strtoull(at, &at, 10);
-	return pages[SIZE] && !pages[TEXT];
-}
-
 bool process_has_ended(u32 tgid)
 {
 	g_autofree char *status = proc_read("%u/status", tgid);

@@ -21,12 +21,6 @@ bool cpu_times_has(const GArray *times, u32 tgid);
  */
 GArray *cpu_times_between(const GArray *before, const GArray *after);
 
-/*
- * Whether a process may hold its exec_update_lock, for which reading its "stat",
- * "io", "stack", "syscall" and links would wait. A process that is gone counts.
- */
-bool process_is_in_exec(u32 tgid);
-
 /* A zombie has. */
 bool process_has_ended(u32 tgid);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "util/clock.h"
+#include "waits/exec_lock.h"
 #include "waits/finders/cpu_times.h"
 #include "waits/finders/proc.h"
 #include "waits/finders/sysfs.h"

@@ -10,6 +10,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "waits/finders/open_files.h"
 #include "waits/finders/proc.h"
 
 struct mount_cache {
@@ -83,15 +84,20 @@ static dev_t find_disk(struct mount_cache *cache, const struct mount *mount,
 	return disks[written ? WRITING : READING];
 }
 
-/* A node may have any name, so its number is asked of tmpfs, which cannot hang. */
+/*
+ * A node may have any name, so its number is asked of tmpfs, which cannot hang.
+ * The flag keeps a server out of it if the descriptor has been reused meanwhile.
+ */
 static dev_t disk_of_node(const struct mount *mount, u32 tid, int fd)
 {
 	g_autofree char *link = g_strdup_printf("/proc/%u/fd/%d", tid, fd);
-	struct stat node;
+	struct statx node;
 
-	if (!g_str_has_suffix(mount->type, "tmpfs") || stat(link, &node))
+	if (!g_str_has_suffix(mount->type, "tmpfs") ||
+	    statx(AT_FDCWD, link, AT_STATX_DONT_SYNC, STATX_TYPE, &node) ||
+	    !S_ISBLK(node.stx_mode))
 		return 0;
-	return S_ISBLK(node.st_mode) ? node.st_rdev : 0;
+	return makedev(node.stx_rdev_major, node.stx_rdev_minor);
 }
 
 bool disk_file_allows(const struct disk_file *file, enum direction direction)
@@ -127,9 +133,10 @@ bool disk_file_glimpse(struct mount_cache *cache, u32 tid, int fd,
 bool disk_file_read(struct mount_cache *cache, u32 tid, int fd,
 		    struct disk_file *file)
 {
-	g_autofree char *path = proc_read_link("%u/fd/%d", tid, fd);
+	g_autofree char *path = proc_read_link(tid, "fd/%d", fd);
 
-	return path && *path == '/' && disk_file_glimpse(cache, tid, fd, file);
+	return path && link_is_of_file(path) &&
+	       disk_file_glimpse(cache, tid, fd, file);
 }
 
 /* With these flags the walk fails rather than sleep, and no file is opened. */
@@ -215,7 +222,7 @@ const struct mount *mount_of_path(struct mount_cache *cache, u32 tid, int dirfd,
 	if (fd < 0)
 		return NULL;
 	fdinfo = proc_read("self/fdinfo/%d", fd);
-	dir = proc_read_link("self/fd/%d", fd);
+	dir = proc_read_link(getpid(), "fd/%d", fd);
 	close(fd);
 	reached = find_mount(cache, tid, fdinfo);
 	path += length + strspn(path + length, "/");

@@ -271,7 +271,7 @@ static bool is_request_of(const struct file_lock *lock, const struct question *q
 /* Once the wait is over, the lock is with one that it was never for. */
 static bool still_waits(const struct question *q, const GArray *locks)
 {
-	g_autofree char *place = proc_read("%u/wchan", q->tid);
+	g_autofree char *place = proc_wchan(q->tid);
 
 	for (u32 i = 0; i < locks->len; i++) {
 		const struct file_lock *lock =

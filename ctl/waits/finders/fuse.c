@@ -50,11 +50,11 @@ static char *absolute_path(const struct question *q)
 {
 	g_autofree char *path =
 		g_strndup((const char *)q->arg_bytes, q->nr_arg_bytes);
-	g_autofree char *root = proc_read_link("%u/root", q->tid);
+	g_autofree char *root = proc_read_link(q->tid, "root");
 	g_autofree char *base =
 		q->args[0] <= UINT16_MAX ?
-			proc_read_link("%u/fd/%u", q->tid, (u32)q->args[0]) :
-			proc_read_link("%u/cwd", q->tid);
+			proc_read_link(q->tid, "fd/%u", (u32)q->args[0]) :
+			proc_read_link(q->tid, "cwd");
 	const char *inside = base;
 
 	if (*path == '/')
@@ -139,8 +139,7 @@ static bool is_busy(u32 tgid, const struct mount *mount G_GNUC_UNUSED)
 	bool reading = false;
 
 	for (u32 i = 0; i < MIN(tids->len, MAX_THREADS_READ); i++) {
-		g_autofree char *place =
-			proc_read("%u/wchan", g_array_index(tids, u32, i));
+		g_autofree char *place = proc_wchan(g_array_index(tids, u32, i));
 
 		if (place && strstr(place, "fuse_dev_"))
 			reading = true;
@@ -154,7 +153,7 @@ static bool is_busy(u32 tgid, const struct mount *mount G_GNUC_UNUSED)
 static u64 wait_number(u32 tid)
 {
 	g_autofree char *status = proc_read("%u/status", tid);
-	g_autofree char *place = proc_read("%u/wchan", tid);
+	g_autofree char *place = proc_wchan(tid);
 
 	if (!place || !(strstr(place, "request_wait_answer") ||
 			strstr(place, "fuse") || strstr(place, "folio")))

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "util/clock.h"
-#include "waits/finders/cpu_times.h"
+#include "waits/exec_lock.h"
 #include "waits/finders/proc.h"
 
 #define MAX_FILES 512
@@ -135,18 +135,25 @@ static bool is_blocked(const char *status)
 }
 
 /* The file has the call's number and its arguments. A 32-bit program's is misread. */
+struct event call_parse(const char *text)
+{
+	struct event event = { .in_syscall = text && g_ascii_isdigit(*text) };
+	char *at;
+
+	if (event.in_syscall) {
+		event.syscall = strtoul(text, &at, 10);
+		for (int i = 0; i < EVENT_ARGS; i++)
+			event.args[i] = strtoull(at, &at, 16);
+	}
+	return event;
+}
+
 static void read_call(u32 tgid, struct blocked_call *call)
 {
 	g_autofree char *text = proc_read("%u/task/%u/syscall", tgid, call->tid);
 	g_autofree char *stack = proc_read("%u/task/%u/stack", tgid, call->tid);
-	struct event event = { .in_syscall = text && g_ascii_isdigit(*text) };
-	char *at = text;
+	struct event event = call_parse(text);
 
-	if (event.in_syscall) {
-		event.syscall = strtoul(at, &at, 10);
-		for (int i = 0; i < EVENT_ARGS; i++)
-			event.args[i] = strtoull(at, &at, 16);
-	}
 	call_descriptors(syscall_of(&event), event.args, call->fds);
 	call->signs = stack_signs(stack);
 }

@@ -55,6 +55,9 @@ struct io_process *io_look_closely(struct io_look *look, u32 tgid);
 /* What either has read, or NULL. */
 const struct io_process *io_look_find(const struct io_look *look, u32 tgid);
 
+/* The system call in the text of a /proc/PID/syscall, which may be NULL. */
+struct event call_parse(const char *text);
+
 /* Of the text of a /proc/PID/stack. */
 u32 stack_signs(const char *stack);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "waits/exec_lock.h"
 #include "waits/finders/cpu_times.h"
 #include "waits/finders/disks.h"
 #include "waits/finders/proc.h"

@@ -14,6 +14,7 @@
 #include <linux/sock_diag.h>
 #include <linux/unix_diag.h>
 
+#include "waits/exec_lock.h"
 #include "waits/finders/proc.h"
 
 #define MAX_NETWORKS 1024
@@ -73,7 +74,7 @@ static void *networks_create(void)
 	networks->by_link =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	networks->all = g_ptr_array_new_with_free_func(network_destroy);
-	networks->own_link = proc_read_link("thread-self/ns/net");
+	networks->own_link = proc_read_link(gettid(), "ns/net");
 	return networks;
 }
 
@@ -93,7 +94,7 @@ static const struct reading_type networks_type = { networks_create,
 struct network *network_of(struct search *search, u32 tid)
 {
 	struct networks *networks = search_reading(search, &networks_type);
-	g_autofree char *link = proc_read_link("%u/ns/net", tid);
+	g_autofree char *link = proc_read_link(tid, "ns/net");
 	struct network *network;
 
 	if (!link)
@@ -139,7 +140,9 @@ static bool run_inside(const struct network *network, bool (*action)(void *),
 	home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
 	if (home < 0)
 		return false;
-	away = open(path, O_RDONLY | O_CLOEXEC);
+	away = process_is_in_exec(network->tid) ?
+		       -1 :
+		       open(path, O_RDONLY | O_CLOEXEC);
 	if (away >= 0) {
 		if (!setns(away, CLONE_NEWNET)) {
 			done = action(data);

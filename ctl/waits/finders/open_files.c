@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "waits/exec_lock.h"
 #include "waits/finders/proc.h"
 
 /* 40 MB, and several seconds of reading. */
@@ -20,6 +21,12 @@ struct entry {
 	u32 name_hash;
 	bool has_path;
 };
+
+bool link_is_of_file(const char *link)
+{
+	return *link == '/' && !strstr(link, "/dev/net/tun") &&
+	       !strstr(link, "/dev/dri/") && !strstr(link, "/dev/accel/");
+}
 
 /* Cuts @link down to what is the same in every mount namespace. */
 static const char *last_component(char *link)
@@ -42,7 +49,7 @@ static void add_entry(GArray *entries, int dir, const char *name,
 		return;
 	link[length] = '\0';
 	entry.file.fd = strtoul(name, NULL, 10);
-	entry.has_path = *link == '/';
+	entry.has_path = link_is_of_file(link);
 	entry.name_hash = g_str_hash(last_component(link));
 	g_array_append_val(entries, entry);
 }
@@ -77,7 +84,7 @@ static void read_process(GArray *entries, u32 tgid)
 {
 	g_autoptr(GArray) tids = NULL;
 
-	if (read_thread(entries, tgid, tgid))
+	if (process_is_in_exec(tgid) || read_thread(entries, tgid, tgid))
 		return;
 	/* The main thread may have exited, and left the others running. */
 	tids = proc_list("%u/task", tgid);
@@ -158,7 +165,7 @@ GArray *open_files_of(u32 tgid, u32 tid)
 
 char *open_file_link(const struct open_file *file)
 {
-	return proc_read_link("%u/fd/%u", file->tid, file->fd);
+	return proc_read_link(file->tid, "fd/%u", file->fd);
 }
 
 char *open_file_info(const struct open_file *file)

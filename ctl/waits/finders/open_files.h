@@ -20,11 +20,17 @@ struct open_file {
  */
 GArray *open_files_named(struct search *search, const char *link);
 
-/* All that have a path: a file may be open under another name. */
+/* All that pass link_is_of_file(): a file may be open under another name. */
 GArray *open_files_with_paths(struct search *search);
 
 /* The descriptors of one thread. */
 GArray *open_files_of(u32 tgid, u32 tid);
+
+/*
+ * Whether it is a path, and not that of a device whose fdinfo takes a lock. That
+ * of a tunnel takes the RTNL, and that of a GPU the locks of its driver.
+ */
+bool link_is_of_file(const char *link);
 
 /* Both return text to be freed, or NULL if the descriptor has been closed. */
 char *open_file_link(const struct open_file *file);

@@ -102,7 +102,7 @@ static void read_epoll(struct poll_set *set, u32 tid, u32 fd)
 
 static bool is_epoll(u32 tid, u32 fd)
 {
-	g_autofree char *link = proc_read_link("%u/fd/%u", tid, fd);
+	g_autofree char *link = proc_read_link(tid, "fd/%u", fd);
 
 	return !g_strcmp0(link, "anon_inode:[eventpoll]");
 }

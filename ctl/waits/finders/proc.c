@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "waits/exec_lock.h"
+
 #define MAX_THREADS_NAMED 3
 #define MAX_THREADS_READ 512
 #define MAX_FILE_SIZE (16 << 20)
@@ -64,15 +66,21 @@ char *proc_read(const char *fmt, ...)
 	return text;
 }
 
-char *proc_read_link(const char *fmt, ...)
+char *proc_read_link(u32 tid, const char *fmt, ...)
 {
-	g_autofree char *path = NULL;
+	g_autofree char *name = NULL, *path = NULL;
 	va_list args;
 
 	va_start(args, fmt);
-	path = proc_path(fmt, args);
+	name = g_strdup_vprintf(fmt, args);
 	va_end(args);
-	return g_file_read_link(path, NULL);
+	path = g_strdup_printf("/proc/%u/%s", tid, name);
+	return process_is_in_exec(tid) ? NULL : g_file_read_link(path, NULL);
+}
+
+char *proc_wchan(u32 tid)
+{
+	return process_is_in_exec(tid) ? NULL : proc_read("%u/wchan", tid);
 }
 
 GArray *proc_list(const char *fmt, ...)

@@ -5,9 +5,12 @@
 
 #include "waits/finders/search.h"
 
-/* Both take a path below /proc, and return text to be freed, or NULL. */
+/* These three return text to be freed, or NULL. This takes a path below /proc. */
 char *proc_read(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
-char *proc_read_link(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
+
+/* A link below /proc/@tid, and the function that @tid sleeps in. NULL in exec. */
+char *proc_read_link(u32 tid, const char *fmt, ...) G_GNUC_PRINTF(2, 3);
+char *proc_wchan(u32 tid);
 
 /* The entries of a directory below /proc that are numbers, as u32. Never NULL. */
 GArray *proc_list(const char *fmt, ...) G_GNUC_PRINTF(1, 2);

@@ -5,12 +5,15 @@
 #include <string.h>
 
 #include "waits/descriptor.h"
+#include "waits/exec_lock.h"
 #include "waits/finders/channel.h"
 #include "waits/finders/networks.h"
+#include "waits/finders/proc.h"
 #include "waits/finders/suspects.h"
 
 /* A unix socket stops polling as writable at a quarter of its default buffer. */
 #define UNIX_FULL_BYTES (52 << 10)
+#define MAX_THREADS_READ 512
 
 static void add_owners(struct search *search, struct channel *channel, u32 inode)
 {
@@ -279,9 +282,40 @@ static void add_listeners(struct search *search, struct channel *channel,
 	}
 }
 
-static void examine_tcp_client(struct channel *channel)
+/* A thread that faults on its buffer keeps the socket's lock until it has the page. */
+static bool may_keep_a_socket_locked(u32 tgid)
 {
-	struct tcp_history history = network_tcp_history(channel->socket);
+	g_autoptr(GArray) tids = proc_list("%u/task", tgid);
+
+	for (u32 i = 0; i < MIN(tids->len, MAX_THREADS_READ); i++) {
+		u32 tid = g_array_index(tids, u32, i);
+		g_autofree char *stack = proc_read("%u/stack", tid);
+
+		if (stack && strstr(stack, "tcp_") && strstr(stack, "fault"))
+			return true;
+	}
+	return false;
+}
+
+/* The threads are read once a search, whose state then says what was found. */
+static struct tcp_history history_of(struct search *search,
+				     const struct channel *channel)
+{
+	static char locked, unlocked;
+	u32 tgid = channel->file.tgid;
+
+	if (!search->state)
+		search->state = process_is_in_exec(tgid) ||
+						may_keep_a_socket_locked(tgid) ?
+					&locked :
+					&unlocked;
+	return search->state == &locked ? (struct tcp_history){} :
+					  network_tcp_history(channel->socket);
+}
+
+static void examine_tcp_client(struct search *search, struct channel *channel)
+{
+	struct tcp_history history = history_of(search, channel);
 
 	if (history.accepted && channel->socket->state == TCP_ESTABLISHED) {
 		/* Its listener has been closed since. */
@@ -298,7 +332,7 @@ static void examine_inet(struct search *search, struct channel *channel)
 	struct socket_entry receiver;
 
 	if (tcp && channel->role == DESCRIPTOR_CLIENT)
-		examine_tcp_client(channel);
+		examine_tcp_client(search, channel);
 	if ((channel->beside_listener && !channel->stalled) ||
 	    !find_receiver(search, channel->socket, &receiver))
 		return;

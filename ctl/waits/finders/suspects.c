@@ -45,7 +45,7 @@ static bool is_supervisor(const struct suspect *all, u32 count, u32 tgid)
 {
 	for (u32 i = 0; i < count; i++) {
 		if (all[i].parent == tgid) {
-			g_autofree char *place = proc_read("%u/wchan", tgid);
+			g_autofree char *place = proc_wchan(tgid);
 
 			return place && (strstr(place, "do_wait") ||
 					 strstr(place, "sigsuspend"));

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "waits/exec_lock.h"
 #include "waits/finders.h"
 #include "waits/finders/cpu_times.h"
 #include "waits/finders/disk_use.h"
@@ -53,8 +54,7 @@ static struct wait_device of_descriptor(const struct question *question,
 
 	if (fd < 0)
 		return (struct wait_device){};
-	if (!process_is_in_exec(question->tid) &&
-	    disk_file_read(mounts, question->tid, fd, &file) &&
+	if (disk_file_read(mounts, question->tid, fd, &file) &&
 	    (!captured || file.inode == question->file.inode))
 		return (struct wait_device){ .disk = file.disk,
 					     .mount = file.mount,

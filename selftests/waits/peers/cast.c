@@ -11,11 +11,10 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 
-#include "util/clock.h"
 #include "waits/finders/proc.h"
+#include "waits/rivals/answers.h"
 
 #define MAX_FD 1024
 
@@ -185,23 +184,6 @@ void fill(int fd)
 	must(fcntl(fd, F_SETFL, flags));
 }
 
-static void describe_file(struct question *q)
-{
-	g_autofree char *path =
-		g_strdup_printf("/proc/%u/fd/%" PRIu64, q->tid, q->args[0]);
-	g_autofree char *link = g_file_read_link(path, NULL);
-	struct stat st;
-
-	if (!link || stat(path, &st))
-		return;
-	q->file = (struct event_file){ .mode = st.st_mode,
-				       .device = st.st_dev,
-				       .inode = st.st_ino };
-	if (*link == '/')
-		g_strlcpy(q->file.name, strrchr(link, '/') + 1,
-			  sizeof(q->file.name));
-}
-
 static void read_argument(struct question *q)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%u/mem", q->tid);
@@ -216,23 +198,11 @@ static void read_argument(struct question *q)
 
 struct question question_about(pid_t pid, u32 finders)
 {
-	g_autofree char *text = proc_read("%d/syscall", pid);
 	g_autofree char *status = proc_read("%d/status", pid);
 	struct question q = { finders, pid,
 			      .tgid = proc_number(status, "Tgid", 10) };
-	struct event event = { .in_syscall = true };
-	char *next;
 
-	/* A socket also wakes its reader when there is room to write. */
-	while (g_str_has_prefix(text, "running")) {
-		g_free(text);
-		text = proc_read("%d/syscall", pid);
-	}
-	event.syscall = strtoul(text, &next, 10);
-	q.syscall = syscall_of(&event);
-	for (int i = 0; i < EVENT_ARGS; i++)
-		q.args[i] = strtoull(next, &next, 16);
-	describe_file(&q);
+	read_call(&q);
 	read_argument(&q);
 	return q;
 }
@@ -268,13 +238,8 @@ const char *answer_to(const struct question *question)
 	struct inquiry *inquiry __destroy(inquiry) = inquiry_create(question);
 	g_autoptr(GString) text = g_string_new(NULL);
 	const char *descriptor = NULL;
-	u64 next_ns;
 
-	do {
-		struct round *round __destroy(round) = round_create();
-
-		next_ns = inquiry_advance(inquiry, round, now_ns());
-	} while (next_ns);
+	run_inquiry(inquiry);
 	for (u32 i = 0; i < inquiry->facts->len; i++) {
 		const struct finder_fact *fact = inquiry->facts->pdata[i];
 

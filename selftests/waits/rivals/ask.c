@@ -2,6 +2,7 @@
 /*
  * ask TID FINDER,... [PATH]: asks the culprit finders about what that thread is
  * doing now, without a session. PATH is the one that its system call was given.
+ * The finder "all" stands for every one.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,39 +12,14 @@
 #include "waits/rivals/answers.h"
 
 static const GDebugKey finder_names[] = {
-	{ "device", FIND_DEVICE },
-	{ "swap", FIND_SWAP },
-	{ "users", FIND_DISK_USERS },
-	{ "dirtiers", FIND_DIRTIERS },
-	{ "journal", FIND_JOURNAL_USERS },
-	{ "io-limit", FIND_IO_LIMIT },
-	{ "memory-limit", FIND_MEMORY_LIMIT },
-	{ "cpu-limit", FIND_CPU_LIMIT },
-	{ "cpu-users", FIND_CPU_USERS },
+	{ "device", FIND_DEVICE },	 { "users", FIND_DISK_USERS },
+	{ "dirtiers", FIND_DIRTIERS },	 { "journal", FIND_JOURNAL_USERS },
+	{ "io-limit", FIND_IO_LIMIT },	 { "memory-limit", FIND_MEMORY_LIMIT },
+	{ "cpu-limit", FIND_CPU_LIMIT }, { "cpu-users", FIND_CPU_USERS },
+	{ "file-lock", FIND_FILE_LOCK }, { "peer", FIND_PEER },
+	{ "polled", FIND_POLLED },	 { "child", FIND_CHILD },
+	{ "fuse", FIND_FUSE_SERVER },
 };
-
-/* A thread that waits most of the time may still be running just now. */
-static void read_call(struct question *question)
-{
-	struct event event = {};
-
-	for (int tries = 0; tries < 1000; tries++) {
-		g_autofree char *text = proc_read("%u/syscall", question->tid);
-		char *at = text;
-
-		if (text && *text == 'r') {
-			g_usleep(1000);
-			continue;
-		}
-		event.in_syscall = text && *text != '-';
-		if (event.in_syscall)
-			event.syscall = strtoul(at, &at, 10);
-		for (int i = 0; event.in_syscall && i < EVENT_ARGS; i++)
-			question->args[i] = strtoull(at, &at, 16);
-		break;
-	}
-	question->syscall = syscall_of(&event);
-}
 
 int main(int argc, char **argv)
 {
@@ -59,7 +35,7 @@ int main(int argc, char **argv)
 						G_N_ELEMENTS(finder_names));
 	if (!question.tgid || !question.finders)
 		return 2;
-	if (question.finders & FIND_DEVICE)
+	if (question.finders & ~(FIND_CPU_LIMIT | FIND_CPU_USERS))
 		read_call(&question);
 	if (argc > 3) {
 		g_strlcpy((char *)question.arg_bytes, argv[3],

@@ -4,35 +4,10 @@
 # What the finders of storage, limits and the CPU say where no incident goes: in
 # other namespaces, on stacked devices, under cgroup v1, and when nobody is to blame.
 
-# shellcheck source=selftests/incidents/staging.sh
-. "$(dirname "$0")/../../incidents/staging.sh"
+# shellcheck source=selftests/waits/rivals/common.sh
+. "$(dirname "$0")/common.sh"
 
 DIRECT='blkdev_direct_IO|submit_bio_wait|iomap_dio_rw'
-
-set_up()
-{
-	values=/dev/null cgroup=$cgroups/plain
-	mkdir -p "$cgroup"
-	defer remove_cgroups
-}
-
-# expect_facts FINDERS PATTERN [PATH]: all the facts about $pid, joined by blanks.
-expect_facts()
-{
-	expect_match "^$2\$" "$("$BUILD_DIR/waits/rivals/ask" "$pid" "$1" "${@:3}")"
-}
-
-freeze()
-{
-	fsfreeze --freeze "$1"
-	defer fsfreeze --unfreeze "$1"
-}
-
-pid_of()
-{
-	await quietly pgrep -x "$1"
-	pid=$(pgrep -x "$1")
-}
 
 test_path_through_symbolic_link()
 {
@@ -139,6 +114,8 @@ test_requests_on_a_stuck_disk()
 	set_up
 	delayed_disk
 	loop_disk /dev/dm-0
+	# A buffered read would keep the inode's lock, which dd wants for lseek().
+	losetup --direct-io=on /dev/loop0
 	dmsetup suspend --nolockfs disk
 	defer dmsetup resume disk
 	start_as app "$loads" prefetch /dev/loop0
@@ -158,18 +135,35 @@ test_requests_on_a_stuck_disk()
 	expect_facts device,users 'device,,dm-0,suspended,,0'
 }
 
-test_sync_of_everything()
+# stuck_sync DEVICE: it is on the delayed disk, and another disk is busy too.
+stuck_sync()
 {
-	set_up
 	null_disk 50
-	delayed_disk
-	file_system ext4 /dev/dm-0
+	file_system ext4 "$1"
 	read_elsewhere /dev/nullb0
-	slow_down 0 1000
+	slow_down 0 5000
 	echo entry >/mnt/log
 	start sync
 	await_in ksys_sync 1 sync
-	expect_facts device 'device,,dm-0,,/mnt,0'
+}
+
+test_sync_of_everything()
+{
+	set_up
+	delayed_disk
+	loop_disk /dev/dm-0
+	losetup --direct-io=on /dev/loop0
+	stuck_sync /dev/loop0
+	expect_facts device 'device,,loop0,,/mnt,0'
+}
+
+# dm-delay counts a request only when it passes it on, and so looks idle.
+test_sync_of_a_disk_that_hides_its_requests()
+{
+	set_up
+	delayed_disk
+	stuck_sync /dev/dm-0
+	expect_facts device 'nothing,,,,,0'
 }
 
 test_limits_that_are_not_hit()

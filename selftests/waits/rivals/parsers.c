@@ -10,6 +10,7 @@
 
 #include "lib/harness.h"
 #include "util/clock.h"
+#include "waits/exec_lock.h"
 #include "waits/finders/cgroups.h"
 #include "waits/finders/cpu_times.h"
 #include "waits/finders/cpus.h"

@@ -2,6 +2,6 @@
 HOST_TESTS += $(addprefix waits/rivals/,limits parsers shares)
 SLOW_TESTS += waits/rivals/live.sh
 X86_ONLY += waits/rivals/live.sh
-TOOLS += waits/rivals/ask waits/rivals/crowd
-$(foreach name,ask crowd limits shares,\
+TOOLS += waits/rivals/ask
+$(foreach name,ask limits shares,\
 	$(eval waits/rivals/$(name).extra := waits/rivals/answers.c))
