@@ -80,7 +80,7 @@ bool process_has_ended(u32 tgid)
 {
 	g_autofree char *status = proc_read("%u/status", tgid);
 
-	return strchr("XZ", *(proc_field(status, "State") ?: "X")) &&
+	return strchr("XZ", proc_state(status)) &&
 	       proc_number(status, "Threads", 10) < 2;
 }
 

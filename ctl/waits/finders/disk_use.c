@@ -20,7 +20,7 @@ struct file_evidence {
 };
 
 /* One process, one storage, and what has been found so far. */
-struct tally {
+struct use_tally {
 	const struct io_watch *watch;
 	const struct storage *storage;
 	struct file_evidence files[NR_DIRECTIONS];
@@ -97,7 +97,7 @@ static bool may_have_taken(const struct io_watch *watch,
 }
 
 /* @old is the same file at the look before, if it was open then. */
-static void weigh_file(struct tally *tally, const struct disk_file *file,
+static void weigh_file(struct use_tally *tally, const struct disk_file *file,
 		       const struct disk_file *old, bool is_new)
 {
 	bool here = storage_includes(tally->storage, file->disk);
@@ -127,7 +127,7 @@ static void weigh_file(struct tally *tally, const struct disk_file *file,
 	tally->use.new_files += is_new && disk_file_allows(file, WRITING);
 }
 
-static void weigh_open_file(struct tally *tally, const struct disk_file *file)
+static void weigh_open_file(struct use_tally *tally, const struct disk_file *file)
 {
 	const struct disk_file *old = file_by_fd(tally->earlier, file->fd);
 
@@ -167,7 +167,7 @@ static void count_sighting(struct disk_use *use, const struct blocked_call *call
 	use->in_writeback += !!(call->signs & SIGN_WRITEBACK);
 }
 
-static bool has_files_only_here(const struct tally *tally)
+static bool has_files_only_here(const struct use_tally *tally)
 {
 	return tally->use.has_file && !tally->files[READING].may_be_elsewhere &&
 	       !tally->files[WRITING].may_be_elsewhere;
@@ -177,7 +177,7 @@ static bool has_files_only_here(const struct tally *tally)
  * One wait has lasted from look to look, and no other disk had work at either.
  * That says nothing of dirty pages, whose limit is for the whole machine.
  */
-static bool waits_for_only_busy_disk(const struct tally *tally,
+static bool waits_for_only_busy_disk(const struct use_tally *tally,
 				     const struct io_look *look,
 				     const struct blocked_call *call)
 {
@@ -197,7 +197,8 @@ static bool waits_for_only_busy_disk(const struct tally *tally,
 	return false;
 }
 
-static bool is_call_here(const struct tally *tally, const struct io_look *look,
+static bool is_call_here(const struct use_tally *tally,
+			 const struct io_look *look,
 			 const struct io_process *process,
 			 const struct blocked_call *call)
 {
@@ -218,7 +219,7 @@ static bool is_call_here(const struct tally *tally, const struct io_look *look,
 	return is_only_busy_disk(look, tally->storage);
 }
 
-static void weigh_process(struct tally *tally, const struct io_look *look,
+static void weigh_process(struct use_tally *tally, const struct io_look *look,
 			  const struct io_process *process)
 {
 	for (u32 i = 0; i < process->files->len; i++)
@@ -241,7 +242,7 @@ static void weigh_process(struct tally *tally, const struct io_look *look,
 }
 
 /* What all other disks have moved is the most that it can have moved on them. */
-static u64 most_elsewhere(const struct tally *tally, enum direction way)
+static u64 most_elsewhere(const struct use_tally *tally, enum direction way)
 {
 	const struct io_look *look = tally->watch->looks->pdata[0];
 	u64 sum = 0;
@@ -257,7 +258,7 @@ static u64 most_elsewhere(const struct tally *tally, enum direction way)
 	return sum;
 }
 
-static u64 bytes_here(const struct tally *tally, enum direction way, u64 bytes)
+static u64 bytes_here(const struct use_tally *tally, enum direction way, u64 bytes)
 {
 	const struct file_evidence *files = &tally->files[way];
 	u64 certain = MIN(bytes, files->advanced_here);
@@ -284,7 +285,7 @@ struct disk_use disk_use_of(const struct io_watch *watch,
 			    const struct io_user *user,
 			    const struct storage *storage)
 {
-	struct tally tally = { .watch = watch, .storage = storage };
+	struct use_tally tally = { .watch = watch, .storage = storage };
 	struct io_moved moved = io_watch_moved(watch, user);
 
 	for (u32 i = 0; i < watch->looks->len; i++) {

@@ -15,7 +15,6 @@
 
 #define SECTOR_SIZE 512
 #define BY_NUMBER "/sys/dev/block/%u:%u"
-#define NUMBER_OF(device) major(device), minor(device)
 
 enum diskstats_field {
 	MAJOR,
@@ -76,7 +75,8 @@ struct disk_counters disk_counters_of(const GArray *counters, dev_t device)
 
 char *disk_name(dev_t device)
 {
-	g_autofree char *link = g_strdup_printf(BY_NUMBER, NUMBER_OF(device));
+	g_autofree char *link =
+		g_strdup_printf(BY_NUMBER, major(device), minor(device));
 	g_autofree char *path = g_file_read_link(link, NULL);
 
 	return path ? g_path_get_basename(path) : NULL;
@@ -84,8 +84,8 @@ char *disk_name(dev_t device)
 
 bool disk_is_suspended(dev_t device)
 {
-	g_autofree char *text =
-		sysfs_read(BY_NUMBER "/dm/suspended", NUMBER_OF(device));
+	g_autofree char *text = sysfs_read(BY_NUMBER "/dm/suspended",
+					   major(device), minor(device));
 
 	return !g_strcmp0(text, "1");
 }
@@ -192,7 +192,8 @@ static void add_disk(GArray *disks, dev_t device)
 
 static void add_disks_under(GArray *stack, dev_t device)
 {
-	g_autofree char *dir = g_strdup_printf(BY_NUMBER, NUMBER_OF(device));
+	g_autofree char *dir =
+		g_strdup_printf(BY_NUMBER, major(device), minor(device));
 	g_autofree char *members = g_strconcat(dir, "/slaves", NULL);
 	g_autofree char *partition = sysfs_read("%s/partition", dir);
 	g_autofree char *file = sysfs_read("%s/loop/backing_file", dir);

@@ -13,6 +13,7 @@
 #include "waits/finders/peers.h"
 #include "waits/finders/proc.h"
 #include "waits/finders/suspects.h"
+#include "waits/finders/sysfs.h"
 
 #define MAX_THREADS_READ 256
 /* Another mount's server may be busy at one look, and idle at the next. */
@@ -37,12 +38,10 @@ static u32 connection_of(const struct mount *mount)
 /* Not known unless fusectl is mounted. */
 static bool may_have_requests(const struct mount *mount)
 {
-	g_autofree char *path =
-		g_strdup_printf("/sys/fs/fuse/connections/%u/waiting",
-				connection_of(mount));
-	g_autofree char *text = NULL;
+	g_autofree char *text = sysfs_read("/sys/fs/fuse/connections/%u/waiting",
+					   connection_of(mount));
 
-	return !g_file_get_contents(path, &text, NULL, NULL) || *text != '0';
+	return !text || *text != '0';
 }
 
 /* The call's path from the process's root, as if it had no symbolic link. */

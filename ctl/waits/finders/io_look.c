@@ -124,14 +124,9 @@ struct io_process *io_look_at(struct io_look *look, u32 tgid)
 	return process;
 }
 
-static char state_of(const char *status)
-{
-	return *(proc_field(status, "State") ?: "X");
-}
-
 static bool is_blocked(const char *status)
 {
-	return state_of(status) == 'D';
+	return proc_state(status) == 'D';
 }
 
 /* The file has the call's number and its arguments. A 32-bit program's is misread. */
@@ -168,7 +163,7 @@ static void read_calls(struct io_process *process, u32 tgid)
 		g_autofree char *status =
 			proc_read("%u/task/%u/status", tgid, call.tid);
 
-		call.preempted = state_of(status) == 'R';
+		call.preempted = proc_state(status) == 'R';
 		process->is_running |= call.preempted;
 		call.nr_sleeps =
 			proc_number(status, "voluntary_ctxt_switches", 10);

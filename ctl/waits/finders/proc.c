@@ -129,19 +129,24 @@ u64 proc_number(const char *text, const char *key, int base)
 	return field ? strtoull(field, NULL, base) : 0;
 }
 
+char proc_state(const char *status)
+{
+	return *(proc_field(status, "State") ?: "X");
+}
+
 /* Not from "stat", which waits for a process that is stuck in exec. */
 static enum thread_rank rank_of(u32 tgid, u32 tid)
 {
 	g_autofree char *status = proc_read("%u/task/%u/status", tgid, tid);
-	const char *state = proc_field(status, "State") ?: "X";
+	char state = proc_state(status);
 
-	if (strchr("XZ", *state))
+	if (strchr("XZ", state))
 		return RANK_DEAD;
-	if (*state == 'T')
+	if (state == 'T')
 		return RANK_STOPPED;
-	if (strchr("Dt", *state))
+	if (strchr("Dt", state))
 		return RANK_STUCK;
-	if (*state == 'R')
+	if (state == 'R')
 		return RANK_RUNNING;
 	return tid == tgid ? RANK_MAIN : RANK_ASLEEP;
 }

@@ -21,6 +21,9 @@ const char *proc_field(const char *text, const char *key);
 /* That field as a number, or 0. */
 u64 proc_number(const char *text, const char *key, int base);
 
+/* The letter of the state in the text of a "status". 'X', dead, if that is NULL. */
+char proc_state(const char *status);
+
 /*
  * Adds @fact once for each of the few most telling threads of its @tgid,
  * the best first. Returns false if that process is dead, or is sampctl.

@@ -441,7 +441,7 @@ static void describe_known(struct channel *channel)
 	else
 		describe_unix(channel);
 	channel->stalled = channel->role != DESCRIPTOR_LISTENER &&
-			   strcmp(channel->detail, AWAITS_DATA);
+			   strcmp(channel->detail, AWAITS_DATA) != 0;
 }
 
 static u32 inode_of(const struct channel *channel)

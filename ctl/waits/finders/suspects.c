@@ -35,9 +35,9 @@ void suspects_add(GArray *suspects, u32 tgid)
 static struct suspect read_suspect(u32 tgid)
 {
 	g_autofree char *status = proc_read("%u/status", tgid);
-	const char *state = proc_field(status, "State") ?: "X";
 
-	return (struct suspect){ tgid, proc_number(status, "PPid", 10), *state };
+	return (struct suspect){ tgid, proc_number(status, "PPid", 10),
+				 proc_state(status) };
 }
 
 /* A shell, or the master of some workers, only keeps what it passed on to them. */

@@ -47,7 +47,7 @@ u64 keyed_sum(const char *text, const char *prefix)
 	u64 sum = 0;
 
 	for (; text; text = next_line(text)) {
-		const char *end = text + strcspn(text, " \n");
+		const char *end = text + strcspn(text, "\n ");
 
 		if (!strncmp(text, prefix, strlen(prefix)) && *end == ' ')
 			sum += strtoull(end, NULL, 10);
@@ -62,7 +62,7 @@ u64 nested_number(const char *text, const char *key)
 	while (text && *text && *text != '\n') {
 		if (!strncmp(text, key, length) && text[length] == '=')
 			return strtoull(text + length + 1, NULL, 10);
-		text += strcspn(text, " \n");
+		text += strcspn(text, "\n ");
 		text += strspn(text, " ");
 	}
 	return 0;

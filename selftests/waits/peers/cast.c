@@ -13,6 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/un.h>
 
+#include "lib/scratch.h"
 #include "waits/finders/proc.h"
 #include "waits/rivals/answers.h"
 
@@ -47,7 +48,7 @@ static char state_of(pid_t pid)
 {
 	g_autofree char *status = proc_read("%d/status", pid);
 
-	return *(proc_field(status, "State") ?: "X");
+	return proc_state(status);
 }
 
 static u64 switches_of(pid_t pid)
@@ -171,6 +172,11 @@ int port_of(int fd)
 
 	must(getsockname(fd, (struct sockaddr *)&address, &size));
 	return ntohs(address.sin6_port);
+}
+
+int open_books(void)
+{
+	return must(open(scratch_path("books"), O_RDWR | O_CREAT, 0600));
 }
 
 void fill(int fd)

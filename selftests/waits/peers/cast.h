@@ -72,6 +72,9 @@ int connect_socket(int fd, int server);
 int connected_socket(int server);
 int port_of(int fd);
 
+/* The scratch file that tests lock. */
+int open_books(void);
+
 /* Writes until the next write would block. */
 void fill(int fd);
 

@@ -9,11 +9,6 @@
 
 #define FILE_SIZE 64
 
-static int open_books(void)
-{
-	return must(open(scratch_path("books"), O_RDWR | O_CREAT, 0600));
-}
-
 static int lock_range(int fd, int command, short type, int start, int length)
 {
 	return fcntl(fd, command,
@@ -21,7 +16,9 @@ static int lock_range(int fd, int command, short type, int start, int length)
 			     .l_type = type, .l_start = start, .l_len = length });
 }
 
-FIXTURE(locks){};
+/* clang-format off */
+FIXTURE(locks) {};
+/* clang-format on */
 
 /* Neither a lock of another file, nor having the file open, is in the way. */
 FIXTURE_SETUP(locks)

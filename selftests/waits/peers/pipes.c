@@ -114,6 +114,12 @@ TEST_F(pipes, a_writer_is_found_after_its_main_thread_has_exited)
 	EXPECT_STREQ("pipe: data; writer", answer(reader, FIND_PEER));
 }
 
+static void relay_for_ever(int in, int out)
+{
+	while (splice(in, NULL, out, NULL, 4096, 0) > 0)
+		;
+}
+
 TEST_F(pipes, splice_waits_for_the_end_that_is_not_ready)
 {
 	int next[2];
@@ -123,8 +129,7 @@ TEST_F(pipes, splice_waits_for_the_end_that_is_not_ready)
 	actor("source", FDS(self->out));
 	actor("drain", FDS(next[0]));
 	relay = actor("relay", FDS(self->in, next[1]),
-		      while (splice(self->in, NULL, next[1], NULL, 4096, 0) >
-			     0){});
+		      relay_for_ever(self->in, next[1]));
 	EXPECT_STREQ("pipe: data; source", answer(relay, FIND_PEER));
 	fill(next[1]);
 	fill(self->out);

@@ -96,17 +96,21 @@ static int pipe_held_by(const char *name, int end)
 	return ends[!end];
 }
 
-FIXTURE(set){};
+/* clang-format off */
+FIXTURE(set) {};
+/* clang-format on */
 
 FIXTURE_VARIANT(set)
 {
 	enum call call;
 };
 
-FIXTURE_VARIANT_ADD(set, poll){ POLL };
-FIXTURE_VARIANT_ADD(set, select){ SELECT };
-FIXTURE_VARIANT_ADD(set, epoll){ EPOLL };
-FIXTURE_VARIANT_ADD(set, nested){ NESTED_EPOLL };
+/* clang-format off */
+FIXTURE_VARIANT_ADD(set, poll) { POLL };
+FIXTURE_VARIANT_ADD(set, select) { SELECT };
+FIXTURE_VARIANT_ADD(set, epoll) { EPOLL };
+FIXTURE_VARIANT_ADD(set, nested) { NESTED_EPOLL };
+/* clang-format on */
 
 FIXTURE_SETUP(set)
 {
@@ -217,14 +221,19 @@ TEST(a_loop_does_not_wait_for_the_parent_whose_death_it_watches_for)
 }
 
 /* As Go and nginx register every connection. */
+static void await_edges(const int *fds)
+{
+	int set = epoll_set(fds, EPOLLIN | EPOLLOUT | EPOLLET);
+	struct epoll_event event;
+
+	while (epoll_wait(set, &event, 1, -1))
+		;
+}
+
 TEST(edge_triggered_output_is_awaited_only_when_the_socket_is_full)
 {
 	const int *fds = FDS(client_of("server"));
-	struct epoll_event event;
-	pid_t waiter =
-		actor("waiter", fds,
-		      int set = epoll_set(fds, EPOLLIN | EPOLLOUT | EPOLLET);
-		      while (epoll_wait(set, &event, 1, -1)){});
+	pid_t waiter = actor("waiter", fds, await_edges(fds));
 	const char *full = "client: the peer's window; server";
 
 	EXPECT_STREQ("client: data; server", answer(waiter, FIND_POLLED));

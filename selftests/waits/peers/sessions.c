@@ -49,11 +49,6 @@ static const char *transcript(void)
 	return t.text->str;
 }
 
-static int open_books(void)
-{
-	return must(open(scratch_path("books"), O_RDWR | O_CREAT, 0600));
-}
-
 FIXTURE(chain)
 {
 	pid_t waiter;

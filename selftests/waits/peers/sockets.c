@@ -29,10 +29,12 @@ FIXTURE_VARIANT(stream)
 	const char *host;
 };
 
-FIXTURE_VARIANT_ADD(stream, ipv4){ LOCALHOST };
-FIXTURE_VARIANT_ADD(stream, ipv6){ "::1" };
-FIXTURE_VARIANT_ADD(stream, mapped){ "::ffff:127.0.0.1" };
-FIXTURE_VARIANT_ADD(stream, path){ NULL };
+/* clang-format off */
+FIXTURE_VARIANT_ADD(stream, ipv4) { LOCALHOST };
+FIXTURE_VARIANT_ADD(stream, ipv6) { "::1" };
+FIXTURE_VARIANT_ADD(stream, mapped) { "::ffff:127.0.0.1" };
+FIXTURE_VARIANT_ADD(stream, path) { NULL };
+/* clang-format on */
 
 static int listener_at(const char *host, const char *name)
 {

@@ -233,7 +233,7 @@ test_v1_cpu()
 	set_up
 	v1_cgroup cpu
 	start md5sum /dev/zero
-	echo $BASHPID >cpu/cgroup.procs
+	echo "$BASHPID" >cpu/cgroup.procs
 	echo 10000 >cpu/batch/cpu.cfs_quota_us
 	await grep -q '^nr_throttled [1-9]' cpu/batch/cpu.stat
 	expect_facts cpu-limit 'limit,,cpu.cfs_quota_us,10000,/batch,0'

@@ -26,8 +26,8 @@ static const char mountinfo[] =
 	"23 22 0:40 / /mnt rw - tmpfs  rw\n"
 	"broken line\n"
 	"24 20 0:26 / /cg rw - cgroup2 cgroup2 rw\n"
-	"25 20 0:27 /docker/x /v1/cpu rw - cgroup cgroup rw,cpu,cpuacct\n"
-	"26 20 0:28 / /v1/set rw - cgroup cgroup rw,cpuset\n";
+	"25 20 0:27 /docker/x /v1/cpu rw - cgroup none rw,cpu,cpuacct\n"
+	"26 20 0:28 / /v1/set rw - cgroup none rw,cpuset\n";
 
 TEST(made_up_mounts)
 {
@@ -335,7 +335,7 @@ TEST(damaged_files)
 
 		for (int n = 0; length && n < 8; n++)
 			text[g_rand_int_range(random, 0, length)] =
-				" \n\\:/)-9"[g_rand_int_range(random, 0, 9)];
+				"\n \\:/)-9"[g_rand_int_range(random, 0, 9)];
 		for (const char *at = text; *at; at++)
 			lines += *at == '\n';
 		table = mount_table_parse(text);
