@@ -159,7 +159,11 @@ static struct capture_class class_of(struct collector *c,
 
 	if (event->since_ns)
 		return (struct capture_class){
-			live->wait_kind, .finders = live->wait_kind->finders
+			live->wait_kind, live->wait_kind->finders,
+			.volume = live->wait_kind->traits & WAIT_SYSTEM ?
+					  resources_volume(c->resources,
+							   live->wait_resource) :
+					  0
 		};
 	kind = classify_kernel_wait(c->classifier, live->run.kernel_stack).kind;
 	return (struct capture_class){ .faulting = kind == RESOURCE_PAGE_FAULT ||

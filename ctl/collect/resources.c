@@ -2,6 +2,7 @@
 /* Identifies and names the file, socket or lock of a captured wait. */
 #include "collect/resources.h"
 
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "util/intern.h"
@@ -35,6 +36,7 @@ struct resource_key {
 struct resource_entry {
 	struct resource_key key;
 	u32 name;
+	u32 volume;
 };
 
 struct resources {
@@ -117,6 +119,31 @@ static char *name_of(const struct wait_capture *wait,
 	}
 }
 
+/*
+ * The capture of a call that takes a path has no device. Such files are taken to
+ * share a file system if their paths are relative, or begin with the same two folders.
+ */
+static u32 path_volume(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(*path == '/' ? path : ".");
+	char *second = strchr(folder + 1, '/');
+
+	if (second)
+		*strchrnul(second + 1, '/') = '\0';
+	return g_str_hash(folder) | 1U << 31;
+}
+
+static u32 volume_of(const struct wait_capture *wait,
+		     const struct resource_key *key, const char *name)
+{
+	if (key->source == FROM_PATH && name)
+		return path_volume(name);
+	if (key->source == FROM_DESCRIPTOR &&
+	    (S_ISREG(wait->event->file.mode) || S_ISDIR(wait->event->file.mode)))
+		return wait->event->file.device;
+	return 0;
+}
+
 static bool is_full(const struct resources *resources)
 {
 	return intern_count(resources->table) >= MAX_RESOURCES;
@@ -140,12 +167,14 @@ static u32 resource(const struct wait_capture *wait, struct resource_key key)
 	}
 	name = name_of(wait, &key);
 	record.resource = (struct resource_record){
-		key.kind, dictionary_string(resources->dict, name)
+		key.kind, dictionary_string(resources->dict, name),
+		volume_of(wait, &key, name)
 	};
 	sink_put(resources->sink, &record);
 	id = intern_add(resources->table, &key);
 	entry = intern_at(resources->table, id);
 	entry->name = record.resource.name;
+	entry->volume = record.resource.volume;
 	return id;
 }
 
@@ -161,6 +190,14 @@ enum resource_kind resources_kind(const struct resources *resources, u32 resourc
 		intern_at(resources->table, resource);
 
 	return entry->key.kind;
+}
+
+u32 resources_volume(const struct resources *resources, u32 resource)
+{
+	const struct resource_entry *entry =
+		intern_at(resources->table, resource);
+
+	return entry->volume;
 }
 
 u32 resources_file_name(const struct resources *resources, u32 resource,

@@ -31,6 +31,9 @@ struct awaited resources_of_wait(struct resources *resources,
 enum resource_kind resources_kind(const struct resources *resources,
 				  u32 resource);
 
+/* As in struct resource_record. */
+u32 resources_volume(const struct resources *resources, u32 resource);
+
 /* The name of @resource if it stands for @file, else 0. */
 u32 resources_file_name(const struct resources *resources, u32 resource,
 			const struct event_file *file);

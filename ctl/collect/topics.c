@@ -65,8 +65,7 @@ static guint hash_topic(const void *data)
 {
 	const struct topic *topic = data;
 
-	return hash_bits((topic->key.tgid << 40) ^
-				 ((u64)topic->key.user_stack << 20) ^
+	return hash_bits((topic->key.tgid << 40) ^ ((u64)topic->key.detail << 20) ^
 				 topic->key.resource ^ (uintptr_t)topic->key.kind,
 			 32);
 }
@@ -108,11 +107,11 @@ void topics_destroy(struct topics *t)
 
 /* Returns NULL if the topic is new and there is no room. */
 static struct topic *join_topic(struct topics *t, u32 tgid, const void *kind,
-				u32 resource, u32 user_stack)
+				u32 resource, u32 detail)
 {
 	struct topic wanted, *topic;
 
-	wanted.key = (typeof(wanted.key)){ kind, tgid, resource, user_stack };
+	wanted.key = (typeof(wanted.key)){ kind, tgid, resource, detail };
 	topic = g_hash_table_lookup(t->topics, &wanted);
 	if (!topic) {
 		if (g_hash_table_size(t->topics) >= MAX_TOPICS)
@@ -194,15 +193,16 @@ void topics_capture(struct topics *t, const struct live_thread *live,
 		    const struct event *event, struct capture_class class)
 {
 	struct member *member = member_of(t, live, event);
+	u32 detail = class.volume;
 
 	member->faulting = class.faulting;
 	leave_topic(&member->wait);
 	if (!class.finders || !live->ref.tid)
 		return;
-	member->wait =
-		join_topic(t, live->ref.tgid, class.kind, live->wait_resource,
-			   class.finders & FIND_POLLED ? live->run.user_stack :
-							 0);
+	if (class.finders & FIND_POLLED)
+		detail = live->run.user_stack;
+	member->wait = join_topic(t, live->ref.tgid, class.kind,
+				  class.volume ? 0 : live->wait_resource, detail);
 	describe_capture(member, live, event, class.finders);
 }
 

@@ -17,15 +17,16 @@ enum activity {
 };
 
 /*
- * What one question is about: the waits of a process that have one resource and
- * one kind or, with no kind, that process's use of the CPU.
+ * What one question is about: the waits of a process that have one kind, and one
+ * resource or volume; or, with no kind, that process's use of the CPU.
  */
 struct topic {
 	struct {
 		const void *kind;
 		u64 tgid;
 		u32 resource;
-		u32 user_stack; /* Only of a poll, whose resource tells nothing. */
+		/* In place of the resource: a poll's user stack, or a file's volume. */
+		u32 detail;
 	} key;
 	/* These two stand still from topics_due() to topics_answer(). */
 	struct question question;
@@ -63,6 +64,7 @@ struct capture_class {
 	const void *kind;
 	u32 finders;
 	bool faulting;
+	u32 volume; /* If set, the waits for all its files are one topic. */
 };
 
 void topics_capture(struct topics *topics, const struct live_thread *live,

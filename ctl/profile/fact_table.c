@@ -9,15 +9,18 @@ struct fact_history {
 	GArray *facts;
 };
 
-struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource,
+struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource, u32 volume,
 				    u32 user_stack)
 {
 	if (!kind || wait_kinds[kind].signs->resources & 1U << RESOURCE_CPU_QUOTA)
 		return (struct fact_subject){ .tgid = tgid };
 	/* All polls have one resource, so only their stacks tell them apart. */
 	if (wait_kinds[kind].finders & FIND_POLLED)
-		return (struct fact_subject){ tgid, UINT32_MAX, 0, user_stack };
-	return (struct fact_subject){ tgid, kind, resource, 0 };
+		return (struct fact_subject){ tgid, UINT32_MAX,
+					      .user_stack = user_stack };
+	if (volume && wait_kinds[kind].traits & WAIT_SYSTEM)
+		return (struct fact_subject){ tgid, kind, .volume = volume };
+	return (struct fact_subject){ tgid, kind, .resource = resource };
 }
 
 struct intern *fact_table_create(void)

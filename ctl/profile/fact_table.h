@@ -12,10 +12,11 @@ struct fact_subject {
 	u32 kind;
 	u32 resource;
 	u32 user_stack;
+	u32 volume;
 };
 
 /* With a @kind of 0, the subject is the process's use of the CPU. */
-struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource,
+struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource, u32 volume,
 				    u32 user_stack);
 
 /* What was found at one tick, the best first. */

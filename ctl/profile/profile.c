@@ -121,6 +121,7 @@ static void add_resource(struct profile *p, const struct resource_record *record
 	struct resource resource = {
 		.kind = record->kind,
 		.name = profile_string(p, record->name),
+		.volume = record->volume,
 	};
 
 	g_array_append_val(p->resources, resource);
@@ -341,6 +342,7 @@ static void add_fact(struct profile *p, const struct fact_record *fact)
 	fact_table_add(p->facts,
 		       fact_subject_of(profile_thread(p, fact->thread)->tgid,
 				       wait.kind, fact->resource,
+				       profile_resource(p, fact->resource)->volume,
 				       stack_alike(p, fact->user_stack)),
 		       fact);
 }

@@ -47,6 +47,7 @@ struct stack {
 struct resource {
 	enum resource_kind kind;
 	const char *name;
+	u32 volume;
 	GArray *holds; /* struct hold_record, in order; NULL without any. */
 };
 

@@ -229,11 +229,13 @@ const struct thread_ref *resource_holder_at(const struct profile *p,
 
 struct fact_set run_facts(const struct profile *p, const struct run *run)
 {
-	return fact_table_find(p->facts,
-			       fact_subject_of(profile_thread(p, run->thread)->tgid,
-					       run->kind, run->resource,
-					       stack_alike(p, run->user_stack)),
-			       run_end(run) + 1);
+	return fact_table_find(
+		p->facts,
+		fact_subject_of(profile_thread(p, run->thread)->tgid, run->kind,
+				run->resource,
+				profile_resource(p, run->resource)->volume,
+				stack_alike(p, run->user_stack)),
+		run_end(run) + 1);
 }
 
 u64 run_length_ns(const struct profile *p, const struct run *run)

@@ -152,6 +152,7 @@ enum resource_kind {
 struct resource_record {
 	u32 kind;
 	u32 name; /* "db_lock", "/var/db/wal", "tcp 127.0.0.1:80 -> ..." */
+	u32 volume; /* Unless 0, the same for all files of one file system. */
 };
 
 enum waker_kind {

@@ -80,6 +80,7 @@ static const struct field exit_fields[] = {
 static const struct field resource_fields[] = {
 	FIELD(FIELD_OPEN_ENUM, resource.kind, NR_RESOURCE_KINDS - 1),
 	STRING(resource.name),
+	U32(resource.volume),
 };
 
 static const struct field run_fields[] = {

@@ -49,6 +49,7 @@ struct spell {
 	u32 resource;
 	u32 stack;
 	bool faulting;
+	u32 volume;
 };
 
 /* The thread does this from the latest drain on. */
@@ -70,7 +71,8 @@ static void add_spell(scene_t *self, struct spell spell)
 				    .user_stack = spell.stack };
 	topics_capture(self->topics, live, &event,
 		       (struct capture_class){ GUINT_TO_POINTER(spell.finders),
-					       spell.finders, spell.faulting });
+					       spell.finders, spell.faulting,
+					       spell.volume });
 	topics_run(self->topics, live, &event, run);
 }
 
@@ -292,6 +294,25 @@ TEST_F(topics, random_waits_are_never_asked_about_too_often)
 		}
 	}
 	EXPECT_LT(100, self->nr_asked);
+}
+
+/* Reads a new file after each drain, for one tick. */
+static u32 read_files(scene_t *self, u32 volume)
+{
+	u32 asked = 0;
+
+	for (int i = 0; i < 10; i++) {
+		waits(.count = 1, .finders = FIND_DEVICE,
+		      .resource = self->tick + 1, .volume = volume);
+		asked += drain(self, 1);
+	}
+	return asked;
+}
+
+TEST_F(topics, short_waits_for_the_files_of_one_volume_add_up)
+{
+	EXPECT_EQ(0U, read_files(self, 0));
+	EXPECT_EQ(1U, read_files(self, 8));
 }
 
 TEST_HARNESS_MAIN

@@ -76,7 +76,7 @@ u32 builder_outsider(struct builder *b, u32 tid, const char *name)
 u32 builder_resource(struct builder *b, enum resource_kind kind, const char *name)
 {
 	builder_put(b, RECORD_RESOURCE,
-		    .resource = { kind, builder_string(b, name) });
+		    .resource = { .kind = kind, builder_string(b, name) });
 	return ++b->nr_resources;
 }
 

@@ -249,7 +249,7 @@ void world_play(struct world *world, GRand *random, struct sink *sink)
 		    .target = { WORLD_TGID,
 				dictionary_string(dict, "</title>app") });
 	builder_put(&sim, RECORD_RESOURCE,
-		    .resource = { RESOURCE_MUTEX,
+		    .resource = { .kind = RESOURCE_MUTEX,
 				  dictionary_string(dict, "db_lock") });
 	for (; sim.tick + world->unended <= world->ticks; sim.tick++) {
 		for (u32 i = 0; i < count; i++)
