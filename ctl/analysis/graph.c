@@ -231,9 +231,8 @@ static bool in_one_queue(const struct profile *p, const struct run *a,
 	if (a->kind != b->kind ||
 	    !(run_kind(a)->traits & (WAIT_THING | WAIT_LOCK)))
 		return false;
-	/* Some locks give each waiter a word of its own. */
 	return (a->resource && a->resource == b->resource) ||
-	       (run_kind(a)->traits & WAIT_NAMELESS) ||
+	       (run_kind(a)->traits & WAIT_OWN_WORD) ||
 	       stack_alike(p, a->user_stack) == stack_alike(p, b->user_stack);
 }
 

@@ -10,7 +10,7 @@ static bool is_suspect(const struct selection *sel, const struct run *waiter,
 	if (run->state == STATE_LOST || !run->user_stack)
 		return false;
 	if (run->kind == waiter->kind && (run->resource == waiter->resource ||
-					  run_kind(run)->traits & WAIT_NAMELESS))
+					  run_kind(run)->traits & WAIT_OWN_WORD))
 		return false;
 	return run_kind(run)->traits & WAIT_SLEEP ||
 	       !run_awaits_work(sel->idle, run);
@@ -43,5 +43,7 @@ struct suspects suspects_of(const struct selection *sel, const struct wait *wait
 	/* Many a main() has nothing left to do but sleep. */
 	if (!suspects.count && napping_main.thread)
 		suspects.runs[suspects.count++] = napping_main;
+	suspects.each_other = !suspects.count && wait->resource.nr_pairs > 1 &&
+			      wait->nr_threads > 1;
 	return suspects;
 }

@@ -9,6 +9,7 @@
 
 struct suspects {
 	u32 count; /* It may be more than there is room for. */
+	bool each_other; /* There are none but the waiters, which may want different locks. */
 	struct run runs[MAX_SUSPECTS];
 };
 

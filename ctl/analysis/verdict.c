@@ -56,6 +56,7 @@ struct judge {
 	struct intern *candidates;
 	struct intern *troubles;
 	bool only_sleeps; /* No thread waits for work in any other way. */
+	bool takes_input; /* Some thread waits for work from outside. */
 };
 
 /* @amount as it would be had none of the group's samples been lost. */
@@ -83,6 +84,18 @@ static bool only_sleeps(const struct waits *waits)
 	return true;
 }
 
+static bool takes_input(const struct waits *waits)
+{
+	for (u32 i = 0; i < waits->ranked->len; i++) {
+		const struct wait *wait = waits->ranked->pdata[i];
+
+		if (wait->idle && wait_kind(wait)->traits & WAIT_INPUT &&
+		    is_large(wait))
+			return true;
+	}
+	return false;
+}
+
 /* A sleep is a delay, and not idleness, if it is in the way of some work. */
 static bool is_delay(const struct judge *j, const struct wait *wait)
 {
@@ -90,7 +103,10 @@ static bool is_delay(const struct judge *j, const struct wait *wait)
 
 	if (!(wait_kind(wait)->traits & WAIT_SLEEP))
 		return false;
-	if (group_share(group, group->awaiting) <= 1 - MIN_WAIT_SHARE)
+	/* On a crowded machine even a housekeeper queues after each nap. */
+	if (1 - group_share(group, group->awaiting +
+					   group->tally.states[STATE_RUNNABLE]) >=
+	    (j->takes_input ? MIN_CPU_SHARE : MIN_WAIT_SHARE))
 		return true;
 	return j->only_sleeps &&
 	       (!group_never_ran(group) || j->waits->groups->nr_threads == 1);
@@ -129,7 +145,7 @@ static enum verdict_kind kind_of(const struct judge *j, const struct wait *wait)
 	     *first->key.role.entry))
 		return VERDICT_THROTTLED;
 	if (wait->judgement.class == WAIT_UNKNOWN &&
-	    !(wait_kind(wait)->traits & WAIT_SLEEP && j->only_sleeps))
+	    !(wait_kind(wait)->traits & WAIT_SLEEP && !j->takes_input))
 		return VERDICT_UNKNOWN;
 	return VERDICT_WAITING;
 }
@@ -418,8 +434,10 @@ struct verdict *verdict_create(const struct waits *waits)
 	struct intern *troubles __destroy(intern) =
 		intern_create_for(struct trouble);
 	struct verdict *verdict = g_new0(struct verdict, 1);
-	struct judge judge = { waits,	   sel->profile, verdict,
-			       candidates, troubles,	 only_sleeps(waits) };
+	struct judge judge = {
+		waits,	  sel->profile,	      verdict,		 candidates,
+		troubles, only_sleeps(waits), takes_input(waits)
+	};
 
 	verdict->waits = waits;
 	verdict->ticks =

@@ -93,6 +93,9 @@ void say_reason(struct sentence *s, const struct run *run, const struct run *who
 	g_autofree char *subject = run_subject(p, run);
 	g_autofree char *where = device ? device_text(p, device) : NULL;
 
+	/* The other files of its file system share the facts, but not its pages. */
+	if (object && object->resource != run->resource)
+		object = NULL;
 	/* The limit itself is about to be named. */
 	if (awaited && strstr(awaited, "a cgroup's") &&
 	    fact_first(facts, FACT_LIMIT))
@@ -360,6 +363,9 @@ void say_suspects(struct sentence *s, const struct suspects *suspects,
 		return;
 	say(s, is_lock ? "; its holder is unknown" :
 			 "; if that is a lock, its holder");
+	if (suspects->each_other)
+		say(s,
+		    ", but no other thread is at work, so they may hold each other's");
 	for (u32 i = 0; named && i < suspects->count; i++) {
 		const struct run *run = &suspects->runs[i];
 		g_autofree char *who =

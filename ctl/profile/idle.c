@@ -18,16 +18,23 @@
 /* So many threads, each with a lock of its own, are waiting on a condition. */
 #define POOL_THREADS 3
 
-struct judged_process {
+/* The processes of one name, such as a server and the workers that it forked. */
+struct family {
 	u32 key;
 	bool has_input; /* A thread is ready to take work from outside. */
 	bool stirs; /* A thread runs, or may do so without another's help. */
+};
+
+struct judged_process {
+	u32 key;
+	struct family *family;
 };
 
 struct idle_judge {
 	const struct profile *profile;
 	struct wait_sites *sites;
 	struct intern *processes;
+	struct intern *families;
 	u32 nr_targets; /* Processes that are not outside the target. */
 };
 
@@ -102,22 +109,37 @@ static bool needs_another_thread(const struct profile *p, const struct run *run)
 	       !(run_kind(run)->traits & WAIT_SLEEP);
 }
 
+/* A process goes by the name of its main thread, if that was sampled. */
+static struct family *family_of(struct idle_judge *j, u32 thread)
+{
+	const struct thread *first = profile_thread(j->profile, thread);
+	struct judged_process *process = intern_entry(j->processes, &first->tgid);
+	u32 name;
+
+	if (!process->family) {
+		name = thread_name_at(
+			j->profile,
+			thread_by_tid(j->profile, first->tgid, first->first_tick) ?:
+				thread,
+			UINT64_MAX);
+		process->family = intern_entry(j->families, &name);
+		j->nr_targets += !first->outside;
+	}
+	return process->family;
+}
+
 static void study_thread(struct idle_judge *j, u32 thread)
 {
 	const struct profile *p = j->profile;
-	u32 known = intern_count(j->processes);
-	struct judged_process *process =
-		intern_entry(j->processes, &profile_thread(p, thread)->tgid);
+	struct family *family = family_of(j, thread);
 	struct run run;
 
-	j->nr_targets += intern_count(j->processes) > known &&
-			 !profile_thread(p, thread)->outside;
 	for (u32 i = 0; thread_run(p, thread, i, &run); i++) {
 		const struct wait_kind *kind = run_kind(&run);
 		bool input = takes_input(p, &run);
 
-		process->stirs |= !needs_another_thread(p, &run);
-		process->has_input |= input;
+		family->stirs |= !needs_another_thread(p, &run);
+		family->has_input |= input;
 		if (input ||
 		    (kind->evidence == BY_PLACE && !(kind->traits & WAIT_SLEEP)))
 			wait_site_of(j->sites, &run)->idle_point = true;
@@ -131,6 +153,7 @@ struct idle_judge *idle_judge_create(const struct profile *p)
 	j->profile = p;
 	j->sites = wait_sites_create(p);
 	j->processes = intern_create_for(struct judged_process);
+	j->families = intern_create_for(struct family);
 	for (u32 thread = 1; thread < p->threads->len; thread++)
 		study_thread(j, thread);
 	wait_sites_find_deeper(j->sites);
@@ -139,6 +162,7 @@ struct idle_judge *idle_judge_create(const struct profile *p)
 
 void idle_judge_destroy(struct idle_judge *j)
 {
+	intern_destroy(j->families);
 	intern_destroy(j->processes);
 	wait_sites_destroy(j->sites);
 	g_free(j);
@@ -154,7 +178,7 @@ struct idle_case {
 	const struct idle_judge *judge;
 	const struct run *run;
 	const struct wait_site *site;
-	const struct judged_process *process;
+	const struct family *family;
 };
 
 static bool mostly(const struct wait_site *site, u64 samples)
@@ -173,7 +197,7 @@ static struct judgement judge_sleep(const struct idle_case *c)
 	if (site->opaque || site->depth < DEEP_SLEEP)
 		return idle;
 	if (site->nr_threads > 1 ||
-	    (!c->process->has_input && (long_sleep || site->in_library)))
+	    (!c->family->has_input && (long_sleep || site->in_library)))
 		return unknown;
 	return idle;
 }
@@ -183,9 +207,9 @@ static struct judgement judge_opaque(const struct idle_case *c)
 {
 	const struct wait_site *site = c->site;
 
-	if (c->process->has_input || site->pool_name)
+	if (c->family->has_input || site->pool_name)
 		return idle;
-	if (!c->process->stirs)
+	if (!c->family->stirs)
 		return unknown;
 	if (site->main_thread && site->nr_threads == 1)
 		return idle;
@@ -207,7 +231,7 @@ static bool is_bare_futex(const struct idle_case *c)
 static struct judgement judge_place(const struct idle_case *c)
 {
 	const struct wait_site *site = c->site;
-	bool fed = c->process->has_input || mostly(site, site->woken);
+	bool fed = c->family->has_input || mostly(site, site->woken);
 	/* A stripped wrapper of the wait cannot be told by its name. */
 	u32 shallow = SHALLOW_DEPTH + !site->named;
 
@@ -224,14 +248,14 @@ static struct judgement judge_place(const struct idle_case *c)
 					   GROUNDS_BELOW_IDLE_POINT };
 	if (site->opaque)
 		return judge_opaque(c);
-	if (!c->process->stirs)
+	if (!c->family->stirs)
 		return unknown;
 	if (fed && site->depth && site->depth <= shallow)
 		return idle;
 	/* A bare futex there is as likely a lock that nothing has recognised. */
 	if (site->depth == LOOP_DEPTH && !is_bare_futex(c))
 		return (struct judgement){ WAIT_IDLE, GROUNDS_DEPTH_ALONE };
-	if (c->process->has_input && site->nr_threads == 1 &&
+	if (c->family->has_input && site->nr_threads == 1 &&
 	    (!site->named || site->main_thread || mostly(site, site->timed_out)))
 		return minor;
 	return unknown;
@@ -244,11 +268,21 @@ static struct judgement unless_background(const struct idle_case *c,
 	const struct wait_site *site = c->site;
 	u8 dormant = RUN_OLD | RUN_UNFINISHED;
 
-	if (c->process->has_input && site->nr_threads == 1 &&
+	if (c->family->has_input && site->nr_threads == 1 &&
 	    (c->run->flags & dormant) == dormant && !site->opaque &&
 	    (site->depth <= SHALLOW_DEPTH || !site->named))
 		return minor;
 	return judgement;
+}
+
+/* A server and its forked workers wait for each other's pipes while there is no work. */
+static bool awaits_own_family(const struct idle_case *c)
+{
+	const struct fact_record *peer =
+		fact_first(run_facts(c->judge->profile, c->run), FACT_PEER);
+
+	return peer && c->family->has_input && c->run->flags & RUN_UNFINISHED &&
+	       peer->who.name == c->family->key && !peer->detail;
 }
 
 static struct judgement judge_descriptor(const struct idle_case *c)
@@ -263,6 +297,8 @@ static struct judgement judge_descriptor(const struct idle_case *c)
 		return (struct judgement){ WAIT_UNKNOWN, GROUNDS_UNANSWERED };
 	if (d.serves)
 		return idle;
+	if (d.open && awaits_own_family(c))
+		return minor;
 	if (d.open)
 		return unless_background(c, kind->class == WAIT_IDLE ? unknown :
 								       blocked);
@@ -299,8 +335,7 @@ static struct judgement judge_requests(const struct idle_case *c)
 		return fact_first(facts, FACT_DEVICE) ? blocked : idle;
 	if (mostly(c->site, c->site->after_io))
 		return blocked;
-	return c->process->has_input && c->site->nr_threads == 1 ? minor :
-								   unknown;
+	return c->family->has_input && c->site->nr_threads == 1 ? minor : unknown;
 }
 
 struct judgement run_judge(struct idle_judge *j, const struct run *run)
@@ -311,7 +346,7 @@ struct judgement run_judge(struct idle_judge *j, const struct run *run)
 	if (kind->evidence == BY_NOTHING && !kind->blind_spot)
 		return (struct judgement){ .class = kind->class };
 	c.site = wait_site_of(j->sites, run);
-	c.process = intern_entry(j->processes, &c.site->key.tgid);
+	c.family = family_of(j, run->thread);
 	switch (kind->evidence) {
 	case BY_PLACE:
 		return judge_place(&c);
@@ -322,7 +357,7 @@ struct judgement run_judge(struct idle_judge *j, const struct run *run)
 	case BY_REQUESTS:
 		return judge_requests(&c);
 	default:
-		return c.process->has_input ? idle : unknown;
+		return c.family->has_input ? idle : unknown;
 	}
 }
 

@@ -56,9 +56,12 @@ int function_name_length(const char *name)
 	for (; at > name; at--) {
 		depth += (*at == ')') - (*at == '(');
 		if (!depth)
-			return (int)(at - name);
+			break;
 	}
-	return (int)strlen(name);
+	/* These brackets are the name of a lambda. */
+	if (at == name || g_str_has_suffix(name, "operator()"))
+		return (int)strlen(name);
+	return (int)(at - name);
 }
 
 bool frame_is_runtime(const struct profile *p, const struct frame *frame)

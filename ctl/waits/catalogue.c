@@ -8,7 +8,7 @@
 #define IN(state) (1U << STATE_##state)
 
 #define LOCK (WAIT_THING | WAIT_LOCK)
-#define DATABASE_LOCK (LOCK | WAIT_NAMELESS | WAIT_OF_SESSION)
+#define DATABASE_LOCK (LOCK | WAIT_NAMELESS | WAIT_OWN_WORD | WAIT_OF_SESSION)
 #define STORAGE (WAIT_SYSTEM | WAIT_MESSENGER)
 #define MEMORY (WAIT_SYSTEM | WAIT_MESSENGER | WAIT_BRAKE | WAIT_ON_CPU)
 
@@ -80,14 +80,16 @@ const struct wait_kind wait_kinds[] = {
 			       "*_write_iter xfs_ilock btrfs_inode_lock do_truncate lookup_slow walk_component open_last_lookups path_openat filename_create do_unlinkat do_rmdir iterate_dir lock_rename vfs_unlink vfs_rename chmod_common chown_common",
 		       .resources = ON(RWSEM) } } },
 	{ "rwsem_read", "rwsem", WAIT_BLOCKED, .traits = LOCK | WAIT_READER,
-	  .resource = RESOURCE_RWSEM, .signs = { { .kernel = RWSEM_READ } } },
+	  .resource = RESOURCE_RWSEM,
+	  .signs = { { .kernel_caller = RWSEM_READ } } },
 	{ "rwsem_write", "rwsem", WAIT_BLOCKED, .traits = LOCK | WAIT_WRITER,
-	  .resource = RESOURCE_RWSEM, .signs = { { .kernel = RWSEM_WRITE } } },
+	  .resource = RESOURCE_RWSEM,
+	  .signs = { { .kernel_caller = RWSEM_WRITE } } },
 	{ "rwsem", "rwsem", WAIT_BLOCKED, .traits = LOCK,
 	  .signs = { { .resources = ON(RWSEM) } } },
 	{ "kernel_mutex", "kernel mutex", WAIT_BLOCKED, .traits = LOCK,
 	  .resource = RESOURCE_KERNEL_MUTEX,
-	  .signs = { { .kernel = "mutex_lock* ww_mutex_lock*" },
+	  .signs = { { .kernel_caller = "mutex_lock* ww_mutex_lock*" },
 		     { .resources = ON(KERNEL_MUTEX) } } },
 
 	/* Memory. What reclaim waits for in turn says less than that it is reclaim. */
@@ -239,7 +241,7 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "SELECT pid, pg_blocking_pids(pid) FROM pg_stat_activity names the holder",
 	  .signs = { { .user = "ProcSleep WaitOnLock LockAcquire*" } } },
 	{ "postgresql_lwlock", "a PostgreSQL LWLock", WAIT_BLOCKED,
-	  .traits = LOCK | WAIT_NAMELESS,
+	  .traits = LOCK | WAIT_NAMELESS | WAIT_OWN_WORD,
 	  .hint = "wait_event in pg_stat_activity names the lock",
 	  .signs = { { .user = "LWLockAcquire* LWLockWaitForVar" } } },
 	{ "postgresql_standby", "a synchronous standby", WAIT_BLOCKED,
@@ -286,7 +288,8 @@ const struct wait_kind wait_kinds[] = {
 	{ "static_initialiser", "the initialiser of", WAIT_BLOCKED,
 	  .traits = LOCK, .signs = { { .user_caller = "cxa_guard_acquire" } } },
 	{ "java_monitor", "a Java monitor (synchronized)", WAIT_BLOCKED,
-	  .traits = LOCK | WAIT_NAMELESS | WAIT_OPAQUE, .hint = HINT_JSTACK,
+	  .traits = LOCK | WAIT_NAMELESS | WAIT_OPAQUE | WAIT_OWN_WORD,
+	  .hint = HINT_JSTACK,
 	  .signs = { { .user = "ObjectMonitor::enter* ObjectMonitor::EnterI ObjectMonitor::ReenterI ObjectMonitor::reenter*" } } },
 	{ "jvm_safepoint", "a JVM safepoint or collection", WAIT_BLOCKED,
 	  .traits = WAIT_THING | WAIT_NAMELESS | WAIT_OPAQUE,
@@ -320,12 +323,15 @@ const struct wait_kind wait_kinds[] = {
 	  .traits = WAIT_THING | WAIT_NAMELESS | WAIT_OPAQUE | WAIT_LOCK_IF_SHARED,
 	  .blind_spot =
 		  "a Python thread that waits alone for a lock looks the same",
-	  .hint = HINT_PYTHON, .signs = { { .user = PYTHON_LOCK } } },
+	  .hint = HINT_PYTHON,
+	  .signs = { { .user = PYTHON_LOCK },
+		     { .user_caller = "multiprocessing.cpython*",
+		       .resources = FUTEXES } } },
 	{ "java_sleep", "Thread.sleep", WAIT_IDLE,
 	  .traits = WAIT_SLEEP | WAIT_NAMELESS | WAIT_OPAQUE,
 	  .signs = { { .user = "JVM_Sleep*" } } },
 	{ "java_park", "a Java lock or queue", WAIT_UNKNOWN, BY_PLACE,
-	  .traits = WAIT_THING | WAIT_NAMELESS | WAIT_OPAQUE,
+	  .traits = WAIT_THING | WAIT_NAMELESS | WAIT_OPAQUE | WAIT_OWN_WORD,
 	  .blind_spot = "Java threads parked on a lock look the same",
 	  .hint = HINT_JSTACK,
 	  .signs = { { .user = "Unsafe_Park Parker::park JVM_MonitorWait" } } },
@@ -378,7 +384,7 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .resources = ON(TIMER) }, { .kernel = "do_nanosleep" } } },
 	{ "signal", NULL, WAIT_IDLE, .signs = { { .resources = ON(SIGNAL) } } },
 	{ "client_poll", "a reply", WAIT_BLOCKED, .finders = FIND_POLLED,
-	  .signs = { { .user = "curl_easy_perform PQgetResult PQexec* mysql_real_query",
+	  .signs = { { .user = "curl_easy_perform PQgetResult PQexec* mysql_real_query node::SyncProcessRunner::*",
 		       .resources = ON(POLL) } } },
 	{ "poll_one", NULL, WAIT_UNKNOWN, BY_DESCRIPTOR, .traits = WAIT_INPUT,
 	  .finders = FIND_POLLED,

@@ -53,6 +53,8 @@ enum wait_traits {
 	WAIT_WRITER = 1 << 12,
 	/* A session holds it, even while that session's thread is idle. */
 	WAIT_OF_SESSION = 1 << 13,
+	/* Each waiter sleeps on a word of its own, so addresses do not tell locks apart. */
+	WAIT_OWN_WORD = 1 << 14,
 };
 
 /*

@@ -264,6 +264,16 @@ TEST(a_wait_in_a_library_is_placed_by_names)
 	EXPECT_MATCH("under sqlite3_step < book app.c:22", headline(b));
 }
 
+TEST(a_lambda_keeps_its_brackets)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 100, "app", 1,
+		  SLEEP(b, RESOURCE_MUTEX, "lock", "futex",
+			"main:1 operator():7 libc/pthread_mutex_lock"));
+	EXPECT_MATCH("at operator\\(\\) app.c:7", headline(b));
+}
+
 TEST(a_kworker_goes_by_its_work_function)
 {
 	struct builder *b = builder_open(RECORDING);
@@ -324,6 +334,23 @@ TEST(loss_does_not_change_the_verdict)
 {
 	EXPECT_STRNE("queueing", verdict_of_naps(0));
 	EXPECT_STREQ(verdict_of_naps(0), verdict_of_naps(10));
+}
+
+TEST(a_housekeeper_on_a_crowded_machine_is_no_alarm)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record nap = SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
+				      THREAD "tidy:4 libc/usleep");
+	u32 thread = builder_thread(b, 101, "janitor");
+
+	add_listener(b);
+	for (int tick = 0; tick < TICKS; tick += 10) {
+		add_run(b, thread, 7, nap);
+		builder_run(b, thread, STATE_RUNNABLE, .count = 2,
+			    .user_stack = nap.user_stack);
+		add_run(b, thread, 1, running(b, THREAD "tidy:5"));
+	}
+	EXPECT_MATCH("^Idle: ", headline(b));
 }
 
 TEST(mostly_is_said_only_of_most)

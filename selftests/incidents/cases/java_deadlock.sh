@@ -12,6 +12,6 @@ stage()
 expect()
 {
 	verdict waiting deadlock
-	require teller 'monitor|synchronized'
+	require teller 'monitor|synchronized' 'each other'
 	forbid 'Cleaner|Finalizer|VM Periodic|Compiler|DestroyJavaVM'
 }

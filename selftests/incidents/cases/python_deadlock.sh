@@ -13,6 +13,6 @@ stage()
 expect()
 {
 	verdict waiting deadlock
-	require teller "$LOCK"
+	require teller "$LOCK" 'teller/|each other'
 	forbid '\bGIL\b'
 }

@@ -6,7 +6,7 @@ stage()
 {
 	mkfifo feed
 	start_bystander sha256sum /dev/zero
-	start bash -c 'exec xz -1 <feed >/dev/null'
+	start bash -c 'exec xz -1 <>feed >/dev/null'
 	blame xz
 	start bash -c 'exec cat /dev/urandom >feed'
 	await_in pipe_write 1 cat
