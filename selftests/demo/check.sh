@@ -7,7 +7,7 @@
 
 test_demo_finds_the_hidden_wait()
 {
-	expect_match 'Mostly waiting: 4 .*cashier.*stock_lock.*pricer.*ask_supplier' \
+	expect_match 'Mostly waiting: 4 .*cashier.*stock_lock.*pricer.*ask_supplier.*supplier/[0-9]+, asleep at quote_prices' \
 		"$(SHARED=. "$SOURCE_DIR/demo/run")"
 }
 

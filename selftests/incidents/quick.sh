@@ -10,17 +10,27 @@
 
 DURATION=1s
 
-check_case()
+expect_right()
 {
 	local lines
 
-	stage_case "$1" "$PWD"
 	mapfile -t lines < <(grade "$PWD" "$1")
 	[ "${lines[0]-}" = right ] || fail "$(printf '%s\n' "${lines[@]}")"
 }
 
-for name in deadlock_malloc flock fork_mutex full_pipe lost_signal mutex_chain \
-	mutexes_one_line resumed_timedlock sysv_semaphore vfork healthy_c_pool healthy_shell; do
+check_case()
+{
+	stage_case "$1" "$PWD"
+	SNAPSHOT='' expect_right "$1"
+	[ -z "${SNAPSHOT-}" ] || expect_right "$1"
+}
+
+for name in fork_mutex lost_signal mutex_chain resumed_timedlock sysv_semaphore vfork \
+	healthy_c_pool healthy_shell; do
 	eval "test_$name() { check_case $name; }"
+done
+# A snapshot gives the same answer.
+for name in deadlock_malloc flock full_pipe mutexes_one_line; do
+	eval "test_$name() { SNAPSHOT=1 check_case $name; }"
 done
 run_tests

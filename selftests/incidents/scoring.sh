@@ -89,7 +89,8 @@ forbid_instead()
 }
 
 # grade DIR NAME: prints right, vague, wrong or error, then the verdict and the
-# headline, then the reasons, a line each.
+# headline, then the reasons, a line each. With $SNAPSHOT set, the headline is that
+# of the case's snapshot, if it has one.
 grade()
 (
 	local summary verdict headline lacks=() misleads=()
@@ -104,6 +105,9 @@ grade()
 		return
 	fi
 	{ read -r verdict && read -r headline; } < <(jq -r '.verdict, .headline' <<<"$summary")
+	if [ -n "${SNAPSHOT-}" ] && [ -e "$1/$2.snapshot" ]; then
+		headline=$(sed -n 3p "$1/$2.snapshot")
+	fi
 	# shellcheck source=/dev/null
 	. "$1/$2.values" && . "$cases/$2.sh" && expect || return
 	if [ ${#misleads[@]} -gt 0 ]; then

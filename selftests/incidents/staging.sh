@@ -22,7 +22,8 @@ export LC_ALL=C DM_DISABLE_UDEV=1
 stage_case()
 {
 	values=$2/$1.values cgroup=$cgroups/plain
-	rm -f "$2/$1.data"
+	snapshot=$2/$1.snapshot
+	rm -f "$2/$1.data" "$snapshot"
 	: >"$values"
 	mkdir -p "$cgroup"
 	defer remove_cgroups
@@ -247,11 +248,13 @@ stop()
 
 # Recording
 
-# record [OPTION...]: attaches to $pid, which has to outlive the session.
+# record [OPTION...]: attaches to $pid, which has to outlive the session. With
+# $SNAPSHOT set, it also takes a snapshot.
 record()
 {
 	sampctl start -d $DURATION --tgid "$pid" "$@" >/dev/null
 	[[ $(<"/proc/$pid/stat") == *') '[!Z]* ]] || fail "the target ended"
+	[ -z "${SNAPSHOT-}" ] || sampctl snapshot --tgid "$pid" "$@" >"$snapshot"
 }
 
 # record_command COMMAND...: samples it from its start to its end.
