@@ -11,6 +11,7 @@
 #define BUSY_LOAD 0.75
 /* Throttling is never meant, so a little of it outweighs the running. */
 #define THROTTLED_WEIGHT 4
+#define BRAKE_WEIGHT 2
 
 const char *const verdict_names[NR_VERDICTS] = {
 	[VERDICT_EMPTY] = "empty",	   [VERDICT_IDLE] = "idle",
@@ -172,6 +173,13 @@ static struct candidate *candidate_of(struct judge *j, const struct group *group
 	return candidate;
 }
 
+/* What holds a thread back says more than the I/O that it then waits for. */
+static double explains(const struct wait *wait)
+{
+	return wait->cause->weight *
+	       (wait_kind(wait)->traits & WAIT_BRAKE ? BRAKE_WEIGHT : 1);
+}
+
 static void add_wait(struct judge *j, const struct wait *wait)
 {
 	struct trouble *trouble = trouble_at(j, wait);
@@ -190,8 +198,7 @@ static void add_wait(struct judge *j, const struct wait *wait)
 				 certainty_of(wait));
 	candidate->samples += wait->tally.samples;
 	candidate->weight += weight;
-	if (!candidate->wait ||
-	    wait->cause->weight > candidate->wait->cause->weight)
+	if (!candidate->wait || explains(wait) > explains(candidate->wait))
 		candidate->wait = wait;
 }
 
@@ -360,6 +367,7 @@ static void add_finding(struct judge *j, const struct candidate *c)
 		return;
 	}
 	f->samples = c->wait->cause->tally.samples;
+	f->other_samples = c->samples - MIN(c->samples, f->samples);
 	f->nr_others = count_others(j, c->wait);
 	g_ptr_array_add(verdict->told, (void *)c->wait);
 }

@@ -29,6 +29,7 @@ struct finding {
 	const struct group *group;
 	u64 samples;
 	const struct wait *wait; /* The greatest of its cause; NULL on a CPU. */
+	u64 other_samples; /* Of the group's waits with other causes. */
 	u32 nr_others; /* Threads of other groups that wait for the same. */
 
 	/* These are only for a finding without a wait. */

@@ -83,8 +83,9 @@ static void say_opening(struct sentence *s, const struct verdict *verdict,
 		say(s, "Just now %s", activity);
 	else
 		say(s, "%s %s",
-		    group_share(f->group, f->samples) >= MOSTLY ? "Mostly" :
-								  "Partly",
+		    group_share(f->group, f->samples + f->other_samples) >= MOSTLY ?
+			    "Mostly" :
+			    "Partly",
 		    activity);
 }
 
@@ -250,6 +251,11 @@ static void say_finding(struct sentence *s, const struct verdict *verdict,
 		say_doubt(s, wait);
 	if (wait)
 		say_missing_holder(s, wait);
+	if (first && !is_instant(verdict) &&
+	    group_share(f->group, f->samples) < MOSTLY &&
+	    group_share(f->group, f->samples + f->other_samples) >= MOSTLY)
+		say(s, "; other waits take %s",
+		    word_percent(group_share(f->group, f->other_samples)).text);
 }
 
 static void say_idle(struct sentence *s, const struct verdict *verdict)

@@ -353,6 +353,21 @@ TEST(a_housekeeper_on_a_crowded_machine_is_no_alarm)
 	EXPECT_MATCH("^Idle: ", headline(b));
 }
 
+TEST(a_brake_is_named_before_the_io_beside_it)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+
+	add_run(b, thread, 550,
+		SLEEP(b, RESOURCE_FILE, "/a", "write", "main:1",
+		      "folio_wait_writeback", true));
+	add_run(b, thread, 450,
+		SLEEP(b, RESOURCE_FILE, "/a", "write", "main:1", "wbt_wait",
+		      true));
+	EXPECT_MATCH("^Mostly waiting: .* 45% .* writeback throttling; other waits take 55%",
+		     headline(b));
+}
+
 TEST(mostly_is_said_only_of_most)
 {
 	struct builder *b = builder_open(RECORDING);
