@@ -58,6 +58,11 @@ static void ss_explain_start(struct genl_info *info, int err)
 			"at most " __stringify(
 				STACKSAMPLER_MAX_SESSIONS) " sessions can run at once");
 		break;
+	case -ENOSPC:
+		GENL_SET_ERR_MSG(
+			info,
+			"the buffers of all sessions must fit in a third of memory");
+		break;
 	case -E2BIG:
 		GENL_SET_ERR_MSG(info,
 				 "a session can sample at most " __stringify(
@@ -85,7 +90,7 @@ static int ss_start_session(struct genl_info *info, struct sock *socket,
 			    const struct ss_config *config,
 			    const struct ss_destination *reply)
 {
-	int id = ss_registry_reserve(socket), err;
+	int id = ss_registry_reserve(socket, config->buffer_size), err;
 	struct ss_session *session;
 
 	if (id < 0)

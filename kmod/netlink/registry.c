@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds sessions by socket or id, and destroys one when its socket closes. */
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <net/sock.h>
 
@@ -12,6 +13,7 @@
 static struct ss_registry_slot {
 	const struct sock *socket;
 	struct ss_session *session; /* NULL while it is being made. */
+	u32 buffer_size;
 } ss_slots[STACKSAMPLER_MAX_SESSIONS];
 
 static int ss_last_id;
@@ -28,7 +30,18 @@ static struct ss_registry_slot *ss_slot_of(const struct sock *socket)
 	return NULL;
 }
 
-int ss_registry_reserve(struct sock *socket)
+/* Buffers cannot be reclaimed, so they are kept to a third of memory. */
+static bool ss_registry_has_room(u32 buffer_size)
+{
+	u64 total = buffer_size;
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(ss_slots); i++)
+		total += ss_slots[i].buffer_size;
+	return total >> PAGE_SHIFT <= totalram_pages() / 3;
+}
+
+int ss_registry_reserve(struct sock *socket, u32 buffer_size)
 {
 	struct ss_registry_slot *slot;
 	int ret;
@@ -39,10 +52,13 @@ int ss_registry_reserve(struct sock *socket)
 		ret = -EBUSY;
 	} else if (!slot) {
 		ret = -EUSERS;
+	} else if (!ss_registry_has_room(buffer_size)) {
+		ret = -ENOSPC;
 	} else if (!try_module_get(THIS_MODULE)) {
 		ret = -ENODEV;
 	} else {
 		slot->socket = socket;
+		slot->buffer_size = buffer_size;
 		ss_last_id = ss_last_id % INT_MAX + 1;
 		ret = ss_last_id;
 	}
@@ -53,7 +69,7 @@ int ss_registry_reserve(struct sock *socket)
 void ss_registry_release(struct sock *socket)
 {
 	mutex_lock(&ss_sessions_lock);
-	ss_slot_of(socket)->socket = NULL;
+	*ss_slot_of(socket) = (struct ss_registry_slot){};
 	mutex_unlock(&ss_sessions_lock);
 	module_put(THIS_MODULE);
 }

@@ -87,6 +87,33 @@ TEST(as_many_sessions_as_allowed_and_one_more)
 	}
 }
 
+TEST(the_buffers_of_all_sessions_are_capped)
+{
+	const u32 size = STACKSAMPLER_MAX_BUFFER_SIZE;
+	const u32 fit = memory_kib("MemTotal:") / 3 / (size / 1024);
+	struct session_request request = {
+		.tgids = { spawn_workload("kmod/sampling/workloads/sleepers 1") },
+		.nr_tgids = 1,
+		.buffer_size = size,
+	};
+	struct audit *audits[STACKSAMPLER_MAX_SESSIONS] = {};
+	g_autoptr(outcome_t) refused = NULL;
+
+	ASSERT_GT(STACKSAMPLER_MAX_SESSIONS, fit);
+	for (u32 i = 0; i < fit; i++)
+		audits[i] = audit_start(&request);
+	refused = run("sampctl snapshot --tgid %d --buffer-size %u",
+		      request.tgids[0], size);
+	EXPECT_EQ(1, refused->status);
+	EXPECT_NE(NULL, strstr(refused->err, "a third of memory"));
+
+	/* A session that ends gives its share back. */
+	audit_destroy(audits[0]);
+	audits[0] = audit_start(&request);
+	for (u32 i = 0; i < fit; i++)
+		audit_destroy(audits[i]);
+}
+
 TEST(a_reader_samples_itself_at_the_highest_rate)
 {
 	struct audit *audit __destroy(audit) =
