@@ -7,9 +7,18 @@
 void ss_locks_init(struct ss_locks *locks, struct ss_thread_table *threads,
 		   struct ss_output *output)
 {
-	raw_spin_lock_init(&locks->lock);
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(locks->buckets); i++)
+		raw_spin_lock_init(&locks->buckets[i].lock);
 	locks->threads = threads;
 	locks->output = output;
+}
+
+static struct ss_lock_bucket *ss_locks_bucket(struct ss_locks *locks,
+					      const void *address)
+{
+	return &locks->buckets[hash_ptr(address, SS_LOCK_HASH_BITS)];
 }
 
 /* The task that holds @lock alone, or NULL. It may have been freed. */
@@ -28,7 +37,7 @@ static void ss_lock_report(struct ss_locks *locks, struct ss_lock *lock)
 {
 	struct ss_event *event;
 
-	lockdep_assert_held(&locks->lock);
+	lockdep_assert_held(&ss_locks_bucket(locks, lock->address)->lock);
 	if (!lock->count)
 		return;
 	event = ss_event_begin(locks->output, STACKSAMPLER_CMD_HOLD, 0);
@@ -72,64 +81,78 @@ static void ss_lock_sample(struct ss_locks *locks, struct ss_lock *lock, u64 tic
 
 void ss_locks_tick(struct ss_locks *locks, u64 tick)
 {
-	unsigned int i;
+	struct ss_lock_bucket *bucket;
+	unsigned int i, slot;
 
-	if (bitmap_empty(locks->used, SS_MAX_LOCKS))
-		return;
 	rcu_read_lock();
-	raw_spin_lock(&locks->lock);
-	for_each_set_bit(i, locks->used, SS_MAX_LOCKS)
-		ss_lock_sample(locks, &locks->slots[i], tick);
-	raw_spin_unlock(&locks->lock);
+	for (i = 0; i < ARRAY_SIZE(locks->buckets); i++) {
+		bucket = &locks->buckets[i];
+		if (!READ_ONCE(bucket->used))
+			continue;
+		raw_spin_lock(&bucket->lock);
+		for_each_set_bit(slot, &bucket->used, SS_LOCKS_PER_BUCKET)
+			ss_lock_sample(locks, &bucket->slots[slot], tick);
+		raw_spin_unlock(&bucket->lock);
+	}
 	rcu_read_unlock();
 }
 
 void ss_locks_flush(struct ss_locks *locks)
 {
-	unsigned int i;
+	struct ss_lock_bucket *bucket;
+	unsigned int i, slot;
 
-	raw_spin_lock_irq(&locks->lock);
-	for_each_set_bit(i, locks->used, SS_MAX_LOCKS)
-		ss_lock_report(locks, &locks->slots[i]);
-	raw_spin_unlock_irq(&locks->lock);
+	for (i = 0; i < ARRAY_SIZE(locks->buckets); i++) {
+		bucket = &locks->buckets[i];
+		if (!READ_ONCE(bucket->used))
+			continue;
+		raw_spin_lock_irq(&bucket->lock);
+		for_each_set_bit(slot, &bucket->used, SS_LOCKS_PER_BUCKET)
+			ss_lock_report(locks, &bucket->slots[slot]);
+		raw_spin_unlock_irq(&bucket->lock);
+	}
 }
 
-static struct ss_lock *ss_locks_slot(struct ss_locks *locks, void *address,
-				     u8 kind)
+static struct ss_lock *ss_bucket_slot(struct ss_lock_bucket *bucket,
+				      void *address, u8 kind)
 {
 	unsigned int i;
 
-	for_each_set_bit(i, locks->used, SS_MAX_LOCKS) {
-		if (locks->slots[i].address == address)
-			return &locks->slots[i];
+	for_each_set_bit(i, &bucket->used, SS_LOCKS_PER_BUCKET) {
+		if (bucket->slots[i].address == address)
+			return &bucket->slots[i];
 	}
-	i = find_first_zero_bit(locks->used, SS_MAX_LOCKS);
-	if (i == SS_MAX_LOCKS)
+	i = ffz(bucket->used);
+	if (i == SS_LOCKS_PER_BUCKET)
 		return NULL;
-	__set_bit(i, locks->used);
-	locks->slots[i].address = address;
-	locks->slots[i].kind = kind;
-	return &locks->slots[i];
+	WRITE_ONCE(bucket->used, bucket->used | BIT(i));
+	bucket->slots[i].address = address;
+	bucket->slots[i].kind = kind;
+	return &bucket->slots[i];
 }
 
 void ss_locks_begin_wait(struct ss_locks *locks, struct ss_thread *thread,
 			 void *address, enum stacksampler_lock_kind kind)
 {
+	struct ss_lock_bucket *bucket = ss_locks_bucket(locks, address);
+
 	lockdep_assert_held(&thread->lock);
 	if (thread->awaited_lock)
 		return;
 	WRITE_ONCE(thread->awaited_lock, address);
 	thread->awaited_kind = kind;
 
-	raw_spin_lock(&locks->lock);
-	thread->awaited_slot = ss_locks_slot(locks, address, kind);
+	raw_spin_lock(&bucket->lock);
+	thread->awaited_slot = ss_bucket_slot(bucket, address, kind);
 	if (thread->awaited_slot)
 		thread->awaited_slot->waiters++;
-	raw_spin_unlock(&locks->lock);
+	raw_spin_unlock(&bucket->lock);
 }
 
 void ss_locks_end_wait(struct ss_locks *locks, struct ss_thread *thread)
 {
+	struct ss_lock_bucket *bucket =
+		ss_locks_bucket(locks, thread->awaited_lock);
 	struct ss_lock *lock = thread->awaited_slot;
 
 	lockdep_assert_held(&thread->lock);
@@ -139,10 +162,11 @@ void ss_locks_end_wait(struct ss_locks *locks, struct ss_thread *thread)
 	if (!lock)
 		return;
 
-	raw_spin_lock(&locks->lock);
+	raw_spin_lock(&bucket->lock);
 	if (!--lock->waiters) {
 		ss_lock_report(locks, lock);
-		__clear_bit(lock - locks->slots, locks->used);
+		WRITE_ONCE(bucket->used,
+			   bucket->used & ~BIT(lock - bucket->slots));
 	}
-	raw_spin_unlock(&locks->lock);
+	raw_spin_unlock(&bucket->lock);
 }

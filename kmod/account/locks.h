@@ -6,7 +6,8 @@
 #include "account/thread_table.h"
 #include "copy/output.h"
 
-#define SS_MAX_LOCKS 64
+#define SS_LOCK_HASH_BITS 6
+#define SS_LOCKS_PER_BUCKET 8
 
 /* A kernel lock. It stays in memory while sampled threads wait for it. */
 struct ss_lock {
@@ -23,10 +24,15 @@ struct ss_lock {
 };
 
 /* @lock is taken with interrupts off, by the timer too, inside a thread's lock. */
-struct ss_locks {
+struct ss_lock_bucket {
 	raw_spinlock_t lock;
-	DECLARE_BITMAP(used, SS_MAX_LOCKS);
-	struct ss_lock slots[SS_MAX_LOCKS];
+	unsigned long used; /* A bit for each slot. */
+	struct ss_lock slots[SS_LOCKS_PER_BUCKET];
+};
+
+/* Hashed by address, so that the waiters of different locks share no lock here. */
+struct ss_locks {
+	struct ss_lock_bucket buckets[1 << SS_LOCK_HASH_BITS];
 	struct ss_thread_table *threads;
 	struct ss_output *output;
 };

@@ -5,6 +5,9 @@
 #include "probes/contention.h"
 #include "probes/sampler.h"
 
+/* Each end of a wait costs about as much as this many fast paths. */
+#define SS_TRANSITIONS_PER_CONTENTION 2
+
 /* 0 for a lock that spins, as ours do, or that has no single owner. */
 static enum stacksampler_lock_kind ss_lock_kind(unsigned int flags)
 {
@@ -36,6 +39,7 @@ void ss_contention_begin(void *data, void *address, unsigned int flags)
 		return;
 	raw_spin_lock_irqsave(&thread->lock, irqs);
 	ss_locks_begin_wait(&sampler->accounts.locks, thread, address, kind);
+	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_CONTENTION);
 	raw_spin_unlock_irqrestore(&thread->lock, irqs);
 }
 
@@ -51,5 +55,6 @@ void ss_contention_end(void *data, void *address, int result)
 		return;
 	raw_spin_lock_irqsave(&thread->lock, irqs);
 	ss_locks_end_wait(&sampler->accounts.locks, thread);
+	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_CONTENTION);
 	raw_spin_unlock_irqrestore(&thread->lock, irqs);
 }

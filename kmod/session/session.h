@@ -17,7 +17,7 @@
  *   session->mutex	the owner's commands; never nested with ss_sessions_lock
  *     the scheduler's locks, or the wait_lock of a kernel lock
  *       thread->lock
- *         table->lock, locks->lock or watch->lock
+ *         table->lock, bucket->lock or watch->lock
  *           ring->lock
  */
 extern struct mutex ss_sessions_lock;

@@ -4,6 +4,7 @@
  * The workload knows who holds what. Its "idler" holds another lock of that kind.
  */
 #include "kmod/faults/kernel.h"
+#include "kmod/warehouse/warehouse.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 #include "recording/reader.h"
@@ -23,6 +24,8 @@ FIXTURE(shop)
 	GPtrArray *strings; /* By number, as are the names of threads. */
 	GPtrArray *threads;
 	GArray *facts;
+	GHashTable *held; /* From the name of a holder to its resource. */
+	GHashTable *wanted; /* The same for the latest wait of a thread. */
 	struct clock_record clock;
 	pid_t others, target;
 };
@@ -38,6 +41,14 @@ static void take_record(struct sink *sink, const struct record *record)
 				self->strings->pdata[record->thread.name]);
 	else if (record->type == RECORD_FACT)
 		g_array_append_val(self->facts, record->fact);
+	else if (record->type == RECORD_HOLD)
+		g_hash_table_insert(self->held,
+				    self->strings->pdata[record->hold.holder.name],
+				    GUINT_TO_POINTER(record->hold.resource));
+	else if (record->type == RECORD_RUN && record->run.resource)
+		g_hash_table_insert(self->wanted,
+				    self->threads->pdata[record->run.thread],
+				    GUINT_TO_POINTER(record->run.resource));
 	else if (record->type == RECORD_CLOCK)
 		self->clock = record->clock;
 }
@@ -49,6 +60,8 @@ FIXTURE_SETUP(shop)
 	self->strings = g_ptr_array_new();
 	self->threads = g_ptr_array_new();
 	self->facts = g_array_new(FALSE, FALSE, sizeof(struct fact_record));
+	self->held = g_hash_table_new(g_str_hash, g_str_equal);
+	self->wanted = g_hash_table_new(g_str_hash, g_str_equal);
 	g_ptr_array_add(self->strings, "");
 	g_ptr_array_add(self->threads, "");
 }
@@ -172,6 +185,25 @@ TEST_F(shop, a_long_queue)
 {
 	record(self, "idler=mutex:1 auditor=mutex:2", "'clerk*1100=mutex:2'");
 	expect_holder(_metadata, self, "clerk", 1100, "auditor");
+}
+
+TEST_F(shop, many_locks_at_once)
+{
+	g_autoptr(GString) roles = g_string_new("");
+
+	for (int i = 1; i < WAREHOUSE_SHELVES; i++)
+		g_string_append_printf(roles,
+				       " porter%d=mutex:%d clerk%d=mutex:%d", i,
+				       i, i, i);
+	record(self, NULL, roles->str);
+	for (int i = 1; i < WAREHOUSE_SHELVES; i++) {
+		g_autofree char *porter = g_strdup_printf("porter%d", i);
+		g_autofree char *clerk = g_strdup_printf("clerk%d", i);
+		void *lock = g_hash_table_lookup(self->wanted, clerk);
+
+		ASSERT_NE(NULL, lock);
+		EXPECT_EQ(lock, g_hash_table_lookup(self->held, porter));
+	}
 }
 
 TEST_F(shop, readers)

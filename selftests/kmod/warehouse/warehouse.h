@@ -14,7 +14,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define WAREHOUSE_SHELVES 4
+#define WAREHOUSE_SHELVES 81
 
 struct warehouse_order {
 	__u32 shelf;
