@@ -213,7 +213,10 @@ struct ss_event *ss_account_flush(struct ss_accounts *accounts,
 	ss_account_update(accounts, thread);
 	thread->ongoing = false;
 	if (thread->sampled && ss_account_needs_event(thread)) {
-		event = ss_account_report(accounts, thread, regs);
+		/* To take whatever still fits would favour shallow stacks. */
+		if (!ss_account_needs_capture(thread) ||
+		    !ss_output_above(&accounts->output, SS_FILL_SWEEP_ONLY))
+			event = ss_account_report(accounts, thread, regs);
 		if (!event) {
 			atomic64_inc(&accounts->dropped);
 			ss_account_mark_lost(thread);

@@ -35,7 +35,7 @@ struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra)
 void ss_event_end(struct ss_output *output, struct ss_event *event, u32 extra)
 {
 	ss_ring_commit(&output->ring, event, sizeof(*event) + extra);
-	if (ss_output_needs_drain(output))
+	if (ss_output_above(output, SS_FILL_ALERT))
 		ss_output_alert(output);
 }
 

@@ -13,6 +13,15 @@ enum ss_output_flags {
 	SS_READY_DUE, /* The worker has yet to send READY. */
 };
 
+/* What happens once the ring has more than this many eighths in use. */
+enum ss_fill {
+	SS_FILL_ALERT = 2, /* The reader is asked to drain. */
+	SS_FILL_NO_WAKERS = 4, /* Wakers are left out. */
+	SS_FILL_SLOW_SWEEP = 4, /* A sweep adds only an eighth at each drain. */
+	SS_FILL_SHED = 6, /* Ticks are shed. */
+	SS_FILL_SWEEP_ONLY = 7, /* Probes make no capture, however small. */
+};
+
 /* @flags is changed with atomic bit operations. The last two are constant. */
 struct ss_output {
 	struct ss_ring ring;
@@ -36,9 +45,10 @@ void ss_output_wake_worker(struct ss_output *output);
 /* From any context: has the worker send READY, once between drains. */
 void ss_output_alert(struct ss_output *output);
 
-static inline bool ss_output_needs_drain(const struct ss_output *output)
+static inline bool ss_output_above(const struct ss_output *output,
+				   enum ss_fill eighths)
 {
-	return ss_ring_used(&output->ring) > output->ring.size / 4;
+	return ss_ring_used(&output->ring) > output->ring.size / 8 * eighths;
 }
 
 #endif

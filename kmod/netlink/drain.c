@@ -84,7 +84,7 @@ static bool ss_drain_status(struct ss_session *session,
 	clear_bit(SS_ALERTED, &accounts->output.flags);
 	/* Pairs with ss_output_alert(): we see the cause of any alert it skipped. */
 	smp_mb__after_atomic();
-	more = !whole || ss_output_needs_drain(&accounts->output) ||
+	more = !whole || ss_output_above(&accounts->output, SS_FILL_ALERT) ||
 	       ss_clock_stopped(&session->clock) ||
 	       !READ_ONCE(accounts->threads.nr_targets);
 

@@ -111,6 +111,16 @@ static void ss_clock_halt(struct ss_clock *clock)
 	ss_output_alert(&clock->sampler->accounts.output);
 }
 
+/* A tick that the ring has no room for is better left out for all threads. */
+static bool ss_clock_should_shed(const struct ss_clock *clock)
+{
+	u64 periods = clock->planned + 1 - ss_clock_ticks(clock);
+
+	return ss_output_above(&clock->sampler->accounts.output, SS_FILL_SHED) &&
+	       periods * NSEC_PER_SEC < (u64)SS_MAX_SHED_TIME * clock->hz &&
+	       clock->planned < ss_last_period(clock);
+}
+
 static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 {
 	struct ss_clock *clock = container_of(timer, struct ss_clock, timer);
@@ -121,6 +131,11 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 	    !READ_ONCE(sampler->accounts.threads.nr_targets)) {
 		ss_clock_halt(clock);
 		return HRTIMER_NORESTART;
+	}
+	if (ss_clock_should_shed(clock)) {
+		now = max(now, ss_period_start(clock, clock->planned + 1));
+		hrtimer_set_expires(timer, ss_clock_plan_next(clock, now));
+		return HRTIMER_RESTART;
 	}
 
 	ss_clock_advance(clock, now);

@@ -6,8 +6,6 @@
 #define SS_BUDGET_DIVISOR 4
 /* Budget that went unused during this long can be spent in a burst. */
 #define SS_BUDGET_WINDOW (40 * NSEC_PER_MSEC)
-/* However far over budget, a tick is taken this often. */
-#define SS_MAX_SHED_TIME (100 * NSEC_PER_MSEC)
 /* Work that seems to take longer was interrupted, as by a hypervisor. */
 #define SS_MAX_CHARGE (5 * NSEC_PER_MSEC)
 

@@ -7,6 +7,9 @@
 
 #include "probes/sampler.h"
 
+/* Whatever the reason to shed ticks, one is taken this often. */
+#define SS_MAX_SHED_TIME (100 * NSEC_PER_MSEC)
+
 /* Charges this CPU with the time since @start, from ktime_get_mono_fast_ns(). */
 void ss_cost_charge(struct ss_sampler *sampler, u64 start);
 

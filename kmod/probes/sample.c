@@ -85,9 +85,7 @@ void ss_sample_waker(struct ss_sampler *sampler, u64 woken)
 	struct pt_regs here = {};
 	struct ss_event *event;
 
-	/* The second half of the ring is kept for samples. */
-	if (ss_ring_used(&sampler->accounts.output.ring) >
-	    sampler->accounts.output.ring.size / 2)
+	if (ss_output_above(&sampler->accounts.output, SS_FILL_NO_WAKERS))
 		return;
 	/* Start the walk here: unwinding our own frames would delay the waker. */
 	ss_arch_caller_regs(&here);

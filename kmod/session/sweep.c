@@ -102,14 +102,19 @@ static bool ss_sweep_thread(struct ss_sweep *sweep, struct ss_thread *thread)
 	return visit == SS_VISIT_DONE;
 }
 
-/* Returns whether the backlog is done. Half of the ring is left to the probes. */
+/*
+ * Returns whether the backlog is done. Half of the ring is left to the probes, but
+ * they must not starve the sweep by keeping that half in use.
+ */
 static bool ss_sweep_threads(struct ss_sweep *sweep)
 {
 	struct ss_accounts *accounts = &sweep->sampler->accounts;
 	const struct ss_ring *ring = &accounts->output.ring;
+	u64 share_end = READ_ONCE(ring->head) + ring->size / 8;
 	struct ss_thread *thread;
 
-	while (ss_ring_used(ring) < ring->size / 2) {
+	while (READ_ONCE(ring->head) < share_end ||
+	       !ss_output_above(&accounts->output, SS_FILL_SLOW_SWEEP)) {
 		thread = ss_thread_table_pop_backlog(&accounts->threads);
 		if (!thread)
 			return true;

@@ -174,7 +174,7 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_THREADS, /* u32: live threads of the targets */
 	STACKSAMPLER_A_COST, /* u64: ns of CPU time that the module has taken */
 	STACKSAMPLER_A_LATE_TICKS, /* u64: skipped, as the timer was held up */
-	STACKSAMPLER_A_SHED_TICKS, /* u64: skipped, as they cost too much */
+	STACKSAMPLER_A_SHED_TICKS, /* u64: skipped, to save CPU time or room */
 	STACKSAMPLER_A_DROPPED, /* u64: captures that the buffer had no room for */
 	STACKSAMPLER_A_MISSED_THREADS, /* u64: born when no record was free */
 	STACKSAMPLER_A_MORE, /* flag: threads still wait for their capture */

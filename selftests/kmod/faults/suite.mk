@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 GUEST_TESTS += kmod/faults/privilege kmod/faults/requests kmod/faults/load
 GUEST_TESTS += kmod/faults/reader.sh kmod/faults/target.sh kmod/faults/module.sh
-ICOUNT_TESTS += kmod/faults/overload
+ICOUNT_TESTS += kmod/faults/overload kmod/faults/crowded
 SLOW_TESTS += kmod/faults/endurance
 DEBUG_TESTS += kmod/faults/allocation
 FINAL_TESTS += kmod/faults/lockdown.sh
 
-$(foreach test,privilege requests load overload endurance allocation, \
+$(foreach test,privilege requests load overload crowded endurance allocation, \
 	$(eval kmod/faults/$(test).extra := kmod/faults/audit.c kmod/faults/kernel.c))

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A reader so slow that the buffer is full at every drain. */
+#include "kmod/faults/audit.h"
+#include "lib/harness.h"
+#include "lib/sampled.h"
+
+#define DRAINS 20
+
+FIXTURE(crowded)
+{
+	pid_t target;
+	struct audit *audit;
+};
+
+static void drain_slowly(struct audit *audit, int count)
+{
+	while (count--) {
+		g_usleep(G_USEC_PER_SEC / 2);
+		audit_run(audit, 0);
+	}
+}
+
+FIXTURE_SETUP(crowded)
+{
+	self->target = spawn_workload("kmod/faults/workloads/depths");
+	self->audit = audit_start(&(struct session_request){
+		.tgids = { self->target },
+		.nr_tgids = 1,
+		.stack_size = 32 << 10,
+		.buffer_size = 1 << 20,
+	});
+}
+
+FIXTURE_TEARDOWN(crowded)
+{
+	audit_destroy(self->audit);
+}
+
+TEST_F(crowded, a_stuck_thread_gets_its_stack)
+{
+	drain_slowly(self->audit, 1);
+	kill(self->target, SIGUSR1);
+	drain_slowly(self->audit, DRAINS);
+	EXPECT_LT(0, self->audit->status.dropped);
+	EXPECT_LT(24 << 10, audit_named(self->audit, "stuck")->user_bytes);
+}
+
+static double samples_of(const struct audit *audit, const char *name)
+{
+	const struct account *account;
+	GHashTableIter iter;
+	u64 samples = 0;
+
+	g_hash_table_iter_init(&iter, audit->accounts);
+	while (g_hash_table_iter_next(&iter, NULL, (void **)&account)) {
+		if (g_str_equal(account->name, name))
+			samples += account->next_tick - account->birth_tick -
+				   account->ticks[STACKSAMPLER_STATE_LOST];
+	}
+	return samples;
+}
+
+TEST_F(crowded, ticks_are_shed_for_deep_and_shallow_alike)
+{
+	double deep, shallow;
+
+	drain_slowly(self->audit, DRAINS);
+	audit_finish(self->audit);
+	deep = samples_of(self->audit, "deep");
+	shallow = samples_of(self->audit, "shallow");
+	TH_LOG("%.0f deep and %.0f shallow samples", deep, shallow);
+	EXPECT_LT(self->audit->status.ticks / 2, self->audit->status.shed_ticks);
+	/* One tick a drain is cut short, at a random thread. */
+	EXPECT_NEAR(deep, shallow, 2 * DRAINS);
+}
+
+TEST_HARNESS_MAIN
