@@ -27,6 +27,7 @@ struct collector {
 	struct resources *resources;
 	struct topics *topics;
 	GHashTable *joins; /* By live thread. */
+	GHashTable *wakes; /* By CPU: the latest that had a capture. */
 	u64 start_ns;
 	u64 reached;
 };
@@ -46,6 +47,7 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 		resources_create(dict, sink, resolver, c->classifier, c->holds);
 	c->topics = topics_create();
 	c->joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	c->wakes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	c->objects = objects_create(dict, sink, resolver, c->classifier,
 				    c->threads, c->resources);
 	c->start_ns = start_ns;
@@ -54,6 +56,7 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 
 void collector_destroy(struct collector *c)
 {
+	g_hash_table_destroy(c->wakes);
 	g_hash_table_destroy(c->joins);
 	topics_destroy(c->topics);
 	resources_destroy(c->resources);
@@ -98,12 +101,12 @@ static u32 user_stack(struct collector *c, const struct event *event, u32 *quali
 	return stack;
 }
 
-static void take_waker(struct collector *c, const struct event *event)
+static void describe_waker(struct collector *c, const struct event *event,
+			   struct wake *wake)
 {
 	struct waker_source source = classify_waker(c->classifier,
 						    kernel_stack(c, event),
 						    event->context);
-	struct wake *wake = &thread_table_get(c->threads, event->thread)->wake;
 	u32 quality;
 
 	*wake = (struct wake){ .kind = source.kind, .kernel_stack = source.stack };
@@ -113,6 +116,20 @@ static void take_waker(struct collector *c, const struct event *event)
 		(struct thread_ref){ event->tid, event->tgid,
 				     dictionary_string(c->dict, event->name) };
 	wake->user_stack = user_stack(c, event, &quality);
+}
+
+static void take_waker(struct collector *c, const struct event *event)
+{
+	void *cpu = GUINT_TO_POINTER(event->cpu);
+	struct wake *wake = g_hash_table_lookup(c->wakes, cpu);
+
+	if (!wake) {
+		wake = g_new0(struct wake, 1);
+		g_hash_table_insert(c->wakes, cpu, wake);
+	}
+	if (event->captured)
+		describe_waker(c, event, wake);
+	thread_table_get(c->threads, event->thread)->wake = *wake;
 }
 
 static bool is_blocked(enum state state)

@@ -37,7 +37,7 @@ struct ss_event {
 	bool captured;
 	bool has_file;
 	u32 flags;
-	u32 value;
+	u32 value; /* Or the CPU of a waker. */
 	struct ss_ident ident;
 	u64 time;
 	u64 thread;

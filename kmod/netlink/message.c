@@ -150,7 +150,9 @@ static int ss_put_waker(struct sk_buff *skb, const struct ss_event *event)
 {
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_THREAD, event->thread) ||
 	       ss_put_ident(skb, &event->ident) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_CONTEXT, event->context);
+	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_CONTEXT, event->context) ||
+	       (!event->captured &&
+		nla_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, event->value));
 }
 
 static int ss_put_hold(struct sk_buff *skb, const struct ss_event *event)

@@ -78,32 +78,51 @@ void ss_sample_resuming(struct ss_cpu *cpu, struct ss_thread *thread)
 	ss_cost_charge(sampler, start);
 }
 
-void ss_sample_waker(struct ss_sampler *sampler, u64 woken)
+/*
+ * One call may wake thousands, and they share a capture. A thread that blocked
+ * after that capture is being woken by a later call.
+ */
+static bool ss_waker_is_captured(struct ss_cpu *cpu, const struct ss_thread *woken)
 {
+	if (!ss_call_site_update(&cpu->waker))
+		cpu->waker_time = 0;
+	return READ_ONCE(woken->since) < cpu->waker_time;
+}
+
+void ss_sample_waker(struct ss_sampler *sampler, const struct ss_thread *woken)
+{
+	struct ss_output *output = &sampler->accounts.output;
+	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
 	u64 start = ktime_get_mono_fast_ns();
 	struct ss_thread *waker;
 	struct pt_regs here = {};
 	struct ss_event *event;
 
-	if (ss_output_above(&sampler->accounts.output, SS_FILL_NO_WAKERS))
+	if (ss_output_above(output, SS_FILL_NO_WAKERS))
 		return;
-	/* Start the walk here: unwinding our own frames would delay the waker. */
-	ss_arch_caller_regs(&here);
-	event = ss_capture_begin(&sampler->accounts.output,
-				 STACKSAMPLER_CMD_WAKER, current, &here);
+	if (ss_waker_is_captured(cpu, woken)) {
+		event = ss_event_begin(output, STACKSAMPLER_CMD_WAKER, 0);
+	} else {
+		/* Start the walk here: unwinding our own frames would delay the waker. */
+		ss_arch_caller_regs(&here);
+		event = ss_capture_begin(output, STACKSAMPLER_CMD_WAKER,
+					 current, &here);
+		cpu->waker_time = event ? start : 0;
+	}
 	if (!event)
 		return;
 
-	event->thread = woken;
+	event->thread = woken->id;
+	event->value = smp_processor_id();
 	if (in_hardirq())
 		event->context = STACKSAMPLER_CONTEXT_HARDIRQ;
 	else if (in_serving_softirq())
 		event->context = STACKSAMPLER_CONTEXT_SOFTIRQ;
-	ss_ident_read(&event->ident, &sampler->accounts.output, current);
+	ss_ident_read(&event->ident, output, current);
 	waker = ss_thread_table_find(&sampler->accounts.threads, current);
 	if (!waker || waker->outside)
 		event->flags |= STACKSAMPLER_F_OUTSIDE;
-	ss_capture_end(&sampler->accounts.output, event, true);
+	ss_capture_end(output, event, true);
 	ss_cost_charge(sampler, start);
 }
 

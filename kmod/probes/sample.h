@@ -12,8 +12,8 @@ void ss_sample_init_cpu(struct ss_cpu *cpu, struct ss_sampler *sampler);
 /* Captures the thread that a tick has interrupted on this CPU. */
 void ss_sample_tick(void *cpu);
 
-/* Captures current, which is ending a wait of the thread whose id is @woken. */
-void ss_sample_waker(struct ss_sampler *sampler, u64 woken);
+/* Captures current, which is ending a wait of @woken. */
+void ss_sample_waker(struct ss_sampler *sampler, const struct ss_thread *woken);
 
 /* These two need the lock of @thread, which is current or being switched to. */
 void ss_sample_current(struct ss_sampler *sampler, struct ss_thread *thread,

@@ -8,6 +8,7 @@
 #include <linux/smp.h>
 
 #include "account/account.h"
+#include "copy/call_site.h"
 
 /*
  * The state of one CPU. That CPU writes it, with interrupts off; attaching also
@@ -36,6 +37,10 @@ struct ss_cpu {
 
 	call_single_data_t tick_call;
 	struct ss_sampler *sampler;
+
+	/* The latest waker here, and when it was captured; 0 if it was not. */
+	u64 waker_time;
+	struct ss_call_site waker;
 };
 
 /* All but @accounts and what @cpus points to is constant once probes run. */

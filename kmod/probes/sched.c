@@ -198,7 +198,7 @@ void ss_sched_waking(void *data, struct task_struct *task)
 	/* A task that wakes itself does so with interrupts on. */
 	if (thread && ss_spans_tick(&sampler->accounts, thread) &&
 	    READ_ONCE(thread->phase) == SS_BLOCKED && task != current)
-		ss_sample_waker(sampler, thread->id);
+		ss_sample_waker(sampler, thread);
 }
 
 static noinline void ss_sched_woken(struct ss_sampler *sampler,

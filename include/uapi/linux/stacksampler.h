@@ -63,11 +63,13 @@
  *	to cover the ticks before the REPORTED of each later STATUS. An event
  *	may have no run: it then ends an open one or, with F_OPEN, only renames.
  *
- * WAKER	THREAD, TIME, FLAGS, TID, TGID, NS_TID, NAME, CONTEXT, a capture
+ * WAKER	THREAD, TIME, FLAGS, TID, TGID, NS_TID, NAME, CONTEXT, and a
+ *		capture or only CPU
  *	The task or interrupt that is ending a sampled wait of THREAD. The other
  *	attributes describe the task that was on the waking CPU. It comes before
  *	the SAMPLES event that has the wait's WOKEN, and is the first thing to
- *	be left out when the buffer fills.
+ *	be left out when the buffer fills. Without a capture it has the stacks
+ *	of the latest WAKER from that CPU: one call is waking many threads.
  *
  * HOLD		TIME, FLAGS, LOCK, LOCK_KIND, TICK, COUNT, and then TID, TGID,
  *		NS_TID and NAME for a kernel lock, or TGID and VALUE for a word

@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-ICOUNT_TESTS += $(addprefix kmod/sampling/,accuracy states threads redis)
+ICOUNT_TESTS += $(addprefix kmod/sampling/,accuracy states threads redis wakers)
 GUEST_TESTS += kmod/sampling/running
