@@ -19,6 +19,7 @@ struct ss_accounts {
 	struct ss_watch watch;
 	atomic64_t dropped; /* Captures that the ring had no room for. */
 	atomic64_t missed_threads; /* Threads that no record was free for. */
+	bool any_frozen; /* A record may have TASK_FROZEN. Set by attach and sweep. */
 	/* Last, so that its count is next to the hot fields of struct ss_sampler. */
 	struct ss_ticks ticks;
 };

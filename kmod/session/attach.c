@@ -88,6 +88,8 @@ static void ss_attach_classify(struct ss_sampler *sampler,
 		thread->task_state = state;
 		thread->since = ss_last_ran(task);
 		thread->flags = STACKSAMPLER_F_OLD;
+		if (state & TASK_FROZEN)
+			WRITE_ONCE(sampler->accounts.any_frozen, true);
 		ss_account_set_phase(&sampler->accounts, thread, SS_BLOCKED);
 	}
 }

@@ -5,6 +5,7 @@
 
 #include "compat/versions.h"
 #include "copy/capture.h"
+#include "session/freezer.h"
 #include "session/sweep.h"
 
 /* Switches the worker to @mm, which may be NULL, and takes over its reference. */
@@ -189,6 +190,7 @@ static bool ss_sweep_begin(struct ss_sweep *sweep)
 		ss_clock_flush(sweep->clock);
 	sweep->final = final;
 	sweep->start_ticks = ticks;
+	ss_freezer_poll(&sweep->sampler->accounts);
 	ss_thread_table_begin_sweep(&sweep->sampler->accounts.threads);
 	return true;
 }

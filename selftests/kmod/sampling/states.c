@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every state that a thread can be in, and that being sampled changes none. */
+#include "kmod/faults/kernel.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 #include "util/clock.h"
@@ -75,6 +76,40 @@ TEST(frozen_cgroup)
 	await_state(pid, 'S');
 	expect_always(_metadata, pid, 2, "stopped");
 	EXPECT_MATCH("freezer", text_at(top_row("waits"), "kind"));
+}
+
+/* This freezer changes the state of a sleeper without waking it. */
+TEST(frozen_and_thawed_by_cgroup_v1)
+{
+	pid_t pid = spawn_workload(SLEEPERS " 1"), sampctl;
+	g_autofree char *root = g_strdup(scratch_path("freezer"));
+	double frozen_ticks;
+	json_t *thread;
+	u64 frozen_ns;
+
+	output_of("mkdir %1$s && mount -t cgroup -o freezer none %1$s && mkdir -p %1$s/cold && echo %2$d >%1$s/cold/cgroup.procs",
+		  root, pid);
+	ASSERT_EQ(0, chdir(root));
+	sampctl = sample_begin("-p %d", pid);
+	sleep(1);
+	ASSERT_TRUE(write_setting("cold/freezer.state", "FROZEN"));
+	frozen_ns = now_ns();
+	sleep(2);
+	ASSERT_TRUE(write_setting("cold/freezer.state", "THAWED"));
+	frozen_ticks = (now_ns() - frozen_ns) * 100.0 / NSEC_PER_SEC;
+	sleep(1);
+	ASSERT_EQ(0, chdir(scratch_path(".")));
+	sample_end(sampctl, SIGINT);
+	finish(pid, SIGKILL);
+	output_of("rmdir %1$s/cold && umount %1$s", root);
+
+	thread = top_row("threads");
+	/* Either end is noticed up to a drain late, which is ten ticks. */
+	EXPECT_NEAR(frozen_ticks, number_at(thread, "stopped"), 12);
+	EXPECT_EQ(0, number_at(thread, "uninterruptible"));
+	EXPECT_EQ(number_at(thread, "samples"), number_at(thread, "whole"));
+	EXPECT_MATCH("freezer",
+		     text_at(top_row("waits --state stopped"), "kind"));
 }
 
 TEST(queueing_is_runnable)
