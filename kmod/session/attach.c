@@ -199,6 +199,10 @@ int ss_attach_targets(struct ss_sampler *sampler, const struct ss_targets *targe
 	return ss_thread_table_grow(table, 0);
 }
 
+static void ss_attach_nothing(void *unused)
+{
+}
+
 int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid)
 {
 	struct ss_thread *thread = NULL;
@@ -216,11 +220,13 @@ int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid)
 			ret = -E2BIG;
 		thread = ss_thread_table_find(&sampler->accounts.threads, task);
 	}
+	/* Only its own CPU can be switching the task, so leave the others alone. */
+	if (thread)
+		smp_call_function_single(task_cpu(task), ss_attach_nothing,
+					 NULL, true);
 	rcu_read_unlock();
 
-	if (thread) {
-		kick_all_cpus_sync();
+	if (thread)
 		ss_attach_finish(sampler, thread);
-	}
 	return min(ret, 0);
 }

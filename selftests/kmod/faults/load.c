@@ -3,6 +3,7 @@
 #include "kmod/faults/audit.h"
 #include "kmod/faults/kernel.h"
 #include "lib/harness.h"
+#include "lib/sampled.h"
 
 #define BUSY_AND_ASLEEP "kmod/sampling/workloads/cycle 3 asleep 3000 busy 1000"
 
@@ -61,6 +62,41 @@ TEST(cpus_go_offline_and_online)
 	}
 	audit_finish(audit);
 	EXPECT_LE(3, audit_all_threads(audit, target));
+}
+
+static long calls_to_second_cpu(void)
+{
+	return atol(output_of(
+		"awk '/Function call interrupts/ { print $3 }' /proc/interrupts"));
+}
+
+TEST(following_leaves_other_cpus_alone)
+{
+	const u32 count = STACKSAMPLER_MAX_FOLLOWED;
+	struct audit *audit __destroy(audit) = NULL;
+	u32 tids[STACKSAMPLER_MAX_FOLLOWED];
+	pid_t outsiders, busy;
+	char *list;
+	long calls;
+
+	output_of("taskset -pc 0 %d", getpid());
+	outsiders = spawn_workload("kmod/sampling/workloads/sleepers %u", count);
+	list = (char *)output_of("ls /proc/%d/task", outsiders);
+	for (u32 i = 0; i < count; i++)
+		tids[i] = strtoul(list, &list, 10);
+	/* An idle CPU may be called without an interrupt. */
+	busy = spawn_workload("kmod/sampling/workloads/cycle 1 busy 1000");
+	output_of("taskset -pc 1 %d", busy);
+	audit = audit_process(getpid(), 100);
+
+	calls = calls_to_second_cpu();
+	ASSERT_LT(0, calls);
+	ASSERT_TRUE(session_follow(audit->transport, tids, count, NULL));
+	/* The kernel makes a few calls of its own. */
+	EXPECT_GT(count / 2, calls_to_second_cpu() - calls);
+	audit_run(audit, 200);
+	audit_finish(audit);
+	EXPECT_EQ(1 + count, g_hash_table_size(audit->accounts));
 }
 
 TEST(as_many_sessions_as_allowed_and_one_more)
