@@ -99,7 +99,8 @@
  * USER_REGS, USER_STACK_SIZE and maybe THREAD_POINTER; in a system call also
  * SYSCALL and ARGS; and for a wait maybe FILE and ARG_BYTES. USER_STACK_SIZE
  * bytes follow in STACK messages, before any other event. If it is 0 the stack
- * was unreadable.
+ * was unreadable. A page that the kernel is just then copying or migrating can
+ * read as zeros, so a return address of 0 does not prove a stack whole.
  *
  * On an alternate signal stack, a capture may also have INTERRUPTED_SP and
  * INTERRUPTED_SIZE. That many bytes, from that address up, come next in

@@ -103,6 +103,16 @@ test_junk_stacks()
 			then .truncated else .unreadable end)'
 }
 
+test_an_empty_page_among_the_frames()
+{
+	launch kmod/faults/holed
+	sampctl start --tgid "$target" --stack-size 512K -d 0.5 >summary
+
+	holds threads '.rows | all(.samples > 0 and .truncated == .samples)'
+	holds stacks '.rows | all(.user_stack | map(.function) |
+		any(. == "vanished") and all(. != "main" and . != null))'
+}
+
 test_a_kernel_worker_among_the_threads()
 {
 	modprobe vhost_net || skip "this kernel has no vhost-net"
