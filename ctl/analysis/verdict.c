@@ -110,7 +110,8 @@ static bool is_delay(const struct judge *j, const struct wait *wait)
 	    (j->takes_input ? MIN_CPU_SHARE : MIN_WAIT_SHARE))
 		return true;
 	return j->only_sleeps &&
-	       (!group_never_ran(group) || j->waits->groups->nr_threads == 1);
+	       (!group_never_ran(group) || wait->age_ns < NSEC_PER_SEC ||
+		j->waits->groups->nr_threads == 1);
 }
 
 /* Its kind is 0 if waits in other groups cannot be told to be for the same. */

@@ -9,7 +9,7 @@
 #define MAX_ANSWERS 16384
 
 /* The facts of one wait and one tick. */
-struct answer {
+struct held_answer {
 	struct {
 		u32 tgid;
 		u32 resource;
@@ -30,7 +30,7 @@ struct held_facts {
 
 static guint hash_answer(const void *data)
 {
-	const struct answer *answer = data;
+	const struct held_answer *answer = data;
 
 	return hash_bits((u64)answer->key.tgid << 40 ^
 				 (u64)answer->key.user_stack << 20 ^
@@ -40,7 +40,7 @@ static guint hash_answer(const void *data)
 
 static gboolean same_key(const void *a, const void *b)
 {
-	const struct answer *x = a, *y = b;
+	const struct held_answer *x = a, *y = b;
 
 	return !memcmp(&x->key, &y->key, sizeof(x->key));
 }
@@ -55,7 +55,7 @@ struct held_facts *held_facts_create(void)
 
 static void drop(struct held_facts *facts, GList *link)
 {
-	struct answer *answer = link->data;
+	struct held_answer *answer = link->data;
 
 	if (g_hash_table_lookup(facts->latest, answer) == answer)
 		g_hash_table_remove(facts->latest, answer);
@@ -75,14 +75,14 @@ void held_facts_destroy(struct held_facts *facts)
 void held_facts_add(struct held_facts *facts, const struct fact_record *fact,
 		    u32 tgid)
 {
-	struct answer new = {
+	struct held_answer new = {
 		.key = { tgid, fact->resource, fact->syscall,
 			 fact->kernel_stack, fact->user_stack },
 		.thread = fact->thread,
 		.tick = fact->tick,
 		.replaced_tick = UINT64_MAX,
 	};
-	struct answer *answer = g_hash_table_lookup(facts->latest, &new);
+	struct held_answer *answer = g_hash_table_lookup(facts->latest, &new);
 
 	if (!answer || answer->tick != fact->tick) {
 		if (answer)
@@ -115,7 +115,7 @@ static GHashTable *saved_processes(GHashTable *histories)
 }
 
 /* The thread that was asked about may be gone: any other of its process will do. */
-static u32 number_for(const struct answer *answer, GHashTable *histories,
+static u32 number_for(const struct held_answer *answer, GHashTable *histories,
 		      GHashTable *processes)
 {
 	const struct thread_history *history =
@@ -128,7 +128,8 @@ static u32 number_for(const struct answer *answer, GHashTable *histories,
 				    GUINT_TO_POINTER(answer->key.tgid)));
 }
 
-static void write_answer(const struct answer *answer, u32 number, struct sink *out)
+static void write_answer(const struct held_answer *answer, u32 number,
+			 struct sink *out)
 {
 	struct record record = { .type = RECORD_FACT };
 
@@ -145,7 +146,7 @@ void held_facts_save(struct held_facts *facts, GHashTable *histories,
 	g_autoptr(GHashTable) processes = NULL;
 
 	for (GList *link = facts->answers.head, *next; link; link = next) {
-		const struct answer *answer = link->data;
+		const struct held_answer *answer = link->data;
 		u32 number;
 
 		next = link->next;
@@ -164,7 +165,7 @@ void held_facts_save(struct held_facts *facts, GHashTable *histories,
 void held_facts_forget(struct held_facts *facts, u64 tick, u32 hz)
 {
 	for (GList *link = facts->answers.head, *next; link; link = next) {
-		const struct answer *answer = link->data;
+		const struct held_answer *answer = link->data;
 
 		next = link->next;
 		if (answer->replaced_tick <= tick ||

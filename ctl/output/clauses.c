@@ -268,6 +268,10 @@ static bool say_party(struct sentence *s, const struct link *link, bool bare)
 		say(s, " (one of %" PRIu64 " readers)", link->fact->value);
 	if (link->returns)
 		say(s, ", so they wait for each other");
+	/* It was not sampled in time, but the finder has read its state. */
+	if (!link->activity && link_is_thread(link) && link->fact &&
+	    link->fact->detail)
+		say(s, ", which is %s", profile_string(p, link->fact->detail));
 	return link->activity;
 }
 
@@ -343,6 +347,7 @@ void say_wait(struct sentence *s, const struct wait *wait)
 	say_blocked(s, &run, &wait->longest, wait->resource.nr_pairs - 1, site);
 	if (wait->timed_out > wait->nr_threads &&
 	    2 * wait->timed_out > wait->lengths->len && !explained &&
+	    !(link && link->key.relation == RELATION_PEER) &&
 	    !(wait_kind(wait)->traits & (WAIT_SLEEP | WAIT_SYSTEM)) &&
 	    !wait->idle)
 		say(s, ", timing out again and again");

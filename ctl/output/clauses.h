@@ -20,6 +20,7 @@ struct sentence {
 	const struct groups *groups;
 	const struct profile *profile;
 	enum brevity brevity;
+	bool instant; /* It is of one tick, as a snapshot is. */
 };
 
 #define say(sentence, ...) g_string_append_printf((sentence)->text, __VA_ARGS__)

@@ -119,13 +119,21 @@ static void say_subject(struct sentence *s, const struct verdict *verdict,
 		say(s, one ? " is " : " are ");
 }
 
+/* ", 80% of that", which a snapshot leaves out if it is all. */
+static void say_part(struct sentence *s, const char *joint, double share)
+{
+	if (share < 1 || !s->instant)
+		say(s, ", %s%s of that", joint, word_percent(share).text);
+}
+
 static void say_function(struct sentence *s, const struct hot_spot *spot)
 {
-	if (spot->frame->object &&
-	    spot->share >= (spot->frame->named ? MIN_FUNCTION_SHARE : MOSTLY))
-		say(s, ", %s of that %s %.*s", word_percent(spot->share).text,
-		    spot->under ? "under" : "in",
-		    function_name_length(spot->frame->name), spot->frame->name);
+	if (!spot->frame->object ||
+	    spot->share < (spot->frame->named ? MIN_FUNCTION_SHARE : MOSTLY))
+		return;
+	say_part(s, "", spot->share);
+	say(s, " %s %.*s", spot->under ? "under" : "in",
+	    function_name_length(spot->frame->name), spot->frame->name);
 }
 
 static void say_running(struct sentence *s, const struct finding *f)
@@ -139,9 +147,9 @@ static void say_running(struct sentence *s, const struct finding *f)
 		say_function(s, spot);
 	if (spot->kernel_share < MIN_KERNEL_SHARE)
 		return;
-	say(s, ", %s%s of that in the kernel",
-	    spot->kernel_share < MOSTLY ? "and " : "",
-	    word_percent(spot->kernel_share).text);
+	say_part(s, spot->kernel_share < MOSTLY ? "and " : "",
+		 spot->kernel_share);
+	say(s, " in the kernel");
 	if (spot->kind && spot->kind->traits & WAIT_LOCK)
 		say(s, ", %s that %s takes", spot->kind->text,
 		    spot->kernel_frame->name);
@@ -340,7 +348,8 @@ GPtrArray *verdict_sentences(const struct verdict *verdict)
 	const GPtrArray *cycles = verdict->waits->deadlocks;
 	GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct sentence s = { text, groups, groups->sel->profile, SAY_ALL };
+	struct sentence s = { text, groups, groups->sel->profile, SAY_ALL,
+			      is_instant(verdict) };
 
 	if (verdict->kind == VERDICT_EMPTY) {
 		say(&s, "No samples: %s",

@@ -202,6 +202,20 @@ TEST(a_poll_is_judged_by_its_descriptors)
 		     headline_of_poll(DESCRIPTOR_ACCEPTED, "the peer's window"));
 }
 
+TEST(a_peer_that_was_never_sampled_is_told_by_the_state_that_was_read)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record read =
+		SLEEP(b, RESOURCE_PIPE, "pipe:[7]", "read", "main:1 libc/read");
+
+	add_fact(b, add_stuck(b, 100, "app", 1, read), read,
+		 (struct fact_record){
+			 FACT_PEER,
+			 .who = { 300, 300, builder_string(b, "feeder") },
+			 .detail = builder_string(b, "stopped") });
+	EXPECT_MATCH("feeder/300, which is stopped\\.$", headline(b));
+}
+
 static const char *headline_with_competitor(u64 percent)
 {
 	struct builder *b = builder_open(RECORDING);

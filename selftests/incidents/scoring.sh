@@ -107,6 +107,7 @@ grade()
 	{ read -r verdict && read -r headline; } < <(jq -r '.verdict, .headline' <<<"$summary")
 	if [ -n "${SNAPSHOT-}" ] && [ -e "$1/$2.snapshot" ]; then
 		headline=$(sed -n 3p "$1/$2.snapshot")
+		! says ^Idle || verdict=idle
 	fi
 	# shellcheck source=/dev/null
 	. "$1/$2.values" && . "$cases/$2.sh" && expect || return
