@@ -246,6 +246,13 @@ static void append_entry(GString *label, const char *entry)
 	g_string_append_printf(label, " (%.*s)", (int)name.length, name.text);
 }
 
+static bool has_busy_twin(const struct groups *groups, const struct role *role)
+{
+	struct group_key busy = { .role = *role };
+
+	return intern_find(groups->table, &busy);
+}
+
 /* A label has more than the name only if another group has that name too. */
 static void label_groups(struct groups *groups)
 {
@@ -270,9 +277,7 @@ static void label_groups(struct groups *groups)
 			g_string_append_c(label, '*');
 		if (role->entry && g_hash_table_contains(ambiguous, role->stem))
 			append_entry(label, role->entry);
-		if (group->key.idle &&
-		    intern_find(groups->table,
-				&(struct group_key){ .role = *role }))
+		if (group->key.idle && has_busy_twin(groups, role))
 			g_string_append(label, " (idle)");
 		group->label = g_string_free(label, FALSE);
 	}

@@ -172,25 +172,25 @@ static void say_blocked(struct sentence *s, const struct run *run,
 }
 
 /* What follows "which is". */
-static void say_run(struct sentence *s, struct run run, const struct run *whole,
-		    bool idle)
+static void say_run(struct sentence *s, const struct run *run,
+		    const struct run *whole, bool idle)
 {
-	g_autofree char *doing = doing_text(s->profile, &run);
-	g_autofree char *subject = run_subject(s->profile, &run);
+	g_autofree char *doing = doing_text(s->profile, run);
+	g_autofree char *subject = run_subject(s->profile, run);
 
-	if (run.state == STATE_STOPPED || run_is_throttled(&run)) {
+	if (run->state == STATE_STOPPED || run_is_throttled(run)) {
 		say(s, "%s", doing);
-	} else if (run_kind(&run)->traits & WAIT_SLEEP) {
+	} else if (run_kind(run)->traits & WAIT_SLEEP) {
 		say(s, "asleep");
-		say_site(s, &run);
-	} else if (idle && run_kind(&run)->traits & WAIT_INPUT) {
-		say(s, "idle %s %s", preposition(&run), subject);
-		say_site(s, &run);
-	} else if (!run_waits(&run) || run_kind(&run)->traits & WAIT_THING) {
+		say_site(s, run);
+	} else if (idle && run_kind(run)->traits & WAIT_INPUT) {
+		say(s, "idle %s %s", preposition(run), subject);
+		say_site(s, run);
+	} else if (!run_waits(run) || run_kind(run)->traits & WAIT_THING) {
 		say(s, "%s", doing);
-		say_site(s, &run);
+		say_site(s, run);
 	} else {
-		say_blocked(s, &run, whole, 0, true);
+		say_blocked(s, run, whole, 0, true);
 	}
 }
 
@@ -294,7 +294,7 @@ static void say_doing(struct sentence *s, const struct link *link, bool bare)
 	else
 		say(s, ", which %s%s ", one ? "is" : "are",
 		    link->key.relation == RELATION_WOKEN ? " meanwhile" : "");
-	say_run(s, run, &activity->longest, activity->idle);
+	say_run(s, &run, &activity->longest, activity->idle);
 }
 
 static bool passes_to_thread(const struct link *link)
@@ -385,6 +385,6 @@ void say_suspects(struct sentence *s, const struct suspects *suspects,
 	}
 	if (suspects->count == 1 && s->brevity < SAY_LEAST) {
 		say(s, ", which is ");
-		say_run(s, suspects->runs[0], suspects->runs, false);
+		say_run(s, suspects->runs, suspects->runs, false);
 	}
 }

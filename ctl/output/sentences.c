@@ -234,36 +234,41 @@ static void say_missing_holder(struct sentence *s, const struct wait *wait)
 	say_suspects(s, &suspects, is_lock);
 }
 
+static void say_waiting(struct sentence *s, const struct finding *f)
+{
+	const struct wait *wait = f->wait;
+
+	if (wait->key.state == STATE_STOPPED || wait->key.state == STATE_RUNNABLE)
+		say_held_back(s, wait);
+	else
+		say_wait(s, wait);
+	if (wait->judgement.grounds == GROUNDS_BELOW_IDLE_POINT)
+		say(s, ", below the idle point of %s work loop",
+		    wait->nr_threads == 1 ? "its" : "their");
+	if (f->kind == VERDICT_UNKNOWN)
+		say_doubt(s, wait);
+	say_missing_holder(s, wait);
+}
+
 static void say_finding(struct sentence *s, const struct verdict *verdict,
 			const struct finding *f, bool first)
 {
-	const struct wait *wait = f->wait;
+	double share = group_share(f->group, f->samples);
+	double others = group_share(f->group, f->other_samples);
 
 	if (first)
 		say_opening(s, verdict, f);
 	say(s, first ? ": " : "Also: ");
 	say_subject(s, verdict, f, first);
-	if (!wait && f->state == STATE_RUNNING)
+	if (f->wait)
+		say_waiting(s, f);
+	else if (f->state == STATE_RUNNING)
 		say_running(s, f);
-	else if (!wait)
-		say_queueing(s, verdict, f);
-	else if (wait->key.state == STATE_STOPPED ||
-		 wait->key.state == STATE_RUNNABLE)
-		say_held_back(s, wait);
 	else
-		say_wait(s, wait);
-	if (wait && wait->judgement.grounds == GROUNDS_BELOW_IDLE_POINT)
-		say(s, ", below the idle point of %s work loop",
-		    wait->nr_threads == 1 ? "its" : "their");
-	if (f->kind == VERDICT_UNKNOWN)
-		say_doubt(s, wait);
-	if (wait)
-		say_missing_holder(s, wait);
-	if (first && !is_instant(verdict) &&
-	    group_share(f->group, f->samples) < MOSTLY &&
-	    group_share(f->group, f->samples + f->other_samples) >= MOSTLY)
-		say(s, "; other waits take %s",
-		    word_percent(group_share(f->group, f->other_samples)).text);
+		say_queueing(s, verdict, f);
+	/* The opening has said "Mostly". */
+	if (first && !s->instant && share < MOSTLY && share + others >= MOSTLY)
+		say(s, "; other waits take %s", word_percent(others).text);
 }
 
 static void say_idle(struct sentence *s, const struct verdict *verdict)

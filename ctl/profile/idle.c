@@ -60,13 +60,13 @@ static struct descriptors read_descriptors(const struct profile *p,
 		if (fact->kind != FACT_DESCRIPTOR)
 			continue;
 		d.any = true;
-		if (fact->value == DESCRIPTOR_LISTENER)
-			d.serves = true;
-		else if (fact->value == DESCRIPTOR_INTERNAL)
+		if (fact->value == DESCRIPTOR_INTERNAL)
 			continue;
-		else if (!input || (reply && fact->value == DESCRIPTOR_CLIENT))
+		if (fact->value != DESCRIPTOR_LISTENER &&
+		    (!input || (reply && fact->value == DESCRIPTOR_CLIENT)))
 			d.owed = d.owed ?: fact;
-		else if (fact->value == DESCRIPTOR_ACCEPTED ||
+		else if (fact->value == DESCRIPTOR_LISTENER ||
+			 fact->value == DESCRIPTOR_ACCEPTED ||
 			 fact->value == DESCRIPTOR_TERMINAL)
 			d.serves = true;
 		else

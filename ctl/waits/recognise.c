@@ -4,7 +4,7 @@
 
 #include "util/intern.h"
 
-G_STATIC_ASSERT(MAX_ALTERNATIVES *NR_SIGNS <= 16);
+G_STATIC_ASSERT(NR_SIGNS <= 16 / MAX_ALTERNATIVES);
 
 /* For each row of the catalogue, a bit for each sign of each alternative. */
 struct marks {

@@ -6,8 +6,7 @@ stage()
 {
 	start_ready script -qfec "$built/office idle_pool" /dev/null <>/dev/ptmx
 	await_quiet
-	pid=$(pgrep -x office)
-	record
+	pid=$(pgrep -x office) record
 }
 
 expect()

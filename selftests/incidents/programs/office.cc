@@ -102,7 +102,8 @@ static void slow_reader()
 	spawn("auditor", 1, [] {
 		std::shared_lock<std::shared_mutex> lock(shelf);
 
-		spawn("filer", 3, [] { std::lock_guard<std::shared_mutex> own(shelf); });
+		spawn("filer", 3,
+		      [] { std::lock_guard<std::shared_mutex> own(shelf); });
 		std::this_thread::sleep_for(1000s);
 	});
 }
@@ -124,8 +125,10 @@ static void polled_lock()
 int main(int argc, char **argv)
 {
 	const std::map<std::string, void (*)()> scenes = {
-		{ "slow_consumer", slow_consumer }, { "idle_pool", idle_pool },
-		{ "lost_future", lost_future },	    { "slow_reader", slow_reader },
+		{ "slow_consumer", slow_consumer },
+		{ "idle_pool", idle_pool },
+		{ "lost_future", lost_future },
+		{ "slow_reader", slow_reader },
 		{ "polled_lock", polled_lock },
 	};
 
