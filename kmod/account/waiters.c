@@ -93,10 +93,12 @@ static bool ss_is_of_queue(const struct list_head *node, const void *data)
 }
 
 static bool ss_queue_has(const struct ss_search *search, const void *lock,
-			 const struct list_head *node)
+			 const void *field)
 {
-	struct ss_queue queue = { search->locks->threads, lock, node };
+	struct ss_queue queue = { search->locks->threads, lock, field };
 
+	if (SS_QUEUE_FIELD_IS_POINTER)
+		queue.node = ss_peek((const struct list_head *const *)field);
 	return ss_list_has(search->waiter, ss_is_of_queue, &queue);
 }
 
@@ -112,7 +114,7 @@ static bool ss_is_rwsem(const void *pointer, const void *search)
 		return false;
 	if (count & SS_RWSEM_WRITER_LOCKED && owner & SS_RWSEM_READER_OWNED)
 		return false;
-	return ss_queue_has(search, lock, ss_lock_queue(lock, ss_peek));
+	return ss_queue_has(search, lock, ss_queue_field(lock));
 }
 
 static bool ss_rwsem_is_free(const void *lock)
@@ -130,7 +132,7 @@ static bool ss_is_mutex(const void *pointer, const void *search)
 		ss_peek(ss_lock_owner_word(lock, STACKSAMPLER_LOCK_MUTEX));
 
 	return owner & SS_MUTEX_WAITERS && ss_task_exists(ss_owner_task(owner)) &&
-	       ss_queue_has(search, lock, ss_lock_queue(lock, ss_peek));
+	       ss_queue_has(search, lock, ss_queue_field(lock));
 }
 
 static bool ss_is_rwsem_waiter(const struct ss_lock_waiter *waiter)

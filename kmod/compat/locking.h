@@ -77,14 +77,15 @@ struct ss_lock_waiter {
 };
 
 /*
- * A node of the circular queue of a mutex or rwsem, whose fields are read with
- * @peek. 7.1 replaced the lock's list head by a pointer to its first waiter.
+ * The field of a mutex or rwsem that leads to its circular queue. 7.1 replaced the
+ * lock's list head by a pointer to its first waiter.
  */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(7, 1, 0)
-#define ss_lock_queue(lock, peek) (&(lock)->wait_list)
+#define SS_QUEUE_FIELD_IS_POINTER false
+#define ss_queue_field(lock) (&(lock)->wait_list)
 #else
-#define ss_lock_queue(lock, peek) \
-	peek((struct list_head *const *)&(lock)->first_waiter)
+#define SS_QUEUE_FIELD_IS_POINTER true
+#define ss_queue_field(lock) (&(lock)->first_waiter)
 #endif
 
 #endif /* CONFIG_PREEMPT_RT */

@@ -15,11 +15,15 @@ bool ss_read_bytes_nofault(void *to, const void *from, size_t size);
 #define ss_read_nofault(to, from) ss_read_bytes_nofault(to, from, sizeof(*(to)))
 
 /* The field at @from, or zero if it cannot be read. */
-#define ss_peek(from)                                              \
-	({                                                         \
-		typeof(*(from) + 0) __value;                       \
-		static_assert(sizeof(__value) == sizeof(*(from))); \
-		ss_read_nofault(&__value, from) ? __value : 0;     \
+#define ss_peek(from)                                                  \
+	({                                                             \
+		union {                                                \
+			u8 bytes[sizeof(*(from))];                     \
+			typeof(*(from)) value;                         \
+		} __copy = {};                                         \
+		if (!ss_read_nofault(&__copy.bytes, from))             \
+			memset(__copy.bytes, 0, sizeof(__copy.bytes)); \
+		__copy.value;                                          \
 	})
 
 /* If @task is one, it stays in memory until the caller's RCU section ends. */
