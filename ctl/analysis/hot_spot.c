@@ -70,10 +70,12 @@ static const struct wait_kind *main_kind(const u64 *by_kind, u64 in_kernel)
 	for (u32 row = 1; row < nr_wait_kinds; row++)
 		memory += wait_kinds[row].traits & WAIT_SYSTEM ? by_kind[row] : 0;
 	for (u32 row = 1; row < nr_wait_kinds; row++) {
-		u64 family = wait_kinds[row].traits & WAIT_SYSTEM ? memory :
-								    by_kind[row];
+		u64 samples = by_kind[row];
 
-		if (3 * family > in_kernel && 4 * by_kind[row] >= family)
+		/* Of two threads at one spinlock, at most half can be spinning. */
+		if (wait_kinds[row].traits & WAIT_LOCK ?
+			    5 * samples > in_kernel :
+			    3 * memory > in_kernel && 5 * samples >= memory)
 			return &wait_kinds[row];
 	}
 	return NULL;
@@ -109,6 +111,7 @@ static void find_kernel_work(struct hot_spot *spot,
 	}
 	spot->kernel_share = share_of(all, busy->running);
 	spot->kind = main_kind(by_kind, all);
+	spot->kind_samples = spot->kind ? by_kind[spot->kind - wait_kinds] : 0;
 	spot->kernel_frame =
 		profile_leaf(p, spot->kind && spot->kind->traits & WAIT_LOCK ?
 					spinning.first :

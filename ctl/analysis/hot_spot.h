@@ -14,6 +14,7 @@ struct hot_spot {
 	/* The rest is of its running samples alone. */
 	double kernel_share;
 	const struct wait_kind *kind; /* What most of the kernel's time is, or NULL. */
+	u64 kind_samples;
 	const struct frame *kernel_frame; /* For a lock, the one that takes it. */
 	u32 syscall;
 

@@ -346,12 +346,14 @@ static void study_cpu(const struct judge *j, struct finding *f)
 	facts = run_facts(j->profile, &f->spot.latest);
 	kind = f->spot.kernel_share >= 0.5 ? f->spot.kind : NULL;
 
-	if (f->state == STATE_RUNNABLE)
+	if (f->state == STATE_RUNNABLE) {
 		f->limit = facts_limit(j->profile, facts, "affinity");
-	else if (kind && kind->traits & WAIT_LOCK)
+	} else if (kind && kind->traits & WAIT_LOCK) {
 		f->kind = VERDICT_WAITING;
-	else if (kind)
+		f->samples = f->spot.kind_samples;
+	} else if (kind) {
 		f->limit = facts_limit(j->profile, facts, "*memory*");
+	}
 	if (f->state == STATE_RUNNING && f->limit && f->limit->scope)
 		f->kind = VERDICT_THROTTLED;
 }

@@ -171,6 +171,16 @@ static void say_blocked(struct sentence *s, const struct run *run,
 	say_reason(s, run, whole);
 }
 
+/* A pipe within the process may as well bring an answer as work. */
+static bool awaits_outsider(const struct profile *p, const struct run *run)
+{
+	const struct fact_record *descriptor =
+		fact_first(run_facts(p, run), FACT_DESCRIPTOR);
+
+	return run_kind(run)->traits & WAIT_INPUT &&
+	       !(descriptor && descriptor->value == DESCRIPTOR_INTERNAL);
+}
+
 /* What follows "which is". */
 static void say_run(struct sentence *s, const struct run *run,
 		    const struct run *whole, bool idle)
@@ -183,7 +193,7 @@ static void say_run(struct sentence *s, const struct run *run,
 	} else if (run_kind(run)->traits & WAIT_SLEEP) {
 		say(s, "asleep");
 		say_site(s, run);
-	} else if (idle && run_kind(run)->traits & WAIT_INPUT) {
+	} else if (idle && awaits_outsider(s->profile, whole)) {
 		say(s, "idle %s %s", preposition(run), subject);
 		say_site(s, run);
 	} else if (!run_waits(run) || run_kind(run)->traits & WAIT_THING) {

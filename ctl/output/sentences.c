@@ -151,8 +151,7 @@ static void say_running(struct sentence *s, const struct finding *f)
 		 spot->kernel_share);
 	say(s, " in the kernel");
 	if (spot->kind && spot->kind->traits & WAIT_LOCK)
-		say(s, ", %s that %s takes", spot->kind->text,
-		    spot->kernel_frame->name);
+		say(s, ", some of it %s", spot->kind->text);
 	else if (spot->kind)
 		say(s, ", in %s", spot->kind->text);
 	else if (spot->kernel_frame->named)
@@ -161,6 +160,13 @@ static void say_running(struct sentence *s, const struct finding *f)
 		say(s, " under %s", profile_string(s->profile, spot->syscall));
 	if (limit)
 		say(s, ", limited by %s", limit);
+}
+
+static void say_spinning(struct sentence *s, const struct hot_spot *spot)
+{
+	say(s, "%s that %s takes", spot->kind->text, spot->kernel_frame->name);
+	if (spot->syscall)
+		say(s, " under %s", profile_string(s->profile, spot->syscall));
 }
 
 static void say_queueing(struct sentence *s, const struct verdict *verdict,
@@ -262,6 +268,8 @@ static void say_finding(struct sentence *s, const struct verdict *verdict,
 	say_subject(s, verdict, f, first);
 	if (f->wait)
 		say_waiting(s, f);
+	else if (f->kind == VERDICT_WAITING)
+		say_spinning(s, &f->spot);
 	else if (f->state == STATE_RUNNING)
 		say_running(s, f);
 	else

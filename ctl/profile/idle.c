@@ -189,7 +189,7 @@ static bool mostly(const struct wait_site *site, u64 samples)
 static struct judgement judge_sleep(const struct idle_case *c)
 {
 	const struct wait_site *site = c->site;
-	bool long_sleep = samples_seconds(c->judge->profile, site->longest) >= 1;
+	bool long_sleep = site->longest_ns >= NSEC_PER_SEC;
 
 	if (site->below_idle_point)
 		return (struct judgement){ WAIT_BLOCKED,

@@ -162,7 +162,7 @@ static void add_thread(struct wait_sites *sites, struct intern *visitors,
 			visitor_of(visitors, site, thread)->waits = true;
 		}
 		site->samples += run.count;
-		site->longest = MAX(site->longest, run.count);
+		site->longest_ns = MAX(site->longest_ns, run_length_ns(p, &run));
 		if (run.wake)
 			add_wake(p, visitors, site, &run);
 		if (run_kind(&run)->traits & WAIT_LOCK_IF_SHARED)

@@ -16,7 +16,7 @@ struct wait_site {
 	u32 nr_threads;
 	u32 last_thread;
 	u64 samples;
-	u64 longest; /* In samples. */
+	u64 longest_ns;
 	u64 woken; /* Samples of the waits that a thread ended... */
 	u64 handed_on; /* ...and that a thread ended which waits here too. */
 	u64 timed_out;

@@ -322,6 +322,38 @@ TEST(thrashing_is_not_computing)
 		     headline(b));
 }
 
+TEST(spinning_is_not_computing)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = running(b, "main:1");
+	u32 thread = builder_thread(b, 100, "app");
+
+	run.kernel_stack = builder_kernel_stack(b, "widget_ioctl widget_copy");
+	add_run(b, thread, 700, run);
+	run.kernel_stack = builder_kernel_stack(
+		b,
+		"widget_ioctl _raw_spin_lock native_queued_spin_lock_slowpath");
+	add_run(b, thread, 300, run);
+	EXPECT_MATCH("^Partly spinning: .* 30% of its time spinning on a kernel lock that widget_ioctl takes",
+		     headline(b));
+}
+
+TEST(one_tick_of_a_long_sleep_deep_in_a_server_is_not_idle)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run =
+		SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
+		      "main:1 loop:2 serve:3 run:4 retry:5 libc/sleep");
+
+	run.since_ns = -5 * (s64)NSEC_PER_SEC;
+	add_run(b, builder_thread(b, 100, "app"), 1, run);
+	add_run(b, builder_thread(b, 101, "helper"), 1,
+		SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
+		      THREAD "help:9 libc/pthread_cond_wait"));
+	EXPECT_MATCH("^Just now waiting: \"app\" is in clock_nanosleep at retry",
+		     headline(b));
+}
+
 /* Each of 64 threads is ready 1% of the time, and @lost ticks in 100 are lost. */
 static const char *verdict_of_naps(u64 lost)
 {
