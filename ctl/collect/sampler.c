@@ -10,7 +10,9 @@
 #include "collect/collector.h"
 #include "collect/culprits.h"
 #include "collect/drainer.h"
+#include "collect/held_sink.h"
 #include "collect/target.h"
+#include "collect/warm_up.h"
 #include "util/clock.h"
 
 /* Only so many can be followed, but holders come and go. */
@@ -19,6 +21,7 @@
 struct sampler {
 	struct sink *sink;
 	struct transport *transport;
+	struct held_sink dict_sink;
 	struct dictionary *dict;
 	struct resolver *resolver;
 	struct collector *collector;
@@ -63,6 +66,7 @@ static bool prepare(struct sampler *sampler,
 		return false;
 	for (u32 i = 0; i < request->nr_tgids; i++)
 		resolver_expect(sampler->resolver, request->tgids[i]);
+	warm_up(sampler->resolver, options);
 	sampler->culprits = culprits_create(sampler->dict, sampler->sink, err);
 	return sampler->culprits;
 }
@@ -82,7 +86,8 @@ struct sampler *sampler_create(const struct sampler_options *options,
 
 	spare_the_machine();
 	sampler->sink = sink;
-	sampler->dict = dictionary_create(sink);
+	held_sink_init(&sampler->dict_sink, sink);
+	sampler->dict = dictionary_create(&sampler->dict_sink.sink);
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
 	sampler->outsiders = g_hash_table_new(NULL, NULL);
 	if (!prepare(sampler, options, err) ||
@@ -111,6 +116,7 @@ void sampler_destroy(struct sampler *sampler)
 	g_hash_table_destroy(sampler->outsiders);
 	g_ptr_array_unref(sampler->target_names);
 	dictionary_destroy(sampler->dict);
+	held_sink_deinit(&sampler->dict_sink);
 	g_free(sampler);
 }
 
@@ -130,6 +136,7 @@ static void put_beginning(struct sampler *sampler)
 		.arch = system.machine,
 	};
 	sink_put(sampler->sink, &record);
+	held_sink_release(&sampler->dict_sink);
 
 	record.type = RECORD_TARGET;
 	for (u32 i = 0; i < MIN(status->nr_tgids, sampler->target_names->len);

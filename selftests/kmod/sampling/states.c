@@ -166,6 +166,24 @@ TEST(sampler_does_not_make_running_runnable)
 		      number_at(top_row("threads"), "running"));
 }
 
+/* A thread that wakes while sampctl has the only CPU queues behind it. */
+TEST(start_up_is_over_before_a_short_session)
+{
+	pid_t pid = spawn_workload(
+		"kmod/sampling/workloads/cycle 1 busy 100 asleep 400");
+	double cost;
+
+	if (on_debug_kernel())
+		SKIP(return, "draining alone takes much of this kernel's time");
+	sample("-p %d -d 1", pid);
+	finish(pid, SIGKILL);
+	cost = number_at(summary_json(), "tool_cost_seconds");
+	TH_LOG("sampctl took %.1f%% of the session, and the thread queued for %.0f%%",
+	       100 * cost, number_at(top_row("threads"), "runnable"));
+	EXPECT_WITHIN(0, 0.1, cost);
+	EXPECT_WITHIN(0, 15, number_at(top_row("threads"), "runnable"));
+}
+
 TEST(timeouts_end_on_time)
 {
 	pid_t pid = spawn_workload("kmod/sampling/workloads/timeouts 2>%s",
