@@ -140,12 +140,14 @@ static void add_processes(GArray *competitors, GPtrArray *details,
 
 		if (!one.comm || is_sampler(one.comm))
 			continue;
-		if (children_ns > one.use && is_confined(one.tgid, cpus)) {
-			one.use += children_ns;
+		if (children_ns && !is_confined(one.tgid, cpus))
+			children_ns = 0;
+		one.use += children_ns;
+		/* Starting them may cost the parent as much as they use. */
+		if (children_ns * 4 > one.use)
 			detail = g_strdup("through short-lived children");
-		} else {
+		else
 			detail = thread_stat_policy(&user->longest->stat);
-		}
 		one.detail = detail;
 		g_ptr_array_add(details, detail);
 		g_array_append_val(competitors, one);

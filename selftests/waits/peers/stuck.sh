@@ -61,13 +61,36 @@ test_dead_fuse_server()
 	expect_keeper_of_a_lock
 }
 
-test_process_stuck_in_exec()
+# In exec, reading its stack to see where it is may take the lock in question.
+has_closed()
+{
+	! printf '%s\n' "/proc/$pid"/fd/* | grep -q "/$1\$"
+}
+
+test_exec_stuck_in_a_close()
 {
 	set_up
 	dead_server
-	start "$tangled" exec "${opened[@]}"
-	await_in do_close_on_exec
+	start_ready "$tangled" exec "${opened[@]}"
+	await has_closed "$(awk '{ print $2 }' output)"
 	expect_facts all "(.* )?$served" /bin/true
+	expect_keeper_of_a_lock
+}
+
+has_new_address_space()
+{
+	awk '{ exit $4 }' "/proc/$pid/statm"
+}
+
+test_exec_stuck_on_a_disk()
+{
+	set_up
+	delayed_disk
+	dmsetup suspend --nolockfs disk
+	defer dmsetup resume disk
+	start_ready "$tangled" aio /dev/dm-0
+	await has_new_address_space
+	expect_facts all '(nothing|device),[^ ]*' /bin/true
 	expect_keeper_of_a_lock
 }
 

@@ -191,7 +191,7 @@ test_limit_of_an_ancestor()
 test_short_lived_rivals()
 {
 	set_up
-	on_cpu 1 start_rival sh -c 'while :; do /bin/true; done'
+	on_cpu 1 start_rival sh -c 'while :; do (:); done'
 	on_cpu 1 start nice -n 19 md5sum /dev/zero
 	await grep -qx md5sum "/proc/$pid/comm"
 	expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,through short-lived children,.*"
