@@ -177,6 +177,7 @@ static struct capture_class class_of(struct collector *c,
 	if (event->since_ns)
 		return (struct capture_class){
 			live->wait_kind, live->wait_kind->finders,
+			.wait_class = live->wait_kind->class,
 			.volume = live->wait_kind->traits & WAIT_SYSTEM ?
 					  resources_volume(c->resources,
 							   live->wait_resource) :

@@ -3,6 +3,9 @@
  * A topic is asked about as soon as it matters. While it goes on mattering it is
  * asked about again, at intervals that grow for as long as the answer stays the
  * same, and sooner on a sign that the answer has changed.
+ *
+ * A thread outside the target stays followed after the wait that led to it. Its
+ * topics matter only while the target may be waiting for it.
  */
 #include "collect/topics.h"
 
@@ -20,6 +23,8 @@
 #define FIRST_INTERVAL_NS (2 * NSEC_PER_SEC)
 #define MAX_INTERVAL_NS (32 * NSEC_PER_SEC)
 #define BACK_OFF 4
+/* The target may wait for the same outsider again for so long after a wait. */
+#define LINGER_NS NSEC_PER_SEC
 
 #define MAX_TOPICS 8192
 /* On a crowded machine every process queues, and all get much the same answer. */
@@ -28,16 +33,23 @@
 #define CPU_FINDERS (FIND_CPU_USERS | FIND_CPU_LIMIT)
 /* Each of these waits may be for another party than the one before. */
 #define FICKLE_FINDERS (FIND_FILE_LOCK | FIND_CHILD)
+/* These name the process that a wait is for. */
+#define PARTY_FINDERS \
+	(FICKLE_FINDERS | FIND_PEER | FIND_POLLED | FIND_FUSE_SERVER)
 
 /* A live thread. */
 struct member {
 	u32 tid;
+	u32 tgid;
 	bool outside;
 	bool faulting;
 	struct topic *process;
 	struct topic *wait; /* Of its latest capture, if that has finders. */
 	struct question *question; /* These two describe that capture. */
 	struct fact_record about;
+	/* Of that wait; idle if a finder says whom it is for. */
+	enum wait_class wait_class;
+	bool open_wait; /* Its open run is a wait, with finders or without. */
 
 	/* Its open run, if it counts for a topic. */
 	struct topic *open;
@@ -51,6 +63,8 @@ struct topics {
 	GHashTable *members; /* By live thread. */
 	GHashTable *by_tid;
 	GHashTable *exited; /* The ids of those that have since the latest drain. */
+	GHashTable *awaited; /* The outside processes that facts lead to just now. */
+	u64 held_up_ns; /* When a wait may last have been for any other outsider. */
 	u32 nr_outside;
 	u32 nr_processes_asked;
 
@@ -93,11 +107,13 @@ struct topics *topics_create(void)
 	t->members = g_hash_table_new_full(NULL, NULL, NULL, member_destroy);
 	t->by_tid = g_hash_table_new(NULL, NULL);
 	t->exited = g_hash_table_new(NULL, NULL);
+	t->awaited = g_hash_table_new(NULL, NULL);
 	return t;
 }
 
 void topics_destroy(struct topics *t)
 {
+	g_hash_table_destroy(t->awaited);
 	g_hash_table_destroy(t->exited);
 	g_hash_table_destroy(t->by_tid);
 	g_hash_table_destroy(t->members);
@@ -106,12 +122,12 @@ void topics_destroy(struct topics *t)
 }
 
 /* Returns NULL if the topic is new and there is no room. */
-static struct topic *join_topic(struct topics *t, u32 tgid, const void *kind,
-				u32 resource, u32 detail)
+static struct topic *join_topic(struct topics *t, const struct member *member,
+				const void *kind, u32 resource, u32 detail)
 {
 	struct topic wanted, *topic;
 
-	wanted.key = (typeof(wanted.key)){ kind, tgid, resource, detail };
+	wanted.key = (typeof(wanted.key)){ kind, member->tgid, resource, detail };
 	topic = g_hash_table_lookup(t->topics, &wanted);
 	if (!topic) {
 		if (g_hash_table_size(t->topics) >= MAX_TOPICS)
@@ -119,6 +135,7 @@ static struct topic *join_topic(struct topics *t, u32 tgid, const void *kind,
 		topic = g_new0(struct topic, 1);
 		topic->key = wanted.key;
 		topic->first_tick = t->tick;
+		topic->outside = member->outside;
 		g_hash_table_add(t->topics, topic);
 	}
 	topic->nr_threads++;
@@ -151,6 +168,7 @@ static struct member *member_of(struct topics *t, const struct live_thread *live
 		t->nr_outside += member->outside;
 		g_hash_table_insert(t->members, (void *)live, member);
 	}
+	member->tgid = live->ref.tgid;
 	/* exec may give a thread another id. */
 	if (member->tid != live->ref.tid) {
 		forget_tid(t, member);
@@ -196,12 +214,14 @@ void topics_capture(struct topics *t, const struct live_thread *live,
 	u32 detail = class.volume;
 
 	member->faulting = class.faulting;
+	member->wait_class = class.finders & PARTY_FINDERS ? WAIT_IDLE :
+							     class.wait_class;
 	leave_topic(&member->wait);
 	if (!class.finders || !live->ref.tid)
 		return;
 	if (class.finders & FIND_POLLED)
 		detail = live->run.user_stack;
-	member->wait = join_topic(t, live->ref.tgid, class.kind,
+	member->wait = join_topic(t, member, class.kind,
 				  class.volume ? 0 : live->wait_resource, detail);
 	describe_capture(member, live, event, class.finders);
 }
@@ -222,6 +242,7 @@ static struct topic *count_wait(struct member *member, const struct event *event
 		return NULL;
 	member->activity = ACTIVITY_WAITING;
 	member->began_ns = event->since_ns ?: event->time_ns;
+	topic->latest_began_ns = MAX(topic->latest_began_ns, member->began_ns);
 	if (event->woken_ns > member->began_ns)
 		topic->longest_ns = MAX(topic->longest_ns,
 					event->woken_ns - member->began_ns);
@@ -237,8 +258,7 @@ static struct topic *count_cpu(struct topics *t, struct member *member,
 	struct topic *topic = member->process;
 
 	if (!topic && live->ref.tid)
-		topic = member->process =
-			join_topic(t, live->ref.tgid, NULL, 0, 0);
+		topic = member->process = join_topic(t, member, NULL, 0, 0);
 	if (run->state == STATE_RUNNABLE)
 		member->activity = ACTIVITY_READY;
 	else
@@ -254,17 +274,35 @@ static struct topic *count_cpu(struct topics *t, struct member *member,
 	return topic;
 }
 
+static bool is_awaited(const struct topics *t, u64 tgid)
+{
+	return g_hash_table_contains(t->awaited, GSIZE_TO_POINTER(tgid));
+}
+
+/* A lock's holder or a waker is followed without a fact, and may be any outsider. */
+static void note_hold_up(struct topics *t, const struct member *member,
+			 u64 time_ns)
+{
+	if (member->wait_class != WAIT_IDLE &&
+	    (!member->outside || is_awaited(t, member->tgid)))
+		t->held_up_ns = MAX(t->held_up_ns, time_ns);
+}
+
 void topics_run(struct topics *t, const struct live_thread *live,
 		const struct event *event, const struct run_record *run)
 {
 	struct member *member = member_of(t, live, event);
 	struct topic *topic = NULL;
+	bool waits = run->state == STATE_SLEEPING ||
+		     run->state == STATE_UNINTERRUPTIBLE;
 
 	if (run->state == STATE_RUNNING || run->state == STATE_RUNNABLE)
 		topic = count_cpu(t, member, live, run);
-	else if (run->state == STATE_SLEEPING ||
-		 run->state == STATE_UNINTERRUPTIBLE)
+	else if (waits)
 		topic = count_wait(member, event);
+	member->open_wait = waits && run->flags & RUN_OPEN;
+	if (waits && !member->open_wait)
+		note_hold_up(t, member, event->time_ns);
 	if (topic) {
 		topic->samples[member->activity] += run->count;
 		topic->active_ns = MAX(topic->active_ns, event->time_ns);
@@ -287,7 +325,12 @@ void topics_close(struct topics *t, const struct live_thread *live)
 {
 	struct member *member = g_hash_table_lookup(t->members, live);
 
-	if (!member || !member->open)
+	if (!member)
+		return;
+	if (member->open_wait)
+		note_hold_up(t, member, t->time_ns);
+	member->open_wait = false;
+	if (!member->open)
 		return;
 	extend_run(t, member, live->end_tick);
 	if (member->activity == ACTIVITY_WAITING)
@@ -353,6 +396,9 @@ static void review_member(void *key G_GNUC_UNUSED, void *value, void *data)
 	struct topic *topic = member->open;
 	struct topics *t = data;
 
+	/* A wait of unknown class leads to nobody until somebody ends it. */
+	if (member->open_wait && member->wait_class == WAIT_BLOCKED)
+		note_hold_up(t, member, t->time_ns);
 	if (!topic)
 		return;
 	extend_run(t, member, t->tick);
@@ -361,6 +407,37 @@ static void review_member(void *key G_GNUC_UNUSED, void *value, void *data)
 		topic->wait_began_ns = member->began_ns;
 		topic->example = member;
 	}
+}
+
+static bool may_hold_up_target(const struct topics *t, const struct topic *topic)
+{
+	return !topic->outside || is_awaited(t, topic->key.tgid) ||
+	       (t->held_up_ns && t->held_up_ns + LINGER_NS > t->time_ns);
+}
+
+static void await_parties(void *key, void *value G_GNUC_UNUSED, void *data)
+{
+	const struct topic *topic = key;
+	struct topics *t = data;
+
+	if (!topic->nr_parties || !may_hold_up_target(t, topic) ||
+	    !(topic->wait_began_ns ||
+	      topic->latest_began_ns + LINGER_NS > t->time_ns))
+		return;
+	for (u32 i = 0; i < topic->nr_parties; i++)
+		g_hash_table_add(t->awaited, GUINT_TO_POINTER(topic->parties[i]));
+}
+
+/* Each pass adds at least one link to the chains that begin at the target. */
+static void find_awaited(struct topics *t)
+{
+	u32 count;
+
+	g_hash_table_remove_all(t->awaited);
+	do {
+		count = g_hash_table_size(t->awaited);
+		g_hash_table_foreach(t->topics, await_parties, t);
+	} while (g_hash_table_size(t->awaited) > count);
 }
 
 static u64 spent_ns(const struct topics *t, const struct topic *topic,
@@ -501,10 +578,13 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 	g_hash_table_foreach_remove(t->topics, begin_review, t);
 	g_hash_table_remove_all(t->exited);
 	g_hash_table_foreach(t->members, review_member, t);
+	find_awaited(t);
 
 	g_hash_table_iter_init(&iter, t->topics);
 	while (g_hash_table_iter_next(&iter, (void **)&topic, NULL)) {
-		if (is_due(t, topic, limits))
+		/* A snapshot is too short to show who is awaited. */
+		if ((last || may_hold_up_target(t, topic)) &&
+		    is_due(t, topic, limits))
 			g_ptr_array_add(due, topic);
 		else if (!topic->key.kind &&
 			 (t->tick - topic->first_tick) * t->period_ns >
@@ -540,6 +620,28 @@ static u32 digest_of(const GPtrArray *facts, u32 *culprit)
 	return (digest * 31 + fact->tgid) << 1 | 1;
 }
 
+static void keep_parties(struct topic *topic, const GPtrArray *facts)
+{
+	u32 latest = 0;
+
+	topic->nr_parties = 0;
+	for (u32 i = 0; i < facts->len && topic->nr_parties < MAX_TOPIC_PARTIES;
+	     i++) {
+		const struct finder_fact *fact = facts->pdata[i];
+
+		if (fact->follow && fact->tgid != latest)
+			topic->parties[topic->nr_parties++] = latest = fact->tgid;
+	}
+}
+
+/* The answer about a process took a watch, and is about a load that changes slowly. */
+static u64 first_interval_ns(const struct topic *topic, bool found)
+{
+	if (!topic->key.kind)
+		return FIRST_INTERVAL_NS * BACK_OFF;
+	return found ? FIRST_INTERVAL_NS : MIN_INTERVAL_NS;
+}
+
 bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts)
 {
 	bool same_wait = topic->wait_began_ns &&
@@ -555,12 +657,11 @@ bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts
 		topic->interval_ns =
 			MIN(topic->interval_ns * BACK_OFF, MAX_INTERVAL_NS);
 	else
-		topic->interval_ns = digest || !topic->key.kind ?
-					     FIRST_INTERVAL_NS :
-					     MIN_INTERVAL_NS;
+		topic->interval_ns = first_interval_ns(topic, digest);
 	if (valid) {
 		topic->digest = digest;
 		topic->culprit = culprit;
+		keep_parties(topic, facts);
 	}
 	return valid;
 }

@@ -5,7 +5,10 @@
 
 #include "collect/thread_table.h"
 #include "netlink/session.h"
+#include "waits/catalogue.h"
 #include "waits/finders/search.h"
+
+#define MAX_TOPIC_PARTIES 12
 
 /* What the threads of a topic spend a sample on. */
 enum activity {
@@ -46,6 +49,10 @@ struct topic {
 	u32 asked_finders;
 	u32 digest; /* Of the latest answer; 0 if that was "nothing". */
 	u32 culprit; /* The first thread that it named. */
+	u32 parties[MAX_TOPIC_PARTIES]; /* The processes that the answer said to follow. */
+	u32 nr_parties;
+	u64 latest_began_ns; /* Of its latest wait. */
+	bool outside;
 	bool pending;
 	bool cut_short; /* Of the answer that has just come. */
 };
@@ -65,6 +72,7 @@ struct capture_class {
 	u32 finders;
 	bool faulting;
 	u32 volume; /* If set, the waits for all its files are one topic. */
+	enum wait_class wait_class;
 };
 
 void topics_capture(struct topics *topics, const struct live_thread *live,

@@ -10,6 +10,7 @@
 #define START_NS (1000 * NSEC_PER_SEC)
 #define DRAIN 10
 #define NR_THREADS 8
+#define TARGET 100
 
 FIXTURE(topics)
 {
@@ -33,7 +34,7 @@ FIXTURE_SETUP(topics)
 	for (u32 i = 0; i < NR_THREADS; i++)
 		self->threads[i] =
 			(struct live_thread){ .id = i + 1,
-					      .ref = { 100 + i, 100 } };
+					      .ref = { TARGET + i, TARGET } };
 }
 
 FIXTURE_TEARDOWN(topics)
@@ -50,6 +51,7 @@ struct spell {
 	u32 stack;
 	bool faulting;
 	u32 volume;
+	enum wait_class class;
 };
 
 /* The thread does this from the latest drain on. */
@@ -59,6 +61,8 @@ static void add_spell(scene_t *self, struct spell spell)
 	struct event event = { .since_ns = START_NS + self->tick * TICK_NS + 1 };
 	struct run_record *run = &live->run;
 
+	if (live->ref.tgid != TARGET)
+		event.flags = STACKSAMPLER_F_OUTSIDE;
 	live->end_tick = self->tick;
 	topics_close(self->topics, live);
 	event.time_ns = event.since_ns + spell.count * TICK_NS;
@@ -72,7 +76,7 @@ static void add_spell(scene_t *self, struct spell spell)
 	topics_capture(self->topics, live, &event,
 		       (struct capture_class){ GUINT_TO_POINTER(spell.finders),
 					       spell.finders, spell.faulting,
-					       spell.volume });
+					       spell.volume, spell.class });
 	topics_run(self->topics, live, &event, run);
 }
 
@@ -93,7 +97,8 @@ static GPtrArray *due_after(scene_t *self, u64 ticks, u32 state)
 static void answer(scene_t *self, const GPtrArray *due)
 {
 	struct finder_fact fact = { self->culprit ? FACT_PEER : FACT_NOTHING,
-				    self->culprit, .tgid = self->culprit };
+				    self->culprit, .tgid = self->culprit,
+				    .follow = true };
 	g_autoptr(GPtrArray) facts = g_ptr_array_new();
 
 	g_ptr_array_add(facts, &fact);
@@ -228,6 +233,61 @@ TEST_F(topics, a_process_that_queues_or_faults_is_asked_about_as_a_whole)
 	EXPECT_EQ(1, drain(self, 5));
 	EXPECT_EQ(FIND_CPU_USERS | FIND_CPU_LIMIT | FIND_MEMORY_LIMIT,
 		  self->last.question.finders);
+}
+
+TEST_F(topics, a_process_that_goes_on_queueing_is_watched_seldom)
+{
+	does(0, STATE_RUNNABLE, .count = 0);
+	EXPECT_EQ(1, drain(self, 80));
+	EXPECT_EQ(1, drain(self, 320));
+}
+
+/* How many questions follow when that thread, an outsider, begins a new wait. */
+static u32 questions_about(scene_t *self, u32 thread)
+{
+	u32 count = 0;
+
+	self->threads[thread].ref.tgid = TARGET + thread;
+	waits(.thread = thread, .finders = FIND_PEER, .resource = self->tick + 1);
+	for (u32 i = 0; i < 2; i++) {
+		g_autoptr(GPtrArray) due =
+			due_after(self, DRAIN, STACKSAMPLER_SESSION_SAMPLING);
+
+		for (u32 j = 0; j < due->len; j++)
+			count += ((struct topic *)due->pdata[j])->key.tgid ==
+				 TARGET + thread;
+		answer(self, due);
+	}
+	return count;
+}
+
+TEST_F(topics, an_outsider_matters_while_facts_lead_to_it)
+{
+	self->culprit = TARGET + 1;
+	waits(.finders = FIND_PEER, .class = WAIT_BLOCKED);
+	drain(self, 15);
+	EXPECT_EQ(0, questions_about(self, 3));
+	self->culprit = TARGET + 2;
+	EXPECT_EQ(1, questions_about(self, 1));
+	EXPECT_EQ(1, questions_about(self, 2));
+
+	does(0, STATE_RUNNING, .count = 0);
+	EXPECT_EQ(0, drain(self, 400));
+	EXPECT_EQ(0, questions_about(self, 2));
+}
+
+TEST_F(topics, any_outsider_may_hold_a_lock_or_end_a_wait)
+{
+	waits(.class = WAIT_IDLE, .count = 5);
+	waits(.thread = 1, .class = WAIT_UNKNOWN);
+	EXPECT_EQ(0, questions_about(self, 2));
+	does(1, STATE_RUNNING, .count = 0);
+	EXPECT_EQ(1, questions_about(self, 3));
+	drain(self, 10);
+	EXPECT_EQ(0, questions_about(self, 4));
+	waits(.class = WAIT_BLOCKED);
+	drain(self, 50);
+	EXPECT_EQ(1, questions_about(self, 5));
 }
 
 TEST_F(topics, a_reader_that_is_behind_asks_only_about_what_is_likely_to_go_on)
