@@ -634,11 +634,27 @@ static void keep_parties(struct topic *topic, const GPtrArray *facts)
 	}
 }
 
-/* The answer about a process took a watch, and is about a load that changes slowly. */
-static u64 first_interval_ns(const struct topic *topic, bool found)
+static bool says_it_awaits_work(const GPtrArray *facts)
+{
+	for (u32 i = 0; i < facts->len; i++) {
+		const struct finder_fact *fact = facts->pdata[i];
+
+		if (fact->kind != FACT_DESCRIPTOR ||
+		    (fact->value != DESCRIPTOR_LISTENER &&
+		     fact->value != DESCRIPTOR_INTERNAL))
+			return false;
+	}
+	return true;
+}
+
+/* A process's load changes slowly, and what it listens to hardly ever. */
+static u64 first_interval_ns(const struct topic *topic, const GPtrArray *facts,
+			     bool found)
 {
 	if (!topic->key.kind)
 		return FIRST_INTERVAL_NS * BACK_OFF;
+	if (says_it_awaits_work(facts))
+		return MAX_INTERVAL_NS;
 	return found ? FIRST_INTERVAL_NS : MIN_INTERVAL_NS;
 }
 
@@ -657,7 +673,7 @@ bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts
 		topic->interval_ns =
 			MIN(topic->interval_ns * BACK_OFF, MAX_INTERVAL_NS);
 	else
-		topic->interval_ns = first_interval_ns(topic, digest);
+		topic->interval_ns = first_interval_ns(topic, facts, digest);
 	if (valid) {
 		topic->digest = digest;
 		topic->culprit = culprit;

@@ -19,6 +19,7 @@ FIXTURE(topics)
 	u64 tick;
 	u64 lag_ns;
 	u32 culprit; /* Whom the finders name; 0 for nobody. */
+	bool listens; /* They find a listener instead. */
 	u32 nr_asked;
 	u32 nr_recorded;
 	struct topic last;
@@ -101,6 +102,9 @@ static void answer(scene_t *self, const GPtrArray *due)
 				    .follow = true };
 	g_autoptr(GPtrArray) facts = g_ptr_array_new();
 
+	if (self->listens)
+		fact = (struct finder_fact){ FACT_DESCRIPTOR,
+					     .value = DESCRIPTOR_LISTENER };
 	g_ptr_array_add(facts, &fact);
 	for (u32 i = 0; i < due->len; i++) {
 		self->last = *(struct topic *)due->pdata[i];
@@ -233,6 +237,18 @@ TEST_F(topics, a_process_that_queues_or_faults_is_asked_about_as_a_whole)
 	EXPECT_EQ(1, drain(self, 5));
 	EXPECT_EQ(FIND_CPU_USERS | FIND_CPU_LIMIT | FIND_MEMORY_LIMIT,
 		  self->last.question.finders);
+}
+
+TEST_F(topics, a_loop_that_listens_is_left_alone_until_one_wait_stands_out)
+{
+	self->listens = true;
+	for (u32 i = 0; i < 300; i++) {
+		waits(.finders = FIND_POLLED, .count = 9);
+		drain(self, 1);
+	}
+	EXPECT_EQ(1, self->nr_asked);
+	waits(.finders = FIND_POLLED);
+	EXPECT_EQ(1, drain(self, 5));
 }
 
 TEST_F(topics, a_process_that_goes_on_queueing_is_watched_seldom)
