@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# ssh awaits the banner of a server that is stopped.
+
+stage()
+{
+	start_party archiver serve 127.0.0.1 7001
+	start_party pricer serve 127.0.0.1 7000
+	blame pricer
+	stop "$pid"
+	start ssh -F none -p 7000 127.0.0.1
+	await has_unread_request 7000
+	await_quiet
+	record
+}
+
+expect()
+{
+	verdict waiting
+	require '127\.0\.0\.1:7000' "$culprit" stopped
+	forbid "$LOCK" archiver
+}
