@@ -427,6 +427,11 @@ static void study_idleness(struct verdict *verdict)
 			continue;
 		verdict->by_depth_alone |= wait->judgement.grounds ==
 					   GROUNDS_DEPTH_ALONE;
+		if (wait->judgement.grounds == GROUNDS_JUST_SENT)
+			verdict->just_sent =
+				run_awaited_descriptor(verdict->waits->groups
+							       ->sel->profile,
+						       &wait->longest);
 		if (wait_kind(wait)->blind_spot)
 			verdict->blind = wait;
 		if (!verdict->idlest || is_better_example(wait, verdict->idlest))

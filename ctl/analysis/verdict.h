@@ -51,6 +51,7 @@ struct verdict {
 	const struct wait *idlest; /* The best example of a wait for work. */
 	const struct wait *blind; /* One whose kind has a blind spot. */
 	bool by_depth_alone; /* See GROUNDS_DEPTH_ALONE. */
+	const struct fact_record *just_sent; /* The descriptor of GROUNDS_JUST_SENT. */
 	u32 nr_unexplained; /* Threads in waits of unknown class. */
 };
 

@@ -34,8 +34,9 @@
 /* Each of these waits may be for another party than the one before. */
 #define FICKLE_FINDERS (FIND_FILE_LOCK | FIND_CHILD)
 /* These name the process that a wait is for. */
-#define PARTY_FINDERS \
-	(FICKLE_FINDERS | FIND_PEER | FIND_POLLED | FIND_FUSE_SERVER)
+#define PARTY_FINDERS                                                  \
+	(FICKLE_FINDERS | FIND_PEER | FIND_POLLED | FIND_FUSE_SERVER | \
+	 FIND_TRACER)
 
 /* A live thread. */
 struct member {
@@ -294,7 +295,8 @@ void topics_run(struct topics *t, const struct live_thread *live,
 	struct member *member = member_of(t, live, event);
 	struct topic *topic = NULL;
 	bool waits = run->state == STATE_SLEEPING ||
-		     run->state == STATE_UNINTERRUPTIBLE;
+		     run->state == STATE_UNINTERRUPTIBLE ||
+		     (member->wait && member->question->finders & FIND_TRACER);
 
 	if (run->state == STATE_RUNNING || run->state == STATE_RUNNABLE)
 		topic = count_cpu(t, member, live, run);

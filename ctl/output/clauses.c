@@ -220,6 +220,8 @@ static void say_peer(struct sentence *s, const struct link *link, const char *wh
 
 	if (kind->finders & FIND_CHILD)
 		say(s, kind->text ? ": %s" : ", for %s", who);
+	else if (kind->finders & FIND_TRACER)
+		say(s, ", %s", who);
 	else if (!(kind->finders & (FIND_PEER | FIND_POLLED)))
 		say(s, ", served by %s", who);
 	else if (!g_strcmp0(awaited, "a reply") || !g_strcmp0(awaited, "data"))
@@ -316,7 +318,7 @@ static bool passes_to_thread(const struct link *link)
 	       next->key.relation != RELATION_ORPHANED;
 }
 
-static void say_chain(struct sentence *s, const struct link *link)
+void say_chain(struct sentence *s, const struct link *link)
 {
 	bool bare = false;
 

@@ -35,6 +35,9 @@ void say_reason(struct sentence *s, const struct run *run,
 /* ", while hog/311 dirties it (97%)", of the first of these facts' competitors. */
 void say_competitor(struct sentence *s, struct fact_set facts);
 
+/* ", held by flusher/117 in fsync /var/db/wal", and so on to the last link. */
+void say_chain(struct sentence *s, const struct link *link);
+
 /* "on mutex db_lock, held by flusher/117 in fsync /var/db/wal at flush db.c:131" */
 void say_wait(struct sentence *s, const struct wait *wait);
 

@@ -203,6 +203,8 @@ static void say_held_back(struct sentence *s, const struct wait *wait)
 	if (link && link->key.relation == RELATION_LIMITED) {
 		limit = link_text(s->profile, link);
 		say(s, ", %s", limit);
+	} else if (link && link->key.relation == RELATION_PEER) {
+		say_chain(s, link);
 	}
 }
 
@@ -284,7 +286,8 @@ static void say_idle(struct sentence *s, const struct verdict *verdict)
 	const struct wait *wait = verdict->idlest;
 	u32 unexplained = verdict->nr_unexplained;
 
-	say(s, verdict->blind || unexplained || verdict->by_depth_alone ?
+	say(s, verdict->blind || unexplained || verdict->by_depth_alone ||
+			       verdict->just_sent ?
 		       "Idle, as far as can be told: " :
 		       "Idle: ");
 	if (wait) {
@@ -303,6 +306,9 @@ static void say_idle(struct sentence *s, const struct verdict *verdict)
 	say(s, "no thread is busy or held up for long");
 	if (verdict->blind)
 		say(s, "; but %s", wait_kind(verdict->blind)->blind_spot);
+	else if (verdict->just_sent)
+		say(s, "; but what it has just sent on %s has no answer yet",
+		    profile_string(s->profile, verdict->just_sent->name));
 	else if (unexplained)
 		say(s,
 		    "; but the wait%s of %s background thread%s %s not understood",
@@ -419,8 +425,8 @@ static char *chain_hint(const struct profile *p, const struct wait *wait)
 	     link = link_onward(link)) {
 		/* It would only lead to the thread that has been named. */
 		if (link->activity &&
-		    kind->finders &
-			    (FIND_FILE_LOCK | FIND_CHILD | FIND_FUSE_SERVER))
+		    kind->finders & (FIND_FILE_LOCK | FIND_CHILD |
+				     FIND_FUSE_SERVER | FIND_TRACER))
 			kind = NULL;
 		if (!link->activity || link->key.relation == RELATION_COMPETES)
 			break;

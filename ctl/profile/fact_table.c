@@ -14,6 +14,9 @@ struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource, u32 volume,
 {
 	if (!kind || wait_kinds[kind].signs->resources & 1U << RESOURCE_CPU_QUOTA)
 		return (struct fact_subject){ .tgid = tgid };
+	/* A stopped run has no resource, whatever call it was stopped in. */
+	if (wait_kinds[kind].finders & FIND_TRACER)
+		return (struct fact_subject){ tgid, kind };
 	/* All polls have one resource, so only their stacks tell them apart. */
 	if (wait_kinds[kind].finders & FIND_POLLED)
 		return (struct fact_subject){ tgid, UINT32_MAX,

@@ -42,6 +42,7 @@ struct idle_judge {
 struct descriptors {
 	const struct fact_record *owed; /* An answer, or room to write. */
 	const struct fact_record *open; /* Another process may have more to say. */
+	const struct fact_record *just_sent; /* A request, or only a heartbeat. */
 	bool serves;
 	bool any;
 };
@@ -62,8 +63,10 @@ static struct descriptors read_descriptors(const struct profile *p,
 		d.any = true;
 		if (fact->value == DESCRIPTOR_INTERNAL)
 			continue;
-		if (fact->value != DESCRIPTOR_LISTENER &&
-		    (!input || (reply && fact->value == DESCRIPTOR_CLIENT)))
+		if (!strcmp(awaited, "a reply, if one is due"))
+			d.just_sent = d.just_sent ?: fact;
+		else if (fact->value != DESCRIPTOR_LISTENER &&
+			 (!input || (reply && fact->value == DESCRIPTOR_CLIENT)))
 			d.owed = d.owed ?: fact;
 		else if (fact->value == DESCRIPTOR_LISTENER ||
 			 fact->value == DESCRIPTOR_ACCEPTED ||
@@ -80,8 +83,8 @@ const struct fact_record *run_awaited_descriptor(const struct profile *p,
 {
 	struct descriptors d = read_descriptors(p, run);
 
-	if (d.owed || d.open)
-		return d.owed ?: d.open;
+	if (d.owed || d.open || d.just_sent)
+		return d.owed ?: d.open ?: d.just_sent;
 	/* A write or a connect is held up whoever began the connection. */
 	return run_kind(run)->evidence == BY_NOTHING ?
 		       fact_first(run_facts(p, run), FACT_DESCRIPTOR) :
@@ -295,6 +298,8 @@ static struct judgement judge_descriptor(const struct idle_case *c)
 		return blocked;
 	if (d.owed && d.owed->value == DESCRIPTOR_CLIENT)
 		return (struct judgement){ WAIT_UNKNOWN, GROUNDS_UNANSWERED };
+	if (d.just_sent)
+		return (struct judgement){ WAIT_IDLE, GROUNDS_JUST_SENT };
 	if (d.serves)
 		return idle;
 	if (d.open && awaits_own_family(c))

@@ -18,6 +18,7 @@ enum grounds {
 	GROUNDS_HANDED_ON, /* Its waiters wake each other, as those of a lock do. */
 	GROUNDS_DEPTH_ALONE, /* Idle, but only since it is in the thread's first function. */
 	GROUNDS_UNANSWERED, /* An event loop has a request out, and serves others. */
+	GROUNDS_JUST_SENT, /* Idle, if what the loop has just sent was no request. */
 	/* Unknown, but only a lone background thread of a server that is idle. */
 	GROUNDS_MINOR,
 };

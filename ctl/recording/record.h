@@ -275,9 +275,9 @@ enum fact_kind {
 	FACT_LIKELY_HOLDER,
 	/*
 	 * @who is at the other end: of the pipe or socket @name, or as the child,
-	 * the server of the mount, or the worker that runs the awaited work. If
-	 * @value is above 1, it is one of so many processes that may be. @detail is
-	 * "stopped" if it was.
+	 * the debugger, the server of the mount, or the worker that runs the awaited
+	 * work. If @value is above 1, it is one of so many processes that may be.
+	 * @detail is "stopped" if it was.
 	 */
 	FACT_PEER,
 	/*

@@ -6,9 +6,9 @@
 #include <netinet/in.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include "waits/exec_lock.h"
+#include "waits/syscall.h"
 
 enum resource_kind descriptor_kind(const struct event_file *file)
 {
@@ -62,6 +62,34 @@ char *descriptor_socket_name(const struct event_file *file)
 	return g_string_free(text, FALSE);
 }
 
+struct sockaddr_un descriptor_unix_argument(const u8 *bytes, size_t size)
+{
+	struct sockaddr_un name = {};
+
+	memcpy(&name, bytes, MIN(size, sizeof(name)));
+	if (name.sun_family != AF_UNIX)
+		return (struct sockaddr_un){};
+	/* A path ends at its NUL, whatever follows. */
+	if (*name.sun_path) {
+		size = strnlen(name.sun_path, sizeof(name.sun_path));
+		memset(name.sun_path + size, 0, sizeof(name.sun_path) - size);
+	}
+	return name;
+}
+
+/* A unix socket has no peer until connect() returns, but the call names it. */
+static char *socket_name(const struct event *event)
+{
+	struct sockaddr_un wanted =
+		descriptor_unix_argument(event->arg_bytes,
+					 MIN(event->args[2], event->nr_arg_bytes));
+	struct event_file file = event->file;
+
+	if (wanted.sun_family && !strcmp(syscall_of(event)->name, "connect"))
+		memcpy(&file.remote, &wanted, sizeof(wanted));
+	return descriptor_socket_name(&file);
+}
+
 /* Outside exec, reading this link takes no lock of the target and asks no file system. */
 static char *file_name(const struct event *event)
 {
@@ -87,7 +115,7 @@ char *descriptor_name(const struct event *event)
 	const struct event_file *file = &event->file;
 
 	if (S_ISSOCK(file->mode))
-		return descriptor_socket_name(file);
+		return socket_name(event);
 	if (S_ISFIFO(file->mode) && !*file->name)
 		return g_strdup_printf("pipe:[%" PRIu64 "]", file->inode);
 	return file_name(event);

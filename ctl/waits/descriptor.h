@@ -3,6 +3,8 @@
 #ifndef SAMPCTL_WAITS_DESCRIPTOR_H
 #define SAMPCTL_WAITS_DESCRIPTOR_H
 
+#include <sys/un.h>
+
 #include "netlink/event.h"
 #include "recording/record.h"
 
@@ -15,6 +17,9 @@ enum resource_kind descriptor_kind(const struct event_file *file);
  */
 char *descriptor_name(const struct event *event);
 char *descriptor_socket_name(const struct event_file *file);
+
+/* The address that connect() was given, or all zeros if it is of another family. */
+struct sockaddr_un descriptor_unix_argument(const u8 *bytes, size_t size);
 
 /* The path that the system call was given, as far as it was captured. */
 char *descriptor_path_argument(const struct event *event);

@@ -19,6 +19,7 @@ enum finder {
 	FIND_CPU_LIMIT = 1 << 11,
 	FIND_CPU_USERS = 1 << 12, /* Who had the CPU, and the affinity. */
 	FIND_SWAP = 1 << 13, /* The device is that of swap, whatever the call. */
+	FIND_TRACER = 1 << 14,
 };
 
 #endif

@@ -198,6 +198,9 @@ TEST(a_poll_is_judged_by_its_descriptors)
 	EXPECT_MATCH("^Idle: ", headline_of_poll(DESCRIPTOR_ACCEPTED, "data"));
 	EXPECT_MATCH("^Stuck for about 40 s: .* a reply on tcp 10.0.0.1:5432",
 		     headline_of_poll(DESCRIPTOR_CLIENT, "a reply"));
+	EXPECT_MATCH("^Idle, as far as can be told: .* just sent on tcp 10.0.0.1:5432",
+		     headline_of_poll(DESCRIPTOR_CLIENT,
+				      "a reply, if one is due"));
 	EXPECT_MATCH("^Stuck for .* the peer's window",
 		     headline_of_poll(DESCRIPTOR_ACCEPTED, "the peer's window"));
 }

@@ -13,6 +13,7 @@ struct network;
 /* What a FACT_DESCRIPTOR may say is awaited. */
 #define AWAITS_DATA "data"
 #define AWAITS_REPLY "a reply"
+#define AWAITS_POSSIBLE_REPLY "a reply, if one is due"
 #define AWAITS_CLIENT "a connection"
 #define AWAITS_CONNECTION "the connection"
 #define AWAITS_WINDOW "the peer's window"
@@ -20,6 +21,7 @@ struct network;
 #define AWAITS_ACKNOWLEDGEMENT "an acknowledgement"
 #define AWAITS_PIPE_ROOM "room in the pipe"
 #define AWAITS_SOCKET_ROOM "room in the socket"
+#define AWAITS_TERMINAL_ROOM "room in the terminal"
 #define AWAITS_OUTPUT_ROOM "room to write"
 #define AWAITS_EXIT "the end of a process"
 
@@ -53,6 +55,7 @@ struct channel {
 
 /* The first look, at a channel that has its fields down to @alone. */
 void describe_pipe(struct channel *channel);
+void describe_terminal(struct channel *channel);
 void describe_socket(struct channel *channel, struct network *network);
 
 #endif

@@ -86,7 +86,7 @@ static void describe_other(struct channel *channel)
 	channel->stalled = channel->wants & WANTS_OUTPUT;
 	channel->detail = channel->stalled ? AWAITS_OUTPUT_ROOM : AWAITS_DATA;
 	if (matches("/dev/@(pts/*|tty*|ptmx|console|hvc*)", link)) {
-		channel->role = DESCRIPTOR_TERMINAL;
+		describe_terminal(channel);
 	} else if (matches("anon_inode:*@(eventfd|timerfd|signalfd|inotify|fanotify)*",
 			   link)) {
 		channel->role = DESCRIPTOR_INTERNAL;

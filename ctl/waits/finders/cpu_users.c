@@ -178,7 +178,25 @@ static void add_competitors(struct search *search, const struct cpu_watch *watch
 			       &(struct finder_fact){ .name = name });
 }
 
-/* Half of one CPU to spare elsewhere is worth knowing of. */
+static u64 sampler_ns(const struct cpu_watch *watch, const struct cpus *cpus)
+{
+	u64 sum_ns = 0;
+
+	for (u32 i = 0; i < watch->spells->len; i++) {
+		const struct cpu_spell *spell =
+			&g_array_index(watch->spells, struct cpu_spell, i);
+		const char *comm =
+			g_hash_table_lookup(watch->names,
+					    GUINT_TO_POINTER(spell->tgid));
+
+		if (comm && is_sampler(comm) && !spell->of_children &&
+		    cpus_has(cpus, spell->stat.cpu))
+			sum_ns += spell->ns;
+	}
+	return sum_ns;
+}
+
+/* Half of one CPU to spare elsewhere is worth knowing of. What we use is spare too. */
 static void add_affinity(struct search *search, const struct cpu_watch *watch,
 			 const struct cpus *allowed)
 {
@@ -189,7 +207,8 @@ static void add_affinity(struct search *search, const struct cpu_watch *watch,
 		if (!cpus_has(allowed, cpu))
 			cpus_add(&rest, cpu);
 	}
-	if (usage_of(watch, &rest).idle_ns * 2 > watch->last_ns - watch->first_ns)
+	if ((usage_of(watch, &rest).idle_ns + sampler_ns(watch, &rest)) * 2 >
+	    watch->last_ns - watch->first_ns)
 		search_add(search, &(struct finder_fact){
 					   .kind = FACT_LIMIT,
 					   .name = "affinity",

@@ -10,5 +10,6 @@ void find_peer(struct search *search);
 void find_polled(struct search *search);
 void find_child(struct search *search);
 void find_fuse_server(struct search *search);
+void find_tracer(struct search *search);
 
 #endif

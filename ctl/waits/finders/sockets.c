@@ -70,28 +70,13 @@ static bool has_unix_listener(struct network *network,
 	return false;
 }
 
-/* The argument of connect(), or all zeros. */
-static struct sockaddr_un wanted_name(const struct question *question)
-{
-	struct sockaddr_un name = {};
-	size_t size = MIN(MIN(question->args[2], question->nr_arg_bytes),
-			  sizeof(name));
-
-	memcpy(&name, question->arg_bytes, size);
-	if (name.sun_family != AF_UNIX)
-		return (struct sockaddr_un){};
-	/* A path ends at its NUL, whatever follows. */
-	if (*name.sun_path) {
-		size = strnlen(name.sun_path, sizeof(name.sun_path));
-		memset(name.sun_path + size, 0, sizeof(name.sun_path) - size);
-	}
-	return name;
-}
-
 /* connect() waits only for a listener whose backlog is full. */
 static void examine_unix_connect(struct search *search, struct channel *channel)
 {
-	struct sockaddr_un name = wanted_name(search->question);
+	const struct question *q = search->question;
+	struct sockaddr_un name =
+		descriptor_unix_argument(q->arg_bytes,
+					 MIN(q->args[2], q->nr_arg_bytes));
 	const GPtrArray *networks = networks_all(search);
 
 	name_unix(channel, &name);
@@ -321,7 +306,10 @@ static void examine_tcp_client(struct search *search, struct channel *channel)
 		/* Its listener has been closed since. */
 		channel->role = DESCRIPTOR_ACCEPTED;
 	} else if (!channel->stalled && history.sent_last) {
-		channel->detail = AWAITS_REPLY;
+		channel->detail = channel->beside_listener &&
+						  history.just_sent_unprompted ?
+					  AWAITS_POSSIBLE_REPLY :
+					  AWAITS_REPLY;
 		channel->stalled = true;
 	}
 }
@@ -336,8 +324,9 @@ static void examine_inet(struct search *search, struct channel *channel)
 	if ((channel->beside_listener && !channel->stalled) ||
 	    !find_receiver(search, channel->socket, &receiver))
 		return;
-	if (tcp && channel->role == DESCRIPTOR_CLIENT && !channel->stalled &&
-	    receiver.receive_queue) {
+	if (tcp && channel->role == DESCRIPTOR_CLIENT && receiver.receive_queue &&
+	    (!channel->stalled ||
+	     !strcmp(channel->detail, AWAITS_POSSIBLE_REPLY))) {
 		channel->detail = AWAITS_REPLY;
 		channel->stalled = true;
 	}

@@ -20,6 +20,7 @@ static const struct {
 	{ FIND_POLLED, find_polled },
 	{ FIND_CHILD, find_child },
 	{ FIND_FUSE_SERVER, find_fuse_server },
+	{ FIND_TRACER, find_tracer },
 };
 
 struct inquiry *inquiry_create(const struct question *question)

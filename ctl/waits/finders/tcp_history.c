@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define MAX_ACK_DELAY_MS 250
+#define PROMPT_MS 20
+#define JUST_NOW_MS 2000
 
 /*
  * The times are in milliseconds ago, but move only with the kernel's tick. When
@@ -25,6 +27,13 @@ static bool sent_last(const struct tcp_info *info)
 	       received - acknowledged <= MAX_ACK_DELAY_MS;
 }
 
+static bool just_sent_unprompted(const struct tcp_info *info)
+{
+	return info->tcpi_bytes_sent && info->tcpi_bytes_received &&
+	       info->tcpi_last_data_sent < JUST_NOW_MS &&
+	       info->tcpi_last_data_sent + PROMPT_MS < info->tcpi_last_data_recv;
+}
+
 /* Only the side that began a connection counts its SYN among the bytes. */
 static bool was_accepted(const struct tcp_info *info)
 {
@@ -38,5 +47,6 @@ struct tcp_history tcp_history_parse(const void *data, size_t size)
 	struct tcp_info info = {};
 
 	memcpy(&info, data, MIN(size, sizeof(info)));
-	return (struct tcp_history){ was_accepted(&info), sent_last(&info) };
+	return (struct tcp_history){ was_accepted(&info), sent_last(&info),
+				     just_sent_unprompted(&info) };
 }

@@ -9,6 +9,7 @@
 struct tcp_history {
 	bool accepted;
 	bool sent_last;
+	bool just_sent_unprompted; /* As a heartbeat is, though a request may be too. */
 };
 
 /* Takes the kernel's struct tcp_info, whose size depends on its release. */

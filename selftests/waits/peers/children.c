@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which child a wait is for, beside children that it is not for. */
+/* Which child or debugger a wait is for, beside relatives that it is not for. */
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -86,6 +87,18 @@ TEST(vfork_waits_for_the_child_that_it_made)
 
 	await_blocked((pid_t)strtol(strrchr(g_strchomp(children), ' '), NULL, 10));
 	EXPECT_STREQ("helper", answer(pid, FIND_CHILD));
+}
+
+TEST(a_traced_process_waits_for_its_debugger_and_not_for_its_parent)
+{
+	pid_t traced = actor("traced", NO_FDS,
+			     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY));
+
+	EXPECT_STREQ("nothing", answer(traced, FIND_TRACER));
+	actor("debugger", NO_FDS,
+	      must(ptrace(PTRACE_ATTACH, traced, NULL, NULL)));
+	await_blocked(traced);
+	EXPECT_STREQ("debugger", answer(traced, FIND_TRACER));
 }
 
 static pid_t child_named(const char *name)

@@ -154,6 +154,32 @@ TEST_F(set, beside_a_listener_nobody_is_followed)
 			    POLLIN));
 }
 
+TEST_F(set, a_server_s_heartbeat_is_in_doubt_until_it_has_lain_for_a_while)
+{
+	int upstream = bound_socket("127.0.0.1", SOCK_STREAM);
+	int fd = connected_socket(upstream),
+	    far = must(accept(upstream, NULL, NULL));
+	const int *fds = FDS(fd, bound_socket("127.0.0.1", SOCK_STREAM));
+	pid_t waiter;
+
+	actor("upstream", FDS(far));
+	asking(far);
+	read_byte(fd);
+	waiter = actor("waiter", fds, await_events(variant->call, fds, POLLIN));
+	usleep(100000);
+	asking(fd);
+	EXPECT_STREQ("listener: a connection; client: a reply; (upstream)",
+		     answer(waiter, FIND_POLLED));
+	read_byte(far);
+	asking(fd);
+	read_byte(far);
+	EXPECT_STREQ("listener: a connection; client: a reply, if one is due; (upstream)",
+		     answer(waiter, FIND_POLLED));
+	usleep(2100000);
+	EXPECT_STREQ("listener: a connection; client: a reply; (upstream)",
+		     answer(waiter, FIND_POLLED));
+}
+
 TEST_F(set, a_worker_with_nothing_to_do)
 {
 	int listener = bound_socket("127.0.0.1", SOCK_STREAM), ends[2];
