@@ -68,10 +68,10 @@ const struct wait_kind wait_kinds[] = {
 	{ "frozen_fs", "a frozen file system", WAIT_BLOCKED,
 	  .traits = STORAGE | WAIT_BRAKE, .finders = FIND_DEVICE,
 	  .resource = RESOURCE_FROZEN_FS,
-	  .hint = "look for a snapshot or a backup that has not ended; fsfreeze -u thaws the mount",
+	  .hint = "look for a snapshot or a backup that has not ended; fsfreeze -u thaws the mount, or the upper layer of an overlay",
 	  .signs = { { .kernel = "percpu_down_read* percpu_rwsem_wait",
 		       .kernel_caller =
-			       "vfs_write* vfs_iter_write vfs_iocb_iter_write do_iter_write kernel_write mnt_want_write* sb_start_* vfs_fallocate do_ftruncate do_sys_ftruncate *_mkwrite xfs_write_fault xfs_filemap_fault xfs_trans_alloc start_transaction ext4_evict_inode aio_write io_write do_splice* direct_splice_actor vfs_copy_file_range" },
+			       "vfs_write* vfs_iter_write vfs_iocb_iter_write do_iter_write kernel_write mnt_want_write* sb_start_* vfs_fallocate do_ftruncate do_sys_ftruncate *_mkwrite xfs_write_fault xfs_filemap_fault xfs_trans_alloc start_transaction ext4_evict_inode aio_write io_write do_splice* direct_splice_actor vfs_copy_file_range ovl_* backing_file_*" },
 		     { .resources = ON(FROZEN_FS) } } },
 	{ "percpu_rwsem", "percpu rwsem", WAIT_BLOCKED, .traits = LOCK,
 	  .resource = RESOURCE_RWSEM, .signs = { { .kernel = PERCPU_RWSEM } } },

@@ -63,6 +63,8 @@ static const struct {
 	const char *stack;
 } kernel_waits[] = {
 	{ "frozen_fs", WRITE "__percpu_down_read percpu_rwsem_wait" },
+	{ "frozen_fs",
+	  WRITE "ovl_write_iter __percpu_down_read percpu_rwsem_wait" },
 	{ "percpu_rwsem", SYSCALL
 	  "kernel_clone copy_process cgroup_can_fork __percpu_down_read percpu_rwsem_wait" },
 	{ "rwsem_write", SYSCALL
