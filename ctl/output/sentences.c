@@ -415,6 +415,16 @@ static char *hint_for(const struct profile *p, const struct wait_kind *kind,
 	return g_string_free(text, FALSE);
 }
 
+static char *limit_hint(const struct profile *p, const struct fact_record *limit)
+{
+	if (!limit->scope)
+		return g_strdup_printf("look at what uses up %s",
+				       profile_string(p, limit->name));
+	return g_strdup_printf("check that %s in cgroup %s is meant to be so low",
+			       profile_string(p, limit->name),
+			       profile_string(p, limit->scope));
+}
+
 /* The nearer to the root a hint is, the more it helps. */
 static char *chain_hint(const struct profile *p, const struct wait *wait)
 {
@@ -423,6 +433,10 @@ static char *chain_hint(const struct profile *p, const struct wait *wait)
 
 	for (const struct link *link = wait->blame.next; link;
 	     link = link_onward(link)) {
+		/* The device is not what is slow. */
+		if (link->key.relation == RELATION_LIMITED && kind &&
+		    kind->finders & FIND_IO_LIMIT)
+			return limit_hint(p, link->fact);
 		/* It would only lead to the thread that has been named. */
 		if (link->activity &&
 		    kind->finders & (FIND_FILE_LOCK | FIND_CHILD |

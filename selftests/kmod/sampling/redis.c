@@ -46,7 +46,9 @@ TEST_F(redis, summary_leads_to_the_sync_call)
 		  load);
 	summary = sample("-p %d -d 5", self->server);
 	finish(load, SIGKILL);
-	EXPECT_MATCH("^Mostly waiting:.*redis-server(.+\n)*.*fdatasync", summary);
+	EXPECT_MATCH("^Throttled:.*redis-server.*fdatasync.*io.max = wiops=10",
+		     summary);
+	EXPECT_MATCH("^Next: .*io.max", summary);
 	EXPECT_MATCH("fdatasync < flushAppendOnlyFile", summary);
 	wait = top_row("waits --main-thread");
 	EXPECT_STREQ("fdatasync", text_at(wait, "syscall"));
