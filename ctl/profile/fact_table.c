@@ -16,7 +16,7 @@ struct fact_subject fact_subject_of(u32 tgid, u8 kind, u32 resource, u32 volume,
 		return (struct fact_subject){ .tgid = tgid };
 	/* A stopped run has no resource, whatever call it was stopped in. */
 	if (wait_kinds[kind].finders & FIND_TRACER)
-		return (struct fact_subject){ tgid, kind };
+		return (struct fact_subject){ .tgid = tgid, .kind = kind };
 	/* All polls have one resource, so only their stacks tell them apart. */
 	if (wait_kinds[kind].finders & FIND_POLLED)
 		return (struct fact_subject){ tgid, UINT32_MAX,

@@ -61,7 +61,7 @@ static void expect_queue(struct __test_metadata *_metadata, pid_t writers,
 {
 	json_t *wait, *chain;
 
-	EXPECT_MATCH("^Mostly waiting: 3 .*logger", summary);
+	EXPECT_MATCH("^Stuck for .* s: 3 .*logger", summary);
 	EXPECT_MATCH("held by .*rotate", summary);
 	EXPECT_MATCH("frozen", summary);
 

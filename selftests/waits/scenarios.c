@@ -28,9 +28,11 @@ TEST(convoy)
 	EXPECT_EQ(tid_named(pid, "flusher"), number_at(wait, "holder_tid"));
 	EXPECT_WITHIN(0.9, 1, number_at(wait, "holder_share"));
 
+	/* The chain goes on through the pipe, to the process that is slow to fill it. */
 	chain = json_array_get(chains, 0);
-	EXPECT_STREQ("flusher", text_at(chain, "root"));
-	EXPECT_MATCH(";read_journal;", stack_at(chain, "user_stack"));
+	EXPECT_MATCH("flusher.*dripper", stack_at(chain, "path"));
+	EXPECT_STREQ("dripper", text_at(chain, "root"));
+	EXPECT_MATCH(";drip;", stack_at(chain, "user_stack"));
 	EXPECT_WITHIN(0.9, 1,
 		      number_at(chain, "samples") / number_at(wait, "samples"));
 }
@@ -71,6 +73,8 @@ TEST(one_stall_among_thousands_of_short_waits)
 	const char *summary;
 	double go, most;
 
+	/* The wait for the signal dates the stall, so it has to meet a tick. */
+	g_usleep(G_USEC_PER_SEC / 5);
 	ASSERT_EQ(0, finish(pid, SIGUSR1));
 	summary = sample_end(sampctl, 0);
 	truth = json_array_get(findings(), 0);

@@ -8,7 +8,7 @@ stage()
 	start_party pricer serve 127.0.0.1 7000
 	blame pricer
 	stop "$pid"
-	start $python -c "import asyncio
+	start "$python" -c "import asyncio
 async def ask():
 	reader, writer = await asyncio.open_connection('127.0.0.1', 7000)
 	writer.write(b'price')

@@ -4,7 +4,7 @@
 
 stage()
 {
-	start_as pricer $python -c "import socket, time
+	start_as pricer "$python" -c "import socket, time
 door = socket.create_server(('127.0.0.1', 7000), backlog=0)
 print('ready', flush=True)
 time.sleep(1000)" >output

@@ -8,11 +8,11 @@ stage()
 
 	start_as app sleep 1000
 	app=$pid
-	start_as debugger $python -c "import ctypes, time
+	start_as debugger "$python" -c "import ctypes, time
 ctypes.CDLL(None).ptrace(16, $app, 0, 0)
 time.sleep(1000)"
 	blame debugger
-	await grep -q '^State:.t' /proc/$app/status
+	await grep -q '^State:.t' "/proc/$app/status"
 	pid=$app
 	record
 }

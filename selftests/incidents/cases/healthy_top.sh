@@ -7,8 +7,7 @@ stage()
 	mkfifo keys
 	start env TERM=vt100 script -qc 'exec top -d 1 -p 1' /dev/null <>keys >screen
 	await grep -q PID screen
-	pid=$(pgrep -x top)
-	record
+	pid=$(pgrep -x top) record
 }
 
 expect()

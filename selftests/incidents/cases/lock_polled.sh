@@ -6,7 +6,7 @@ stage()
 {
 	start_as backup flock -F books.db sleep 1000
 	await_in nanosleep 1 sleep
-	start $python -c "import fcntl, time
+	start "$python" -c "import fcntl, time
 books = open('books.db')
 while True:
 	try: fcntl.flock(books, fcntl.LOCK_EX | fcntl.LOCK_NB); break

@@ -7,8 +7,7 @@ stage()
 	null_disk 20
 	start sh -c 'cat /dev/zero | tr a b | dd of=/dev/nullb0 bs=4k iflag=fullblock oflag=direct'
 	await_in pipe_write 1 cat
-	pid=$(pgrep -nx cat)
-	record
+	pid=$(pgrep -nx cat) record
 }
 
 expect()

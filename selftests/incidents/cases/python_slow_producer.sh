@@ -5,7 +5,7 @@
 stage()
 {
 	null_disk 20
-	start $python -c "import mmap, os, queue, threading
+	start "$python" -c "import mmap, os, queue, threading
 orders = queue.Queue()
 def pack():
 	while True: orders.get()

@@ -4,7 +4,7 @@
 
 stage()
 {
-	start_as syslogd $python -c "import socket
+	start_as syslogd "$python" -c "import socket
 log = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
 log.bind('log.sock')
 while True: log.recv(4096)"

@@ -4,7 +4,7 @@
 
 stage()
 {
-	start_as pricer $python -c "import socket
+	start_as pricer "$python" -c "import socket
 door = socket.socket(socket.AF_UNIX)
 door.bind('prices.sock')
 door.listen(0)
@@ -13,7 +13,7 @@ door.accept()" >output
 	blame pricer
 	await grep -q ready output
 	stop "$pid"
-	start_as app $python -c "import socket
+	start_as app "$python" -c "import socket
 calls = [socket.socket(socket.AF_UNIX) for _ in range(3)]
 for call in calls: call.connect('prices.sock')"
 	await_in unix_wait_for_peer 1 app

@@ -130,13 +130,17 @@ TEST(waits_of_50_us_have_their_share)
 	json_t *functions, *busy, *asleep;
 	double truth, sampled;
 	GThread *logger;
+	pid_t sampctl;
 
 	if (on_debug_kernel())
 		SKIP(return,
 			   "this kernel takes longer than the wait to wake a thread");
 	log.pid = spawn_workload(CYCLE " 1 busy 200 asleep 50 2>%s", FINDINGS);
 	logger = g_thread_new("schedstat", log_schedstat, &log);
-	sample("-p %d -F 1000 -d 6", log.pid);
+	sampctl = sample_begin("-p %d -F 1000 -d 6", log.pid);
+	/* While sampctl started up, the workload queued behind it, unsampled. */
+	kill(log.pid, SIGUSR2);
+	sample_end(sampctl, 0);
 	g_atomic_int_set(&log.stop, true);
 	g_thread_join(logger);
 	finish(log.pid, SIGUSR1);
@@ -147,7 +151,7 @@ TEST(waits_of_50_us_have_their_share)
 	EXPECT_NEAR(truth, share_of(view_rows("functions"), "phase_b"),
 		    THREE_POINTS);
 
-	/* For the first 2 s it also queues behind sampctl, which reads symbols. */
+	/* For the first 2 s it may also queue behind sampctl, which reads symbols. */
 	functions = view_rows("functions --from 2");
 	busy = row_with(functions, "function", "phase_a");
 	asleep = row_with(functions, "function", "phase_b");

@@ -4,7 +4,8 @@
  *
  * Each thread goes round up to four phases, each in a function of its own.
  * Deadlines are absolute, so the cycle never drifts against the sampler's.
- * SIGUSR1 ends it, with a JSON object for each phase: the share that it had.
+ * SIGUSR1 ends it, with a JSON object for each phase: the share that it had
+ * since the start, or since SIGUSR2.
  */
 #include <sys/param.h>
 
@@ -58,6 +59,13 @@ static FRAME void *go_round(void *unused)
 	return unused;
 }
 
+static void forget_shares(int signal)
+{
+	(void)signal;
+	for (int i = 0; i < nr_phases; i++)
+		phases[i].spent = 0;
+}
+
 static void tell_shares(int signal)
 {
 	long long total = 0;
@@ -85,6 +93,7 @@ int main(int argc, char **argv)
 		errx(2, "the cycle is empty");
 
 	signal(SIGUSR1, tell_shares);
+	signal(SIGUSR2, forget_shares);
 	prctl(PR_SET_TIMERSLACK, 1);
 	while (--threads > 0)
 		spawn("cycle", go_round, NULL);
