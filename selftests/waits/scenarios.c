@@ -30,7 +30,8 @@ TEST(convoy)
 
 	/* The chain goes on through the pipe, to the process that is slow to fill it. */
 	chain = json_array_get(chains, 0);
-	EXPECT_MATCH("flusher.*dripper", stack_at(chain, "path"));
+	EXPECT_MATCH("flusher.*dripper",
+		     json_dumps(json_object_get(chain, "path"), 0));
 	EXPECT_STREQ("dripper", text_at(chain, "root"));
 	EXPECT_MATCH(";drip;", stack_at(chain, "user_stack"));
 	EXPECT_WITHIN(0.9, 1,
