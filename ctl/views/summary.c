@@ -122,6 +122,23 @@ static const struct wait *main_wait(const struct summary *s,
 	return most;
 }
 
+/* Whatever such a group waits for, it is in the way and must not be called idle. */
+static bool holds_wanted_lock(const struct summary *s, const struct group *group)
+{
+	for (u32 i = 0; i < s->waits->ranked->len; i++) {
+		const struct wait *wait = s->waits->ranked->pdata[i];
+
+		for (const struct link *link = wait->blame.next; link;
+		     link = link_onward(link)) {
+			if (link->key.relation == RELATION_HELD &&
+			    !memcmp(&link->key.role, &group->key.role,
+				    sizeof(struct role)))
+				return true;
+		}
+	}
+	return false;
+}
+
 static void print_group(struct summary *s, const struct group *group, int width)
 {
 	g_autofree char *label = group_text(group);
@@ -151,7 +168,7 @@ static void print_group(struct summary *s, const struct group *group, int width)
 	}
 	if (group_never_ran(group))
 		g_string_append(line, "  never ran");
-	else if (group->key.idle)
+	else if (group->key.idle && !holds_wanted_lock(s, group))
 		g_string_append(line, DIM "  idle");
 	screen_line(&s->screen, "%s", line->str);
 }

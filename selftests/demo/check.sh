@@ -7,8 +7,13 @@
 
 test_demo_finds_the_hidden_wait()
 {
+	local summary
+
+	summary=$(SHARED=. "$SOURCE_DIR/demo/run")
 	expect_match 'Mostly waiting: 4 .*cashier.*stock_lock.*pricer.*ask_supplier.*supplier/[0-9]+, asleep at quote_prices' \
-		"$(SHARED=. "$SOURCE_DIR/demo/run")"
+		"$summary"
+	# It only reads a pipe, but it holds the lock meanwhile, so it is not "idle".
+	expect_match '^pricer .*%$' "$(grep '^pricer ' <<<"$summary")"
 }
 
 run_tests
