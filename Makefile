@@ -24,10 +24,11 @@ need = @selftests/install $(sort $(foreach list,packages $1,$(file < selftests/$
 SUITE_PACKAGES := $(patsubst selftests/%,%,$(filter-out %/bench/packages,\
 	$(wildcard selftests/*/packages selftests/*/*/packages)))
 
+# The clock counts instructions, or the sampler's cost would be the emulator's.
 demo:
 	$(call need)
 	@$(MAKE) -s -C selftests ../build/selftests/demo/shop
-	@selftests/vm/run -- selftests/demo/run
+	@selftests/vm/run --icount -- selftests/demo/run
 
 test:
 	$(call need,$(SUITE_PACKAGES))
