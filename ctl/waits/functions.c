@@ -67,8 +67,7 @@ struct bare_name function_bare_name(const char *name)
 	return (struct bare_name){ name, at - name };
 }
 
-static bool bare_name_matches(struct bare_name name, const char *pattern,
-			      size_t length)
+bool bare_name_matches(struct bare_name name, const char *pattern, size_t length)
 {
 	bool any_start = *pattern == '*', any_end = pattern[length - 1] == '*';
 

@@ -14,7 +14,10 @@ struct bare_name {
 
 struct bare_name function_bare_name(const char *name);
 
-/* @names has spaces between its names, which may begin or end with '*'. */
+/* The @length characters of @pattern may begin or end with '*'. */
+bool bare_name_matches(struct bare_name name, const char *pattern, size_t length);
+
+/* @names has spaces between its patterns. */
 bool bare_name_is_among(struct bare_name name, const char *names);
 
 static inline bool function_is_among(const char *name, const char *names)

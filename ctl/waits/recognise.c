@@ -3,13 +3,7 @@
 #include "waits/recognise.h"
 
 #include "util/intern.h"
-
-G_STATIC_ASSERT(NR_SIGNS <= 16 / MAX_ALTERNATIVES);
-
-/* For each row of the catalogue, a bit for each sign of each alternative. */
-struct marks {
-	u16 rows[MAX_WAIT_KINDS];
-};
+#include "waits/sign_index.h"
 
 struct known_name {
 	const char *key;
@@ -56,7 +50,7 @@ static u16 bits_of(enum sign sign)
 	u16 bits = 0;
 
 	for (int i = 0; i < MAX_ALTERNATIVES; i++)
-		bits |= 1U << (i * NR_SIGNS + sign);
+		bits |= sign_bit(i, sign);
 	return bits;
 }
 
@@ -64,35 +58,24 @@ static const struct known_name *look_up(const struct recogniser *r,
 					const char *text)
 {
 	struct known_name *name = intern_entry(r->names, &text);
-	struct bare_name bare;
 
-	if (name->known)
-		return name;
-	bare = function_bare_name(text);
-	name->known = true;
-	name->waits = function_only_waits(text);
-	for (u32 row = 0; bare.length && row < nr_wait_kinds; row++) {
-		for (int bit = 0; bit < MAX_ALTERNATIVES * NR_SIGNS; bit++) {
-			const char *names = wait_kinds[row]
-						    .signs[bit / NR_SIGNS]
-						    .names[bit % NR_SIGNS];
-
-			if (!names || !bare_name_is_among(bare, names))
-				continue;
-			name->marks = name->marks ?: g_new0(struct marks, 1);
-			name->marks->rows[row] |= 1U << bit;
-		}
+	if (!name->known) {
+		name->known = true;
+		name->waits = function_only_waits(text);
+		name->marks = marks_of_name(text);
 	}
 	return name;
 }
 
-static void mark(const struct recogniser *r, struct marks *marks,
+/* Returns whether the name is of a function that only waits. */
+static bool mark(const struct recogniser *r, struct marks *marks,
 		 const char *text, u16 bits)
 {
-	const struct marks *shown = text ? look_up(r, text)->marks : NULL;
+	const struct known_name *name = text ? look_up(r, text) : NULL;
 
-	for (u32 row = 0; shown && row < MAX_WAIT_KINDS; row++)
-		marks->rows[row] |= shown->rows[row] & bits;
+	for (u32 row = 0; name && name->marks && row < MAX_WAIT_KINDS; row++)
+		marks->rows[row] |= name->marks->rows[row] & bits;
+	return name && name->waits;
 }
 
 /* Debug info adds inlined frames, and must not change the answer. */
@@ -103,10 +86,7 @@ static void mark_kernel(const struct recogniser *r, struct marks *marks,
 		struct frame_names frame;
 
 		stack = r->read(r->stacks, stack, &frame);
-		if (frame.inlined)
-			continue;
-		mark(r, marks, frame.function, bits);
-		if (!look_up(r, frame.function)->waits)
+		if (!frame.inlined && !mark(r, marks, frame.function, bits))
 			bits &= ~bits_of(SIGN_KERNEL_CALLER);
 	}
 }
@@ -122,12 +102,13 @@ static void mark_user(const struct recogniser *r, struct marks *marks, u32 stack
 
 	while (stack) {
 		struct frame_names frame;
+		bool waits;
 
 		stack = r->read(r->stacks, stack, &frame);
-		mark(r, marks, frame.function, bits);
+		waits = mark(r, marks, frame.function, bits);
 		mark(r, marks, frame.object, bits);
 		if (bits & bits_of(SIGN_USER_CALLER) && *frame.function &&
-		    !look_up(r, frame.function)->waits && !is_runtime(&frame))
+		    !waits && !is_runtime(&frame))
 			bits = bits_of(SIGN_USER);
 	}
 }
@@ -159,6 +140,8 @@ static u8 first_match(const struct recogniser *r, const struct wait_sighting *se
 	mark(r, &marks, seen->resource_name, bits_of(SIGN_RESOURCE));
 
 	for (u32 row = 1; row < nr_wait_kinds; row++) {
+		if (!marks.rows[row] && !row_needs_no_name(row))
+			continue;
 		if (seen->state == STATE_RUNNING &&
 		    !(wait_kinds[row].traits & WAIT_ON_CPU))
 			continue;
