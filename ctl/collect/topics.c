@@ -649,13 +649,20 @@ static bool says_it_awaits_work(const GPtrArray *facts)
 	return true;
 }
 
+/* The wake-ups that end such waits say who is at the other end just now. */
+static bool has_brisk_peer(const struct topic *topic)
+{
+	return !(topic->asked_finders & ~(FIND_PEER | FIND_POLLED)) &&
+	       topic->usual_ns < LASTING_NS;
+}
+
 /* A process's load changes slowly, and what it listens to hardly ever. */
 static u64 first_interval_ns(const struct topic *topic, const GPtrArray *facts,
 			     bool found)
 {
 	if (!topic->key.kind)
 		return FIRST_INTERVAL_NS * BACK_OFF;
-	if (says_it_awaits_work(facts))
+	if (says_it_awaits_work(facts) || (found && has_brisk_peer(topic)))
 		return MAX_INTERVAL_NS;
 	return found ? FIRST_INTERVAL_NS : MIN_INTERVAL_NS;
 }

@@ -251,6 +251,17 @@ TEST_F(topics, a_loop_that_listens_is_left_alone_until_one_wait_stands_out)
 	EXPECT_EQ(1, drain(self, 5));
 }
 
+TEST_F(topics, a_peer_that_answers_briskly_is_left_alone_until_one_wait_lasts)
+{
+	for (u32 i = 0; i < 300; i++) {
+		waits(.finders = FIND_PEER, .count = 1);
+		drain(self, 1);
+	}
+	EXPECT_EQ(1, self->nr_asked);
+	waits(.finders = FIND_PEER);
+	EXPECT_EQ(1, drain(self, 1));
+}
+
 TEST_F(topics, a_process_that_goes_on_queueing_is_watched_seldom)
 {
 	does(0, STATE_RUNNABLE, .count = 0);
