@@ -4,6 +4,7 @@
 
 #include <linux/futex.h>
 
+#include "profile/descriptors.h"
 #include "profile/timeline.h"
 
 #define SEARCH_BUDGET 2000000
@@ -255,10 +256,16 @@ static bool to_head_of_queue(const struct edge_search *s)
 
 static bool to_peer(const struct edge_search *s)
 {
+	struct idle_judge *judge = s->graph->sel->idle;
 	const struct fact_record *descriptor;
 
-	if (!fact_first(s->facts, FACT_PEER) ||
-	    run_awaits_work(s->graph->sel->idle, s->run))
+	if (!fact_first(s->facts, FACT_PEER) || run_awaits_work(judge, s->run))
+		return false;
+	if (run_judge(judge, s->run).grounds == GROUNDS_CHILD)
+		return to_fact(s, RELATION_PEER,
+			       run_watched_child(judge, s->run));
+	/* A sleep that is in the way for any other reason is for no child. */
+	if (run_kind(s->run)->finders & FIND_OWN_CHILDREN)
 		return false;
 	descriptor = run_awaited_descriptor(s->profile, s->run);
 	for_each_fact(s->facts, fact) {

@@ -2,6 +2,7 @@
 /* Weighs each group's waits and its use of the CPU against each other. */
 #include "analysis/verdict.h"
 
+#include "profile/descriptors.h"
 #include "profile/timeline.h"
 
 /* Shares are of a group's time; loads are in threads, averaged over the ticks. */

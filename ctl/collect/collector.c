@@ -335,6 +335,15 @@ static void take_samples(struct collector *c, const struct event *event)
 	}
 }
 
+static void take_object(struct collector *c, const struct event *event)
+{
+	const struct live_thread *waiter =
+		thread_table_get(c->threads, event->thread);
+
+	objects_take(c->objects, waiter, event);
+	topics_page(c->topics, waiter, &event->file);
+}
+
 void collector_event(struct collector *c, const struct event *event)
 {
 	if (event->cmd == STACKSAMPLER_CMD_SAMPLES)
@@ -342,8 +351,7 @@ void collector_event(struct collector *c, const struct event *event)
 	else if (event->cmd == STACKSAMPLER_CMD_WAKER)
 		take_waker(c, event);
 	else if (event->cmd == STACKSAMPLER_CMD_OBJECT)
-		objects_take(c->objects,
-			     thread_table_get(c->threads, event->thread), event);
+		take_object(c, event);
 	else
 		holds_read(c->holds, event);
 }

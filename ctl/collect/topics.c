@@ -36,7 +36,7 @@
 /* These name the process that a wait is for. */
 #define PARTY_FINDERS                                                  \
 	(FICKLE_FINDERS | FIND_PEER | FIND_POLLED | FIND_FUSE_SERVER | \
-	 FIND_TRACER)
+	 FIND_TRACER | FIND_OWN_CHILDREN | FIND_FANOTIFY)
 
 /* A live thread. */
 struct member {
@@ -215,8 +215,10 @@ void topics_capture(struct topics *t, const struct live_thread *live,
 	u32 detail = class.volume;
 
 	member->faulting = class.faulting;
-	member->wait_class = class.finders & PARTY_FINDERS ? WAIT_IDLE :
-							     class.wait_class;
+	/* A wait for a disk has other finders too, and may be for anybody. */
+	member->wait_class = class.finders && !(class.finders & ~PARTY_FINDERS) ?
+				     WAIT_IDLE :
+				     class.wait_class;
 	leave_topic(&member->wait);
 	if (!class.finders || !live->ref.tid)
 		return;
@@ -225,6 +227,16 @@ void topics_capture(struct topics *t, const struct live_thread *live,
 	member->wait = join_topic(t, member, class.kind,
 				  class.volume ? 0 : live->wait_resource, detail);
 	describe_capture(member, live, event, class.finders);
+}
+
+void topics_page(struct topics *t, const struct live_thread *live,
+		 const struct event_file *file)
+{
+	const struct member *member = g_hash_table_lookup(t->members, live);
+
+	/* The file of the call, if it has one, can be traced further. */
+	if (member && member->wait && !member->question->file.inode)
+		member->question->file = *file;
 }
 
 static void take_example(struct topic *topic, const struct member *member)

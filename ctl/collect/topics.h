@@ -78,6 +78,10 @@ struct capture_class {
 void topics_capture(struct topics *topics, const struct live_thread *live,
 		    const struct event *event, struct capture_class class);
 
+/* The wait of @live's latest capture is for a page of @file. */
+void topics_page(struct topics *topics, const struct live_thread *live,
+		 const struct event_file *file);
+
 /* @live has had this run, or has begun it. */
 void topics_run(struct topics *topics, const struct live_thread *live,
 		const struct event *event, const struct run_record *run);

@@ -6,6 +6,7 @@
 
 #include "output/frames.h"
 #include "output/phrases.h"
+#include "profile/descriptors.h"
 #include "profile/names.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
@@ -152,6 +153,16 @@ void say_competitor(struct sentence *s, struct fact_set facts)
 		say(s, " %s (%" PRIu64 "%%)", detail, percent);
 }
 
+static void say_kernel_caller(struct sentence *s, const struct run *run)
+{
+	const char *function = run_kernel_site(s->profile, run);
+
+	/* Without a system call, the function has been named in its place. */
+	if (run->syscall && *function)
+		say(s, "%s in the kernel's %s",
+		    run_kind(run)->text ? "" : ", waiting", function);
+}
+
 /* "in fsync /db at flush db.c:131, waiting for a journal commit on sda1" */
 static void say_blocked(struct sentence *s, const struct run *run,
 			const struct run *whole, u32 others, bool site)
@@ -169,6 +180,8 @@ static void say_blocked(struct sentence *s, const struct run *run,
 	if (site && (*subject || !run_kind(run)->text))
 		say_site(s, run);
 	say_reason(s, run, whole);
+	if (run_kind(run)->traits & WAIT_OF_CALLER)
+		say_kernel_caller(s, run);
 }
 
 /* A pipe within the process may as well bring an answer as work. */
@@ -220,8 +233,12 @@ static void say_peer(struct sentence *s, const struct link *link, const char *wh
 
 	if (kind->finders & FIND_CHILD)
 		say(s, kind->text ? ": %s" : ", for %s", who);
+	else if (run_judge(s->groups->sel->idle, run).grounds == GROUNDS_CHILD)
+		say(s, ", probably for its child %s", who);
 	else if (kind->finders & FIND_TRACER)
 		say(s, ", %s", who);
+	else if (kind->finders & FIND_FANOTIFY)
+		say(s, ": %s", who);
 	else if (!(kind->finders & (FIND_PEER | FIND_POLLED)))
 		say(s, ", served by %s", who);
 	else if (!g_strcmp0(awaited, "a reply") || !g_strcmp0(awaited, "data"))

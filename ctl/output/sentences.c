@@ -39,7 +39,9 @@ static bool is_stuck(const struct finding *f)
 	       wait->lengths->len <= wait->nr_threads &&
 	       group_share(f->group, f->samples) >= WHOLLY &&
 	       !(wait_kind(wait)->traits & WAIT_SLEEP) &&
-	       wait_kind(wait)->evidence != BY_CHILD;
+	       wait_kind(wait)->evidence != BY_CHILD &&
+	       wait->judgement.grounds != GROUNDS_CHILD &&
+	       wait->judgement.grounds != GROUNDS_FILTER;
 }
 
 static const char *doubt_of(const struct verdict *verdict,
@@ -47,7 +49,8 @@ static const char *doubt_of(const struct verdict *verdict,
 {
 	const u64 *states = verdict->waits->groups->all.states;
 
-	if (wait_kind(f->wait)->blind_spot)
+	if (wait_kind(f->wait)->blind_spot ||
+	    f->wait->judgement.grounds == GROUNDS_UNANSWERED)
 		return "Cannot tell";
 	if (share_of(states[STATE_RUNNING], verdict->ticks) < STILL)
 		return "Nothing runs, for no known reason";
@@ -220,7 +223,7 @@ static void say_doubt(struct sentence *s, const struct wait *wait)
 	    !wait->blame.next)
 		say(s, " (%s)", site->name);
 	if (wait->judgement.grounds == GROUNDS_UNANSWERED)
-		say(s, "; it still takes other work");
+		say(s, "; it still takes other work, and may expect no reply");
 	if (kind->blind_spot && kind->class == WAIT_IDLE)
 		say(s, "; %s", kind->blind_spot);
 }
@@ -343,12 +346,31 @@ static void say_deadlock(struct sentence *s, const GPtrArray *cycles, u32 index)
 		say(s, ". There are %u such cycles", cycles->len);
 }
 
+/* Leaves out the near ends of connections and the folders of files, as a last resort. */
+static void abridge(GString *text)
+{
+	g_autoptr(GRegex) near_end =
+		g_regex_new("(?<=tcp |udp )\\S+ ->", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) folders =
+		g_regex_new("(?<= )(?<!cgroup | on )(/[^ /]+){2,}(?=/)",
+			    G_REGEX_RAW, 0, NULL);
+	g_autofree char *shorter = g_regex_replace_literal(near_end, text->str,
+							   -1, 0, "to", 0, NULL);
+	g_autofree char *shortest =
+		g_regex_replace_literal(folders, shorter, -1, 0, "...", 0, NULL);
+
+	g_string_assign(text, shortest);
+}
+
 /* Returns false, and empties the sentence, if it must be said more briefly. */
 static bool fits(struct sentence *s)
 {
-	if (text_columns(s->text->str) < MAX_COLUMNS ||
-	    s->brevity + 1 == NR_BREVITIES)
+	if (text_columns(s->text->str) < MAX_COLUMNS)
 		return true;
+	if (s->brevity + 1 == NR_BREVITIES) {
+		abridge(s->text);
+		return true;
+	}
 	s->brevity++;
 	g_string_truncate(s->text, 0);
 	return false;
@@ -439,8 +461,9 @@ static char *chain_hint(const struct profile *p, const struct wait *wait)
 			return limit_hint(p, link->fact);
 		/* It would only lead to the thread that has been named. */
 		if (link->activity &&
-		    kind->finders & (FIND_FILE_LOCK | FIND_CHILD |
-				     FIND_FUSE_SERVER | FIND_TRACER))
+		    kind->finders &
+			    (FIND_FILE_LOCK | FIND_CHILD | FIND_FUSE_SERVER |
+			     FIND_TRACER | FIND_FANOTIFY))
 			kind = NULL;
 		if (!link->activity || link->key.relation == RELATION_COMPETES)
 			break;

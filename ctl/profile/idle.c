@@ -2,8 +2,9 @@
 /* Judges waits by their descriptors, their place and the rest of their process. */
 #include "profile/idle.h"
 
-#include <string.h>
+#include <unistd.h>
 
+#include "profile/descriptors.h"
 #include "profile/timeline.h"
 #include "profile/wait_sites.h"
 
@@ -17,6 +18,9 @@
 #define DEEP_SLEEP 4
 /* So many threads, each with a lock of its own, are waiting on a condition. */
 #define POOL_THREADS 3
+/* A longer sleep is no way to poll for a child. */
+#define POLLING_NS (2 * NSEC_PER_SEC)
+#define MAX_NESTING 8
 
 /* The processes of one name, such as a server and the workers that it forked. */
 struct family {
@@ -30,66 +34,29 @@ struct judged_process {
 	struct family *family;
 };
 
+/* A thread that another one may be waiting for. The later, the more it says. */
+enum occupation {
+	OCCUPATION_UNSEEN,
+	OCCUPATION_DORMANT, /* Idle in any other way, such as asleep. */
+	OCCUPATION_LISTENING, /* It waits for work from outside. */
+	OCCUPATION_BUSY, /* Mostly on a CPU, or held up. */
+};
+
+struct party {
+	u32 key;
+	bool studied;
+	enum occupation occupation;
+};
+
 struct idle_judge {
 	const struct profile *profile;
 	struct wait_sites *sites;
 	struct intern *processes;
 	struct intern *families;
+	struct intern *parties;
+	u32 nesting; /* How many parties are being studied, each for the one before. */
 	u32 nr_targets; /* Processes that are not outside the target. */
 };
-
-/* What the descriptors of a read or a poll come to. */
-struct descriptors {
-	const struct fact_record *owed; /* An answer, or room to write. */
-	const struct fact_record *open; /* Another process may have more to say. */
-	const struct fact_record *just_sent; /* A request, or only a heartbeat. */
-	bool serves;
-	bool any;
-};
-
-static struct descriptors read_descriptors(const struct profile *p,
-					   const struct run *run)
-{
-	struct fact_set facts = run_facts(p, run);
-	struct descriptors d = {};
-
-	for_each_fact(facts, fact) {
-		const char *awaited = profile_string(p, fact->detail);
-		bool reply = !strcmp(awaited, "a reply");
-		bool input = reply || !*awaited || !strcmp(awaited, "data");
-
-		if (fact->kind != FACT_DESCRIPTOR)
-			continue;
-		d.any = true;
-		if (fact->value == DESCRIPTOR_INTERNAL)
-			continue;
-		if (!strcmp(awaited, "a reply, if one is due"))
-			d.just_sent = d.just_sent ?: fact;
-		else if (fact->value != DESCRIPTOR_LISTENER &&
-			 (!input || (reply && fact->value == DESCRIPTOR_CLIENT)))
-			d.owed = d.owed ?: fact;
-		else if (fact->value == DESCRIPTOR_LISTENER ||
-			 fact->value == DESCRIPTOR_ACCEPTED ||
-			 fact->value == DESCRIPTOR_TERMINAL)
-			d.serves = true;
-		else
-			d.open = d.open ?: fact;
-	}
-	return d;
-}
-
-const struct fact_record *run_awaited_descriptor(const struct profile *p,
-						 const struct run *run)
-{
-	struct descriptors d = read_descriptors(p, run);
-
-	if (d.owed || d.open || d.just_sent)
-		return d.owed ?: d.open ?: d.just_sent;
-	/* A write or a connect is held up whoever began the connection. */
-	return run_kind(run)->evidence == BY_NOTHING ?
-		       fact_first(run_facts(p, run), FACT_DESCRIPTOR) :
-		       NULL;
-}
 
 static bool takes_input(const struct profile *p, const struct run *run)
 {
@@ -99,7 +66,7 @@ static bool takes_input(const struct profile *p, const struct run *run)
 	if (!(kind->traits & WAIT_INPUT))
 		return false;
 	if (kind->evidence == BY_DESCRIPTOR)
-		d = read_descriptors(p, run);
+		d = run_descriptors(p, run);
 	return d.any ? d.serves : kind->class == WAIT_IDLE;
 }
 
@@ -157,6 +124,7 @@ struct idle_judge *idle_judge_create(const struct profile *p)
 	j->sites = wait_sites_create(p);
 	j->processes = intern_create_for(struct judged_process);
 	j->families = intern_create_for(struct family);
+	j->parties = intern_create_for(struct party);
 	for (u32 thread = 1; thread < p->threads->len; thread++)
 		study_thread(j, thread);
 	wait_sites_find_deeper(j->sites);
@@ -165,6 +133,7 @@ struct idle_judge *idle_judge_create(const struct profile *p)
 
 void idle_judge_destroy(struct idle_judge *j)
 {
+	intern_destroy(j->parties);
 	intern_destroy(j->families);
 	intern_destroy(j->processes);
 	wait_sites_destroy(j->sites);
@@ -178,7 +147,7 @@ static const struct judgement minor = { WAIT_UNKNOWN, GROUNDS_MINOR };
 
 /* One run, and all that is known around it. */
 struct idle_case {
-	const struct idle_judge *judge;
+	struct idle_judge *judge;
 	const struct run *run;
 	const struct wait_site *site;
 	const struct family *family;
@@ -189,11 +158,96 @@ static bool mostly(const struct wait_site *site, u64 samples)
 	return 2 * samples > site->samples;
 }
 
+static enum occupation study_party(struct idle_judge *j, u32 thread)
+{
+	struct thread_load load = thread_load(j, thread, 0, UINT64_MAX);
+	struct run run;
+
+	if (!load.samples)
+		return OCCUPATION_UNSEEN;
+	if (2 * (load.on_cpu + load.held_up) > load.samples)
+		return OCCUPATION_BUSY;
+	for (u32 i = 0; thread_run(j->profile, thread, i, &run); i++) {
+		if (run_kind(&run)->traits & WAIT_INPUT &&
+		    run_awaits_work(j, &run))
+			return OCCUPATION_LISTENING;
+	}
+	return OCCUPATION_DORMANT;
+}
+
+/* An outsider is followed only from some time after the fact. */
+static u32 thread_named_by(const struct idle_case *c,
+			   const struct fact_record *fact)
+{
+	const struct profile *p = c->judge->profile;
+
+	return thread_by_tid(p, fact->who.tid, run_end(c->run) - 1) ?:
+		       thread_by_tid(p, fact->who.tid,
+				     thread_end_tick(p, c->run->thread) - 1);
+}
+
+/* Of the thread that @fact names, over all its samples. */
+static enum occupation occupation_of(const struct idle_case *c,
+				     const struct fact_record *fact)
+{
+	struct idle_judge *j = c->judge;
+	u32 thread = thread_named_by(c, fact);
+	struct party *party = intern_entry(j->parties, &thread);
+
+	if (!thread)
+		return fact->detail ? OCCUPATION_BUSY : OCCUPATION_UNSEEN;
+	if (!party->studied && j->nesting < MAX_NESTING) {
+		party->studied = true;
+		j->nesting++;
+		party->occupation = study_party(j, thread);
+		j->nesting--;
+	}
+	return party->occupation;
+}
+
+/* A thread of the target speaks for itself. */
+static bool is_of_target(const struct idle_case *c, const struct fact_record *fact)
+{
+	u32 thread = thread_named_by(c, fact);
+
+	return thread && !profile_thread(c->judge->profile, thread)->outside;
+}
+
+/*
+ * A supervisor, such as timeout or make, awaits its children in a call that names
+ * none. It is as idle as they are.
+ */
+static const struct fact_record *watched_child(const struct idle_case *c)
+{
+	struct fact_set facts = run_facts(c->judge->profile, c->run);
+	const struct fact_record *child = NULL;
+	enum occupation most = OCCUPATION_UNSEEN;
+
+	if (c->family->has_input && !c->site->main_thread)
+		return NULL;
+	for_each_fact(facts, fact) {
+		if (fact->kind == FACT_PEER && !fact->name &&
+		    fact->thread == c->run->thread && !is_of_target(c, fact) &&
+		    occupation_of(c, fact) > most) {
+			most = occupation_of(c, fact);
+			child = fact;
+		}
+	}
+	if (most == OCCUPATION_DORMANT && run_kind(c->run)->evidence == BY_CHILD)
+		return child;
+	return most == OCCUPATION_BUSY ? child : NULL;
+}
+
+static const struct judgement watching = { WAIT_BLOCKED, GROUNDS_CHILD };
+
 static struct judgement judge_sleep(const struct idle_case *c)
 {
 	const struct wait_site *site = c->site;
 	bool long_sleep = site->longest_ns >= NSEC_PER_SEC;
 
+	if (site->longest_ns < POLLING_NS && !c->family->has_input &&
+	    watched_child(c))
+		return watching;
 	if (site->below_idle_point)
 		return (struct judgement){ WAIT_BLOCKED,
 					   GROUNDS_BELOW_IDLE_POINT };
@@ -288,10 +342,46 @@ static bool awaits_own_family(const struct idle_case *c)
 	       peer->who.name == c->family->key && !peer->detail;
 }
 
+/* The last stage of "tail -f log | grep" has as little to do as the first. */
+static const struct fact_record *idle_feeder(const struct idle_case *c)
+{
+	struct fact_set facts = run_facts(c->judge->profile, c->run);
+	const struct fact_record *feeder = NULL;
+
+	if (profile_resource(c->judge->profile, c->run->resource)->kind !=
+		    RESOURCE_PIPE ||
+	    !c->run->nr_args || c->run->args[0] != STDIN_FILENO)
+		return NULL;
+	for_each_fact(facts, fact) {
+		if (fact->kind != FACT_PEER)
+			continue;
+		if (occupation_of(c, fact) == OCCUPATION_BUSY)
+			return NULL;
+		if (occupation_of(c, fact) == OCCUPATION_LISTENING)
+			feeder = fact;
+	}
+	return feeder;
+}
+
+static struct judgement judge_open(const struct idle_case *c)
+{
+	const struct fact_record *feeder = idle_feeder(c);
+
+	if (awaits_own_family(c))
+		return minor;
+	if (feeder)
+		return is_of_target(c, feeder) ?
+			       idle :
+			       (struct judgement){ WAIT_BLOCKED, GROUNDS_FILTER };
+	return unless_background(c, run_kind(c->run)->class == WAIT_IDLE ?
+					    unknown :
+					    blocked);
+}
+
 static struct judgement judge_descriptor(const struct idle_case *c)
 {
 	const struct wait_kind *kind = run_kind(c->run);
-	struct descriptors d = read_descriptors(c->judge->profile, c->run);
+	struct descriptors d = run_descriptors(c->judge->profile, c->run);
 	const struct wake *wake = c->run->wake;
 
 	if (d.owed && !d.serves)
@@ -302,11 +392,10 @@ static struct judgement judge_descriptor(const struct idle_case *c)
 		return (struct judgement){ WAIT_IDLE, GROUNDS_JUST_SENT };
 	if (d.serves)
 		return idle;
-	if (d.open && awaits_own_family(c))
-		return minor;
 	if (d.open)
-		return unless_background(c, kind->class == WAIT_IDLE ? unknown :
-								       blocked);
+		return judge_open(c);
+	if (kind->finders & FIND_POLLED && watched_child(c))
+		return watching;
 	/* Only the process itself can end it, as with a condition. */
 	if (d.any)
 		return kind->finders & FIND_POLLED ? idle : judge_place(c);
@@ -325,6 +414,8 @@ static struct judgement judge_child(const struct idle_case *c)
 		fact_first(run_facts(p, c->run), FACT_PEER);
 	bool sampled = c->judge->nr_targets > 1;
 
+	if (run_kind(c->run)->finders & FIND_OWN_CHILDREN)
+		return watched_child(c) ? watching : idle;
 	if (child)
 		sampled = !profile_thread(p, thread_by_tid(p, child->who.tid,
 							   child->tick))
@@ -343,15 +434,28 @@ static struct judgement judge_requests(const struct idle_case *c)
 	return c->family->has_input && c->site->nr_threads == 1 ? minor : unknown;
 }
 
+static struct idle_case case_of(struct idle_judge *j, const struct run *run)
+{
+	return (struct idle_case){ j, run, wait_site_of(j->sites, run),
+				   family_of(j, run->thread) };
+}
+
+const struct fact_record *run_watched_child(struct idle_judge *j,
+					    const struct run *run)
+{
+	struct idle_case c = case_of(j, run);
+
+	return watched_child(&c);
+}
+
 struct judgement run_judge(struct idle_judge *j, const struct run *run)
 {
 	const struct wait_kind *kind = run_kind(run);
-	struct idle_case c = { .judge = j, .run = run };
+	struct idle_case c;
 
 	if (kind->evidence == BY_NOTHING && !kind->blind_spot)
 		return (struct judgement){ .class = kind->class };
-	c.site = wait_site_of(j->sites, run);
-	c.family = family_of(j, run->thread);
+	c = case_of(j, run);
 	switch (kind->evidence) {
 	case BY_PLACE:
 		return judge_place(&c);

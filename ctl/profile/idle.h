@@ -19,6 +19,8 @@ enum grounds {
 	GROUNDS_DEPTH_ALONE, /* Idle, but only since it is in the thread's first function. */
 	GROUNDS_UNANSWERED, /* An event loop has a request out, and serves others. */
 	GROUNDS_JUST_SENT, /* Idle, if what the loop has just sent was no request. */
+	GROUNDS_CHILD, /* Its call names no child, but it has one that is at work. */
+	GROUNDS_FILTER, /* It reads its standard input from a process that is idle. */
 	/* Unknown, but only a lone background thread of a server that is idle. */
 	GROUNDS_MINOR,
 };
@@ -48,9 +50,9 @@ static inline bool run_awaits_work(struct idle_judge *judge, const struct run *r
 	return run_waits(run) && judgement_is_calm(run_judge(judge, run));
 }
 
-/* The descriptor that a whole run is held up by, or NULL if none is known. */
-const struct fact_record *run_awaited_descriptor(const struct profile *profile,
-						 const struct run *run);
+/* The fact that names the child of a run with GROUNDS_CHILD. */
+const struct fact_record *run_watched_child(struct idle_judge *judge,
+					    const struct run *run);
 
 /* A thread's samples in a range of ticks. Lost ones are in none of these. */
 struct thread_load {

@@ -35,8 +35,7 @@ static void add_word(GString *text, const char *word)
 	g_string_append(text, word);
 }
 
-/* The kernel function that a blocked run is in, past the scheduler. */
-static const char *blocked_in(const struct profile *p, const struct run *run)
+const char *run_kernel_site(const struct profile *p, const struct run *run)
 {
 	if (!state_is_blocked(run->state))
 		return "";
@@ -56,7 +55,7 @@ static void add_call(const struct profile *p, GString *text, const struct run *r
 
 	switch (resource->kind) {
 	case RESOURCE_OTHER:
-		add_word(text, *syscall ? syscall : blocked_in(p, run));
+		add_word(text, *syscall ? syscall : run_kernel_site(p, run));
 		break;
 	case RESOURCE_FILE:
 	case RESOURCE_POLL:

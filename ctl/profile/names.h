@@ -20,4 +20,7 @@ char *run_subject(const struct profile *profile, const struct run *run);
 /* The same with any reason that the kernel has: "read /x (a free tag)". */
 char *run_describe(const struct profile *profile, const struct run *run);
 
+/* The kernel function that a blocked run is in, past the scheduler; or "". */
+const char *run_kernel_site(const struct profile *profile, const struct run *run);
+
 #endif

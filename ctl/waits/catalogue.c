@@ -58,6 +58,15 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "kill -CONT PID resumes it",
 	  .signs = { { .states = IN(STOPPED) } } },
 
+	/* The process is dying, whatever calls its threads were in. */
+	{ "core_dump", "its core dump to be written", WAIT_BLOCKED,
+	  .traits = WAIT_SYSTEM,
+	  .hint = "kernel.core_pattern names the file, or the program that has to read the dump",
+	  .signs = { { .kernel = "do_coredump vfs_coredump" } } },
+	{ "exiting", "another thread's core dump", WAIT_IDLE,
+	  .signs = { { .kernel_caller = "do_exit coredump_task_exit",
+		       .states = IN(SLEEPING) } } },
+
 	/* The kernel's locks. */
 	{ "spinlock", "spinning on a kernel lock", WAIT_BLOCKED,
 	  .traits = WAIT_ON_CPU | WAIT_LOCK,
@@ -178,7 +187,8 @@ const struct wait_kind wait_kinds[] = {
 	  .finders = FIND_DISK, .hint = HINT_DISK,
 	  .signs = { { .kernel = "folio_wait_writeback* folio_wait_stable wait_on_page_writeback* wb_wait_for_completion inode_wait_for_writeback" } } },
 	{ "page_read", "a locked page to be read", WAIT_BLOCKED, .traits = STORAGE,
-	  .finders = FIND_DISK | FIND_MEMORY_LIMIT, .hint = HINT_DISK,
+	  .finders = FIND_DISK | FIND_MEMORY_LIMIT | FIND_FUSE_SERVER,
+	  .hint = HINT_DISK,
 	  .signs = { { .kernel = "filemap_read filemap_get_pages filemap_fault filemap_splice_read do_read_cache_folio",
 		       .kernel_caller = PAGE_LOCK } } },
 	{ "page_lock", "a page lock", WAIT_BLOCKED, .traits = WAIT_SYSTEM,
@@ -189,6 +199,17 @@ const struct wait_kind wait_kinds[] = {
 		     { .resources = ON(BLOCK_IO) } } },
 
 	/* Other waits inside the kernel. */
+	{ "parallel_lookup", "another thread's lookup of that name", WAIT_BLOCKED,
+	  .traits = WAIT_SYSTEM, .finders = FIND_DEVICE | FIND_FUSE_SERVER,
+	  .signs = { { .kernel_caller = "d_alloc_parallel d_wait_lookup" } } },
+	{ "fanotify", "a fanotify listener's permission", WAIT_BLOCKED,
+	  .finders = FIND_FANOTIFY,
+	  .hint = "grep -l ^fanotify /proc/*/fdinfo/* lists the listeners",
+	  .signs = { { .kernel_caller =
+			       "fanotify_handle_event fanotify_get_response" } } },
+	{ "seccomp_notify", "a seccomp supervisor's answer", WAIT_BLOCKED,
+	  .hint = "the supervisor is the process that has \"anon_inode:seccomp notify\" open",
+	  .signs = { { .kernel = "seccomp_do_user_notification seccomp_filter" } } },
 	{ "rcu", "an RCU grace period", WAIT_BLOCKED, .traits = STORAGE,
 	  .hint = "look for RCU stalls in dmesg, and at /sys/kernel/rcu_expedited",
 	  .signs = { { .kernel = "synchronize_rcu* synchronize_srcu* wait_rcu_gp rcu_barrier*" } } },
@@ -201,7 +222,7 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .kernel = "wait_for_completion* wait_for_common",
 		       .kernel_caller = "kernel_clone wait_for_vfork_done" },
 		     { .syscall = "vfork" } } },
-	{ "completion", "a completion", WAIT_BLOCKED,
+	{ "completion", "a completion", WAIT_BLOCKED, .traits = WAIT_OF_CALLER,
 	  .signs = { { .kernel = "wait_for_completion* wait_for_common",
 		       .states = IN(UNINTERRUPTIBLE) } } },
 	{ "page_fault", "page faults", WAIT_BLOCKED,
@@ -234,7 +255,7 @@ const struct wait_kind wait_kinds[] = {
 	  .finders = FIND_PEER,
 	  .hint = "Ctrl-Q resumes a terminal that Ctrl-S has stopped",
 	  .signs = { { .kernel = "n_tty_write tty_write_lock tty_wait_until_sent" } } },
-	{ "uninterruptible", NULL, WAIT_BLOCKED,
+	{ "uninterruptible", NULL, WAIT_BLOCKED, .traits = WAIT_OF_CALLER,
 	  .signs = { { .states = IN(UNINTERRUPTIBLE) } } },
 
 	/* The locks of databases, which may be built on a poll as well as a futex. */
@@ -368,6 +389,10 @@ const struct wait_kind wait_kinds[] = {
 	  .hint = "ss -tie shows the connection's queues, window and retransmissions",
 	  .signs = { { .syscall = "write* send*", .resources = ON(SOCKET) },
 		     { .kernel = "sk_stream_wait_memory sock_alloc_send_pskb unix_wait_for_peer" } } },
+	{ "socket_linger", "its last data to be acknowledged (SO_LINGER)",
+	  WAIT_BLOCKED,
+	  .hint = "ss -tie shows the connection's queues, window and retransmissions",
+	  .signs = { { .kernel = "sk_stream_wait_close" } } },
 	{ "socket_receive", "a reply", WAIT_BLOCKED, BY_DESCRIPTOR,
 	  .traits = WAIT_INPUT, .finders = FIND_PEER,
 	  .signs = { { .resources = ON(SOCKET) },
@@ -383,8 +408,10 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .resources = ON(PIPE) },
 		     { .kernel = "*pipe_read pipe_wait_readable" } } },
 	{ "sleep", NULL, WAIT_IDLE, BY_PLACE, .traits = WAIT_SLEEP,
+	  .finders = FIND_OWN_CHILDREN,
 	  .signs = { { .resources = ON(TIMER) }, { .kernel = "do_nanosleep" } } },
-	{ "signal", NULL, WAIT_IDLE, .signs = { { .resources = ON(SIGNAL) } } },
+	{ "signal", NULL, WAIT_IDLE, BY_CHILD, .finders = FIND_OWN_CHILDREN,
+	  .signs = { { .resources = ON(SIGNAL) } } },
 	{ "client_poll", "a reply", WAIT_BLOCKED, .finders = FIND_POLLED,
 	  .signs = { { .user = "curl_easy_perform PQgetResult PQexec* mysql_real_query node::SyncProcessRunner::*",
 		       .resources = ON(POLL) } } },
@@ -414,7 +441,8 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .kernel = "eventfd_read" } } },
 	{ "kernel_thread", NULL, WAIT_IDLE, .traits = WAIT_MESSENGER,
 	  .signs = { { .kernel = "kthread kthreadd io_wq_worker io_sq_thread vhost_task_fn" } } },
-	{ "other", NULL, WAIT_UNKNOWN, .signs = { { .states = ~0U } } },
+	{ "other", NULL, WAIT_UNKNOWN, .traits = WAIT_OF_CALLER,
+	  .signs = { { .states = ~0U } } },
 };
 
 const u32 nr_wait_kinds = G_N_ELEMENTS(wait_kinds);

@@ -55,6 +55,8 @@ enum wait_traits {
 	WAIT_OF_SESSION = 1 << 13,
 	/* Each waiter sleeps on a word of its own, so addresses do not tell locks apart. */
 	WAIT_OWN_WORD = 1 << 14,
+	/* Only the name of the kernel function that waits says what it is for. */
+	WAIT_OF_CALLER = 1 << 15,
 };
 
 /*

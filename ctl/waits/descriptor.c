@@ -107,7 +107,8 @@ static char *file_name(const struct event *event)
 	     last[1 + strlen(event->file.name)] == ' ' ||
 	     strlen(event->file.name) == sizeof(event->file.name) - 1))
 		return g_steal_pointer(&path);
-	return g_strdup(event->file.name);
+	/* The root of any mount has this name. */
+	return g_strdup(strcmp(event->file.name, "/") ? event->file.name : "");
 }
 
 char *descriptor_name(const struct event *event)

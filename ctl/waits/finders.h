@@ -20,6 +20,8 @@ enum finder {
 	FIND_CPU_USERS = 1 << 12, /* Who had the CPU, and the affinity. */
 	FIND_SWAP = 1 << 13, /* The device is that of swap, whatever the call. */
 	FIND_TRACER = 1 << 14,
+	FIND_OWN_CHILDREN = 1 << 15, /* The thread's, though its call names none. */
+	FIND_FANOTIFY = 1 << 16, /* The listener that has to allow an access. */
 };
 
 #endif

@@ -37,7 +37,7 @@ static const char kernel_plumbing[] = SCHEDULER
 
 static const char waiting[] = SCHEDULER
 	"io_schedule* rt_mutex_* rwbase_* rwsem_* down_read* down_write* percpu_down_* percpu_rwsem_* mutex_lock* ww_mutex_lock* "
-	"wait_for_completion* wait_for_common* do_wait_for_common folio_wait_bit* folio_lock* "
+	"wait_for_completion* wait_for_common* do_wait_for_common wait_woken wait_on_bit* out_of_line_wait_on_bit* bit_wait* folio_wait_bit* folio_lock* "
 	"*_lock_slowpath raw_spin_lock* raw_read_lock* raw_write_lock* osq_lock *_spin_on_owner kvm_wait *_safe_halt "
 	"PyThread_acquire_lock* acquire_timed lock_PyThread_acquire_lock cfunction_call PyMutex_* PyParkingLot_* PySemaphore_*";
 

@@ -103,6 +103,10 @@ static const struct {
 	  "lru_add_drain_all __flush_work wait_for_completion schedule_timeout" },
 	{ "vfork", SYSCALL
 	  "__do_sys_clone3 kernel_clone wait_for_completion_state schedule_timeout" },
+	{ "core_dump", SYSCALL "get_signal do_coredump elf_core_dump pipe_write" },
+	{ "fanotify", SYSCALL "do_dentry_open fsnotify fanotify_handle_event" },
+	{ "parallel_lookup",
+	  SYSCALL "walk_component __lookup_slow d_alloc_parallel" },
 	{ "uninterruptible",
 	  SYSCALL "__x64_sys_ioctl widget_ioctl msleep schedule_timeout" },
 };

@@ -219,6 +219,83 @@ TEST(a_peer_that_was_never_sampled_is_told_by_the_state_that_was_read)
 	EXPECT_MATCH("feeder/300, which is stopped\\.$", headline(b));
 }
 
+/* The headline for "app" in @wait, whose peer or child "helper" is in @other. */
+static const char *headline_with_helper(struct sleep wait, struct sleep other)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = run_of(b, wait);
+	bool piped = wait.kind == RESOURCE_PIPE;
+	u32 pipe = piped ? builder_string(b, wait.resource) : 0;
+	u32 thread;
+
+	run.nr_args = 1;
+	thread = add_stuck(b, 100, "app", 1, run);
+	add_run(b, builder_outsider(b, 300, "helper"), TICKS, run_of(b, other));
+	if (piped)
+		add_fact(b, thread, run,
+			 (struct fact_record){ FACT_DESCRIPTOR, .name = pipe,
+					       .value = DESCRIPTOR_PIPE });
+	add_fact(b, thread, run,
+		 (struct fact_record){
+			 FACT_PEER, .name = pipe,
+			 .who = { 300, 300, builder_string(b, "helper") } });
+	return headline(b);
+}
+
+static const struct sleep locking = { RESOURCE_FILE, "/db", "flock",
+				      "main:3 libc/flock" };
+static const struct sleep listening = { RESOURCE_SOCKET, "tcp *:80", "accept4",
+					"main:9 libc/accept4" };
+
+TEST(a_supervisor_is_as_idle_as_its_child)
+{
+	static const struct sleep calls[] = {
+		{ RESOURCE_SIGNAL, "", "rt_sigsuspend", "main:1 libc/sigsuspend" },
+		{ RESOURCE_POLL, "", "pselect6", "main:1 libc/pselect" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+		EXPECT_MATCH("^Mostly waiting: .* probably for its child helper/300, which is in flock /db",
+			     headline_with_helper(calls[i], locking));
+		EXPECT_MATCH("^Idle: ",
+			     headline_with_helper(calls[i], listening));
+	}
+}
+
+TEST(a_filter_is_not_stuck_while_its_feeder_is_idle)
+{
+	struct sleep reading = { RESOURCE_PIPE, "pipe:[7]", "read",
+				 "main:1 libc/read" };
+
+	EXPECT_MATCH("^Mostly waiting: .* helper/300, which is idle",
+		     headline_with_helper(reading, listening));
+	EXPECT_MATCH("^Stuck for .* helper/300, which is in flock",
+		     headline_with_helper(reading, locking));
+}
+
+TEST(a_wait_that_no_row_explains_goes_by_its_kernel_function)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 100, "app", 1,
+		  SLEEP(b, RESOURCE_FILE, "/dev/widget", "ioctl",
+			"main:1 libc/ioctl",
+			"__x64_sys_ioctl widget_reset wait_woken schedule", true));
+	EXPECT_MATCH("waiting in the kernel's widget_reset\\.$", headline(b));
+}
+
+TEST(a_sentence_that_is_too_long_loses_the_folders_of_its_files)
+{
+	g_autofree char *folder = g_strnfill(100, 'a');
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 100, "app", 1,
+		  SLEEP(b, RESOURCE_FILE,
+			g_strdup_printf("/%s/%s/db", folder, folder), "flock",
+			"main:1 libc/flock"));
+	EXPECT_MATCH("is in flock \\.\\.\\./db ", headline(b));
+}
+
 static const char *headline_with_competitor(u64 percent)
 {
 	struct builder *b = builder_open(RECORDING);

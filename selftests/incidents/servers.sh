@@ -29,6 +29,7 @@ start_nginx()
 			listen 127.0.0.1:8080;
 			root $1;
 			location = /health { return 200; }
+			location = /backend { proxy_pass http://127.0.0.1:8081; }
 		}
 	}
 	END

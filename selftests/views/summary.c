@@ -103,7 +103,7 @@ TEST(an_idle_pool_of_the_same_name_dilutes_nothing)
 	text = summary();
 	EXPECT_MATCH("^app \\(tgid 100\\)  10.0 s at 100 Hz  3,009 threads  3,009,000 samples, 0 lost",
 		     text);
-	EXPECT_MATCH("^Mostly waiting: 8 \"worker\" threads spend 80% of their time on mutex db_lock, held by flusher/117 in fsync /var/db/wal at flush app.c:131\\.$",
+	EXPECT_MATCH("^Mostly waiting: 8 \"worker\" threads spend 80% of their time on mutex db_lock, held by flusher/117 in fsync /var/db/wal at flush app.c:131, waiting in the kernel's ext4_sync_file\\.$",
 		     text);
 	EXPECT_MATCH("^worker \\(idle\\) x3000 +never ran: pthread_cond_wait < pool_take app.c:31",
 		     text);

@@ -200,6 +200,12 @@ static bool is_out_of_date(const GArray *channels)
 	return false;
 }
 
+static bool is_closed_to_outside(const GArray *channels)
+{
+	return !channels->len ||
+	       rank_of((const struct channel *)channels->data) == RANK_INTERNAL;
+}
+
 static void report(struct search *search, const GArray *channels)
 {
 	bool listens = has_listener(channels);
@@ -257,6 +263,9 @@ void find_polled(struct search *search)
 	if ((closed && !has_listener(channels)) || is_out_of_date(channels))
 		return;
 	report(search, channels);
+	/* As make and sudo do, it may be waiting for a signal from a child. */
+	if (complete && is_closed_to_outside(channels))
+		find_own_children(search);
 	if (!complete && !has_listener(channels))
 		search_add(search,
 			   &(struct finder_fact){ FACT_DESCRIPTOR,

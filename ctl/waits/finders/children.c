@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the child that wait() or vfork() is waiting for. */
+/* Finds the child that wait() or vfork() is waiting for, or that a thread watches. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -114,6 +114,17 @@ void find_child(struct search *search)
 					     g_array_index(tids, u32, i));
 		}
 	}
+	suspects_report(search, suspects,
+			&(struct finder_fact){ FACT_PEER, .follow = true });
+}
+
+void find_own_children(struct search *search)
+{
+	const struct question *q = search->question;
+	g_autoptr(GArray) suspects = suspects_create();
+
+	add_children(suspects, &(struct wanted){}, q->tgid, q->tid);
+	suspects_rank(suspects);
 	suspects_report(search, suspects,
 			&(struct finder_fact){ FACT_PEER, .follow = true });
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/sysmacros.h>
 
+#include "waits/finders.h"
 #include "waits/finders/mount_table.h"
 #include "waits/finders/open_files.h"
 #include "waits/finders/peers.h"
@@ -70,7 +71,7 @@ static const struct mount *mount_of_call(const GPtrArray *table,
 {
 	g_autofree char *path = NULL;
 
-	if (q->syscall->subject == SUBJECT_DESCRIPTOR)
+	if (q->file.inode)
 		return mount_by_device(table, q->file.device);
 	if (q->syscall->subject == SUBJECT_PATH)
 		path = absolute_path(q);
@@ -216,9 +217,10 @@ static void begin(struct search *search)
 	const struct mount *mount = mount_of_call(table, q);
 	g_autoptr(GArray) suspects = suspects_create();
 
-	if (!is_fuse(mount))
+	/* A wait that has other finders too may be for any kind of file system. */
+	if (!is_fuse(mount) && q->finders == FIND_FUSE_SERVER)
 		mount = only_busy_mount(table);
-	if (!mount)
+	if (!is_fuse(mount))
 		return;
 	search_add(search,
 		   &(struct finder_fact){ FACT_DEVICE, .scope = mount->point });

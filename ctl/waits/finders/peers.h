@@ -9,6 +9,8 @@ void find_file_lock(struct search *search);
 void find_peer(struct search *search);
 void find_polled(struct search *search);
 void find_child(struct search *search);
+void find_own_children(struct search *search);
+void find_fanotify(struct search *search);
 void find_fuse_server(struct search *search);
 void find_tracer(struct search *search);
 

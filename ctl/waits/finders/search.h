@@ -28,7 +28,7 @@ struct question {
 	u64 args[EVENT_ARGS];
 	u8 arg_bytes[STACKSAMPLER_MAX_ARG_BYTES];
 	u32 nr_arg_bytes;
-	struct event_file file;
+	struct event_file file; /* The call's, or that of the awaited page. */
 };
 
 /* A struct fact_record in plain strings, any of which may be NULL. */

@@ -19,6 +19,8 @@ static const struct {
 	{ FIND_PEER, find_peer },
 	{ FIND_POLLED, find_polled },
 	{ FIND_CHILD, find_child },
+	{ FIND_OWN_CHILDREN, find_own_children },
+	{ FIND_FANOTIFY, find_fanotify },
 	{ FIND_FUSE_SERVER, find_fuse_server },
 	{ FIND_TRACER, find_tracer },
 };

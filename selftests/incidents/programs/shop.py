@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 """shop.py SCENE: the Python programs of the incidents. SCENE is a function here."""
+import asyncio
 import concurrent.futures
+import ctypes
 import fcntl
 import mmap
 import multiprocessing
 import os
+import queue
 import socket
 import subprocess
 import sys
@@ -146,6 +149,39 @@ def scan_index():
     while True:
         for offset in range(0, len(index), mmap.PAGESIZE):
             index[offset]
+
+
+def guard_files():
+    """Is asked before each open() under /mnt."""
+    content_class, add_mount, open_permission = 0x4, 0x11, 0x10000
+    libc = ctypes.CDLL(None)
+    events = libc.fanotify_init(content_class, os.O_RDONLY)
+    libc.fanotify_mark(events, add_mount, ctypes.c_uint64(open_permission), -1, b"/mnt")
+    os.read(events, 4096)
+
+
+def fill_queue():
+    orders = queue.Queue(2)
+
+    def produce():
+        while True:
+            orders.put("order")
+
+    for _ in range(4):
+        spawn("producer", produce)
+    orders.get()
+    ask_redis()
+
+
+def ship_logs():
+    async def serve():
+        _, log = await asyncio.open_connection("127.0.0.1", 5140)
+        log.write(b"started\n")
+        server = await asyncio.start_server(print, "127.0.0.1", 8080)
+        ready()
+        await server.serve_forever()
+
+    asyncio.run(serve())
 
 
 rename("app")

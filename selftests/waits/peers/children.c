@@ -71,6 +71,16 @@ TEST(any_child_means_the_newest_first)
 		     answer(parent(wait(NULL)), FIND_CHILD));
 }
 
+TEST(a_call_that_names_no_child_may_be_for_any_of_the_threads_own)
+{
+	pid_t pid = actor("parent", NO_FDS, bear());
+
+	EXPECT_STREQ("third/3; second/3; first/3",
+		     answer(pid, FIND_OWN_CHILDREN));
+	EXPECT_STREQ("nothing",
+		     answer(actor("single", NO_FDS), FIND_OWN_CHILDREN));
+}
+
 static int linger(void *unused G_GNUC_UNUSED)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
