@@ -29,19 +29,38 @@ static bool is_instant(const struct verdict *verdict)
 	return verdict->ticks == 1;
 }
 
-/* Whether each of the group's threads has been in this one wait all along. */
-static bool is_stuck(const struct finding *f)
+/* Whether some of the group's threads do nothing but wait so, and the rest never do. */
+static bool is_of_some(const struct verdict *verdict, const struct finding *f)
+{
+	const struct wait *wait = f->wait;
+
+	return wait && !is_instant(verdict) &&
+	       wait->tally.samples == f->samples &&
+	       wait->nr_threads < f->group->nr_threads &&
+	       share_of(f->samples, wait->nr_threads * verdict->ticks) >= WHOLLY;
+}
+
+/* Of the time of the threads that the sentence is about. */
+static double share_told(const struct verdict *verdict, const struct finding *f)
+{
+	if (is_of_some(verdict, f))
+		return share_of(f->samples, f->wait->nr_threads * verdict->ticks);
+	return group_share(f->group, f->samples);
+}
+
+/* Whether each of those threads has been in this one wait all along. */
+static bool is_stuck(const struct verdict *verdict, const struct finding *f)
 {
 	const struct wait *wait = f->wait;
 
 	return f->kind == VERDICT_WAITING && wait &&
 	       wait->age_ns >= NSEC_PER_SEC &&
 	       wait->lengths->len <= wait->nr_threads &&
-	       group_share(f->group, f->samples) >= WHOLLY &&
+	       share_told(verdict, f) >= WHOLLY &&
 	       !(wait_kind(wait)->traits & WAIT_SLEEP) &&
 	       wait_kind(wait)->evidence != BY_CHILD &&
 	       wait->judgement.grounds != GROUNDS_CHILD &&
-	       wait->judgement.grounds != GROUNDS_FILTER;
+	       wait->judgement.grounds != GROUNDS_IDLE_PEER;
 }
 
 static const char *doubt_of(const struct verdict *verdict,
@@ -79,7 +98,7 @@ static void say_opening(struct sentence *s, const struct verdict *verdict,
 		say(s, "Throttled");
 	else if (f->kind == VERDICT_STOPPED)
 		say(s, "Stopped");
-	else if (is_stuck(f))
+	else if (is_stuck(verdict, f))
 		say(s, "Stuck for %s%s", f->wait->old ? "about " : "",
 		    word_duration(f->wait->age_ns).text);
 	else if (is_instant(verdict))
@@ -105,15 +124,18 @@ static void say_subject(struct sentence *s, const struct verdict *verdict,
 			const struct finding *f, bool first)
 {
 	u64 count = is_instant(verdict) ? f->samples : f->group->nr_threads;
-	bool one = count == 1;
+	bool some = is_of_some(verdict, f);
+	bool one = (some ? f->wait->nr_threads : count) == 1;
 
+	if (some)
+		say(s, "%s of ", word_number(f->wait->nr_threads).text);
 	say_threads(s, f->group, count);
 	if (f->nr_others)
 		say(s, ", like %s other thread%s,",
 		    word_number(f->nr_others).text, plural(f->nr_others));
-	if (!is_instant(verdict) && !(first && is_stuck(f)))
+	if (!is_instant(verdict) && !(first && is_stuck(verdict, f)))
 		say(s, " spend%s %s of %s time ", one ? "s" : "",
-		    word_percent(group_share(f->group, f->samples)).text,
+		    word_percent(share_told(verdict, f)).text,
 		    one ? "its" : "their");
 	else if (f->wait && wait_kind(f->wait)->traits & WAIT_THING &&
 		 !run_is_throttled(&f->wait->longest))
@@ -206,7 +228,8 @@ static void say_held_back(struct sentence *s, const struct wait *wait)
 	if (link && link->key.relation == RELATION_LIMITED) {
 		limit = link_text(s->profile, link);
 		say(s, ", %s", limit);
-	} else if (link && link->key.relation == RELATION_PEER) {
+	} else if (link && (link->key.relation == RELATION_PEER ||
+			    wait_kind(wait)->finders & FIND_TRACER)) {
 		say_chain(s, link);
 	}
 }
@@ -264,7 +287,7 @@ static void say_waiting(struct sentence *s, const struct finding *f)
 static void say_finding(struct sentence *s, const struct verdict *verdict,
 			const struct finding *f, bool first)
 {
-	double share = group_share(f->group, f->samples);
+	double share = share_told(verdict, f);
 	double others = group_share(f->group, f->other_samples);
 
 	if (first)

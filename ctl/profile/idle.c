@@ -26,6 +26,7 @@
 struct family {
 	u32 key;
 	bool has_input; /* A thread is ready to take work from outside. */
+	bool moves; /* A thread ran, or a wait ended. */
 	bool stirs; /* A thread runs, or may do so without another's help. */
 };
 
@@ -109,6 +110,7 @@ static void study_thread(struct idle_judge *j, u32 thread)
 		bool input = takes_input(p, &run);
 
 		family->stirs |= !needs_another_thread(p, &run);
+		family->moves |= !(run.flags & RUN_UNFINISHED);
 		family->has_input |= input;
 		if (input ||
 		    (kind->evidence == BY_PLACE && !(kind->traits & WAIT_SLEEP)))
@@ -266,7 +268,7 @@ static struct judgement judge_opaque(const struct idle_case *c)
 
 	if (c->family->has_input || site->pool_name)
 		return idle;
-	if (!c->family->stirs)
+	if (!c->family->stirs || !c->family->moves)
 		return unknown;
 	if (site->main_thread && site->nr_threads == 1)
 		return idle;
@@ -343,39 +345,53 @@ static bool awaits_own_family(const struct idle_case *c)
 }
 
 /* The last stage of "tail -f log | grep" has as little to do as the first. */
-static const struct fact_record *idle_feeder(const struct idle_case *c)
+static bool is_filter(const struct idle_case *c)
+{
+	return profile_resource(c->judge->profile, c->run->resource)->kind ==
+		       RESOURCE_PIPE &&
+	       c->run->nr_args && c->run->args[0] == STDIN_FILENO;
+}
+
+/* Only of TCP is it known that the server spoke last. */
+static bool is_subscriber(const struct idle_case *c,
+			  const struct fact_record *open)
+{
+	return open->value == DESCRIPTOR_CLIENT &&
+	       g_str_has_prefix(profile_string(c->judge->profile, open->name),
+				"tcp ");
+}
+
+static const struct fact_record *idle_peer(const struct idle_case *c)
 {
 	struct fact_set facts = run_facts(c->judge->profile, c->run);
-	const struct fact_record *feeder = NULL;
+	const struct fact_record *peer = NULL;
 
-	if (profile_resource(c->judge->profile, c->run->resource)->kind !=
-		    RESOURCE_PIPE ||
-	    !c->run->nr_args || c->run->args[0] != STDIN_FILENO)
-		return NULL;
 	for_each_fact(facts, fact) {
 		if (fact->kind != FACT_PEER)
 			continue;
 		if (occupation_of(c, fact) == OCCUPATION_BUSY)
 			return NULL;
 		if (occupation_of(c, fact) == OCCUPATION_LISTENING)
-			feeder = fact;
+			peer = fact;
 	}
-	return feeder;
+	return peer;
 }
 
-static struct judgement judge_open(const struct idle_case *c)
+static struct judgement judge_open(const struct idle_case *c,
+				   const struct fact_record *open)
 {
-	const struct fact_record *feeder = idle_feeder(c);
+	const struct fact_record *peer =
+		is_filter(c) || is_subscriber(c, open) ? idle_peer(c) : NULL;
+	struct judgement judgement = { WAIT_BLOCKED, peer ? GROUNDS_IDLE_PEER :
+							    GROUNDS_PLAIN };
 
 	if (awaits_own_family(c))
 		return minor;
-	if (feeder)
-		return is_of_target(c, feeder) ?
-			       idle :
-			       (struct judgement){ WAIT_BLOCKED, GROUNDS_FILTER };
+	if (peer && is_filter(c) && is_of_target(c, peer))
+		return idle;
 	return unless_background(c, run_kind(c->run)->class == WAIT_IDLE ?
 					    unknown :
-					    blocked);
+					    judgement);
 }
 
 static struct judgement judge_descriptor(const struct idle_case *c)
@@ -393,7 +409,7 @@ static struct judgement judge_descriptor(const struct idle_case *c)
 	if (d.serves)
 		return idle;
 	if (d.open)
-		return judge_open(c);
+		return judge_open(c, d.open);
 	if (kind->finders & FIND_POLLED && watched_child(c))
 		return watching;
 	/* Only the process itself can end it, as with a condition. */

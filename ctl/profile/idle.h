@@ -20,7 +20,7 @@ enum grounds {
 	GROUNDS_UNANSWERED, /* An event loop has a request out, and serves others. */
 	GROUNDS_JUST_SENT, /* Idle, if what the loop has just sent was no request. */
 	GROUNDS_CHILD, /* Its call names no child, but it has one that is at work. */
-	GROUNDS_FILTER, /* It reads its standard input from a process that is idle. */
+	GROUNDS_IDLE_PEER, /* It is owed nothing, and its peer waits for work. */
 	/* Unknown, but only a lone background thread of a server that is idle. */
 	GROUNDS_MINOR,
 };

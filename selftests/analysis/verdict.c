@@ -108,6 +108,20 @@ TEST(waits_at_one_line_are_one_row_whatever_their_addresses)
 	EXPECT_EQ(1, number_at(top_row("waits"), "share"));
 }
 
+TEST(one_stuck_thread_is_not_averaged_with_its_siblings)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_stuck(b, 101, "clerk", 1,
+		  SLEEP(b, RESOURCE_FILE, "/db", "flock",
+			THREAD "serve:3 save:8 libc/flock"));
+	add_stuck(b, 104, "clerk", 1,
+		  SLEEP(b, RESOURCE_FUTEX, "gate", "futex",
+			THREAD "serve:4 admit:9 enter:2 libc/syscall"));
+	EXPECT_MATCH("^Stuck for about 40 s: 1 of 2 \"clerk\" threads is in flock /db",
+		     headline(b));
+}
+
 TEST(a_wait_below_the_idle_point_is_not_idle)
 {
 	struct builder *b = builder_open(RECORDING);

@@ -14,6 +14,7 @@ struct network;
 #define AWAITS_DATA "data"
 #define AWAITS_REPLY "a reply"
 #define AWAITS_POSSIBLE_REPLY "a reply, if one is due"
+#define AWAITS_SLOW_CLIENT "one client (others queue to be accepted)"
 #define AWAITS_CLIENT "a connection"
 #define AWAITS_CONNECTION "the connection"
 #define AWAITS_WINDOW "the peer's window"

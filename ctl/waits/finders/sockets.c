@@ -416,6 +416,44 @@ static void describe_udp(struct channel *channel)
 		channel->detail = AWAITS_SOCKET_ROOM;
 }
 
+static bool has_open(const struct open_file *file, u32 inode)
+{
+	g_autofree char *wanted = g_strdup_printf(SOCKET_LINK "%u]", inode);
+	g_autoptr(GArray) files = open_files_of(file->tgid, file->tid);
+
+	for (u32 i = 0; i < files->len; i++) {
+		g_autofree char *link = open_file_link(
+			&g_array_index(files, struct open_file, i));
+
+		if (!g_strcmp0(link, wanted))
+			return true;
+	}
+	return false;
+}
+
+/* A server of one thread accepts nobody while it awaits one client's request. */
+static bool keeps_others_waiting(const struct channel *channel)
+{
+	const struct socket_entry *socket = channel->socket;
+	const GPtrArray *listeners =
+		network_listeners(socket->network, socket->protocol);
+	g_autofree char *status = proc_read("%u/status", channel->file.tid);
+
+	if (proc_number(status, "Threads", 10) != 1)
+		return false;
+	for (u32 i = 0; i < listeners->len; i++) {
+		const struct socket_entry *listener = listeners->pdata[i];
+
+		if (listener->receive_queue &&
+		    (socket->protocol ?
+			     listens_for(listener, socket) :
+			     same_name(&listener->address, &socket->address)) &&
+		    has_open(&channel->file, listener->inode))
+			return true;
+	}
+	return false;
+}
+
 static void describe_known(struct channel *channel)
 {
 	u8 protocol = channel->socket->protocol;
@@ -429,6 +467,10 @@ static void describe_known(struct channel *channel)
 		describe_udp(channel);
 	else
 		describe_unix(channel);
+	if (channel->role == DESCRIPTOR_ACCEPTED && channel->alone &&
+	    !strcmp(channel->detail, AWAITS_DATA) &&
+	    keeps_others_waiting(channel))
+		channel->detail = AWAITS_SLOW_CLIENT;
 	channel->stalled = channel->role != DESCRIPTOR_LISTENER &&
 			   strcmp(channel->detail, AWAITS_DATA) != 0;
 }

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 // Bank SCENE: "auditor" sleeps with a monitor or a ReentrantLock that the tellers
 // want, and lets go only briefly; or two tellers take two monitors crosswise; or a
-// pool has nothing to do.
+// pool has nothing to do; or the tellers ask redis; or one keeps the heap full.
+import java.io.IOException;
+import java.net.Socket;
+import java.util.LinkedList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.ReentrantLock;
@@ -52,12 +55,38 @@ public class Bank {
 		}, "teller").start();
 	}
 
+	static void ask() {
+		try (Socket server = new Socket("127.0.0.1", 6379)) {
+			server.getOutputStream().write("PING\r\n".getBytes());
+			server.getInputStream().read();
+		} catch (IOException e) {
+			throw new IllegalStateException(e);
+		}
+	}
+
+	static void hoard() {
+		LinkedList<byte[]> kept = new LinkedList<>();
+
+		for (;;) {
+			try {
+				kept.add(new byte[1000]);
+			} catch (OutOfMemoryError e) {
+				kept.removeFirst();
+			}
+		}
+	}
+
 	public static void main(String[] args) throws Exception {
 		if (args[0].equals("pool")) {
 			ExecutorService pool = Executors.newFixedThreadPool(4);
 
 			for (int i = 0; i < 4; i++)
 				pool.submit(() -> rest(1)).get();
+		} else if (args[0].equals("ask")) {
+			for (int i = 0; i < 4; i++)
+				new Thread(Bank::ask, "teller").start();
+		} else if (args[0].equals("hoard")) {
+			new Thread(Bank::hoard, "teller").start();
 		} else if (args[0].equals("crosswise")) {
 			transfer(vault, ledger);
 			transfer(ledger, vault);

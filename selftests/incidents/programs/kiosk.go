@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 // kiosk SCENE: a server that has no clients ("serve"), or whose goroutines all
-// want a sync.Mutex that one of them sleeps with ("audit").
+// want a sync.Mutex that one of them sleeps with ("audit"), or that has an errand.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -25,7 +26,20 @@ func audit() {
 	time.Sleep(time.Hour)
 }
 
+// A server whose goroutine wants a file's lock, or a reply from port 7000.
+func errand(scene string) {
+	if scene == "lock" {
+		books, _ := os.Open("books.db")
+		log.Fatal(syscall.Flock(int(books.Fd()), syscall.LOCK_EX))
+	}
+	if scene == "ask" {
+		_, err := http.Get("http://127.0.0.1:7000")
+		log.Fatal(err)
+	}
+}
+
 func main() {
+	go errand(os.Args[1])
 	if os.Args[1] == "audit" {
 		audit()
 	}

@@ -122,6 +122,44 @@ static void polled_lock()
 	spawn("porter", 4, take_key);
 }
 
+static pthread_barrier_t shift_end;
+
+static void straggler()
+{
+	pthread_barrier_init(&shift_end, nullptr, 6);
+	spawn("sorter", 5, [] { pthread_barrier_wait(&shift_end); });
+	spawn("stamper", 1, [] {
+		for (int i = 0; i < 10; i++)
+			stamp_letter();
+		pthread_barrier_wait(&shift_end);
+	});
+}
+
+static void dead_owner()
+{
+	std::thread([] { desk.lock(); }).join();
+	spawn("typist", 3, drop_letter);
+}
+
+NOINLINE static void spin_for_key()
+{
+	static std::atomic_flag key;
+
+	while (key.test_and_set())
+		std::this_thread::yield();
+}
+
+static void yielding_lock()
+{
+	spin_for_key();
+	spawn("porter", 1, spin_for_key);
+}
+
+static void no_consumer()
+{
+	spawn("typist", 3, drop_letter);
+}
+
 int main(int argc, char **argv)
 {
 	const std::map<std::string, void (*)()> scenes = {
@@ -130,6 +168,10 @@ int main(int argc, char **argv)
 		{ "lost_future", lost_future },
 		{ "slow_reader", slow_reader },
 		{ "polled_lock", polled_lock },
+		{ "straggler", straggler },
+		{ "dead_owner", dead_owner },
+		{ "yielding_lock", yielding_lock },
+		{ "no_consumer", no_consumer },
 	};
 
 	scenes.at(argc > 1 ? argv[1] : "")();

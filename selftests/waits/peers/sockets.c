@@ -104,6 +104,20 @@ TEST_F(stream, a_server_awaits_work_from_a_client_that_is_not_followed)
 		     answer(reader("worker", fd), FIND_PEER));
 }
 
+TEST_F(stream, a_server_of_one_thread_is_held_up_once_others_queue)
+{
+	int fd = must(accept(self->listener, NULL, NULL));
+	pid_t server = actor("server", FDS(fd, self->listener), read_byte(fd));
+	pid_t worker = reader("worker", fd);
+
+	actor("client", FDS(self->client));
+	EXPECT_STREQ("accepted: data; (client)", answer(server, FIND_PEER));
+	connected_socket(self->listener);
+	EXPECT_STREQ("accepted: one client (others queue to be accepted); client",
+		     answer(server, FIND_PEER));
+	EXPECT_STREQ("accepted: data; (client)", answer(worker, FIND_PEER));
+}
+
 TEST_F(stream, a_server_that_cannot_send_is_held_up_by_its_client)
 {
 	int fd = must(accept(self->listener, NULL, NULL));

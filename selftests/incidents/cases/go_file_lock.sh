@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# One goroutine of an idle server wants a file that "backup" has locked.
+
+stage()
+{
+	start_as backup flock -F books.db sleep 1000
+	await_in nanosleep 1 sleep
+	blame sleep
+	start_ready "$built/kiosk" lock
+	await_in lock_inode
+	await_quiet
+	record
+}
+
+expect()
+{
+	verdict waiting
+	require "$FILE_LOCK" "$culprit"
+}
