@@ -49,8 +49,9 @@ enum ss_phase {
  * belong to the table. It is taken with interrupts off, inside the scheduler's
  * locks, so nothing may be woken under it.
  *
- * Every switch to or from the thread takes @lock. Holding it therefore keeps
- * @task alive without a reference and, off the CPU, keeps its stack still.
+ * The thread's last switch takes @lock, so holding it keeps @task alive without a
+ * reference. So does every other switch and wake-up, unless ss_thread_is_fast():
+ * holding it then also keeps the stack of a thread that is off the CPU still.
  */
 struct ss_thread {
 	struct hlist_nulls_node node;
@@ -67,6 +68,8 @@ struct ss_thread {
 
 	/* clang-format off */
 	struct_group(zeroed, /* What is zero in a new record. */
+		u64 fast_until; /* See probes/fast_path.h. */
+		bool attached; /* Attaching has no more to do with the record. */
 		bool sampled; /* The present stack has spanned a tick. */
 		bool ongoing; /* The present phase has spanned a tick. */
 		bool captured; /* An event has the present stack. */
@@ -99,6 +102,13 @@ static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
 {
 	return thread->phase == SS_QUEUED || thread->phase == SS_DISPLACED ||
 	       thread->phase == SS_BLOCKED;
+}
+
+/* Whether the probes skip the lock while so many ticks have passed. */
+static __always_inline bool ss_thread_is_fast(const struct ss_thread *thread,
+					      u64 ticks)
+{
+	return ticks < READ_ONCE(thread->fast_until);
 }
 
 #endif

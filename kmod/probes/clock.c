@@ -75,7 +75,7 @@ static void ss_clock_interrupt(struct ss_sampler *sampler)
 	int i;
 
 	/*
-	 * Pairs with ss_sched_in(): either we see the thread running, or it
+	 * Pairs with ss_fast_path_begin() and ss_sched_in(): either we see the thread running, or it
 	 * sees the tick.
 	 */
 	smp_mb();

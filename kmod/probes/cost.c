@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds up the sampler's CPU time, and says when ticks must be shed to limit it. */
 #include "probes/cost.h"
+#include "probes/fast_path.h"
 
 /* With interrupts off, all sessions may take one part in this many of a CPU. */
 #define SS_BUDGET_DIVISOR 4
@@ -11,6 +12,7 @@
 
 #define SS_CALIBRATION_ROUNDS 8
 #define SS_CALIBRATION_PASSES 20
+#define SS_LOOKUPS_PER_PASS 4
 
 static DEFINE_PER_CPU(u64, ss_over_budget_until);
 
@@ -39,22 +41,29 @@ u64 ss_cost_over_budget_until(void)
 	return latest;
 }
 
-/* The steps of a fast path: two lookups, a lock and, as when blocking, a time. */
+/* About what the probes do for a transition: lookups and a barrier. */
+static noinline void ss_cost_pass(struct ss_sampler *sampler, struct ss_cpu *cpu)
+{
+	int i;
+
+	for (i = 0; i < SS_LOOKUPS_PER_PASS; i++)
+		ss_thread_table_find(&sampler->accounts.threads, current);
+	ss_fast_path_begin(sampler, cpu);
+	ss_fast_path_end(cpu);
+}
+
 static u64 ss_cost_time_passes(struct ss_sampler *sampler)
 {
-	struct ss_thread_table *table = &sampler->accounts.threads;
+	struct ss_cpu *cpu;
 	u64 start, now;
 	int i;
 
 	local_irq_disable();
+	cpu = this_cpu_ptr(sampler->cpus);
 	start = ktime_get_mono_fast_ns();
-	for (i = 0; i < SS_CALIBRATION_PASSES; i++) {
-		ss_thread_table_find(table, current);
-		ss_thread_table_find(table, sampler->worker->task);
-		raw_spin_lock(&table->lock);
-		now = ktime_get_mono_fast_ns();
-		raw_spin_unlock(&table->lock);
-	}
+	for (i = 0; i < SS_CALIBRATION_PASSES; i++)
+		ss_cost_pass(sampler, cpu);
+	now = ktime_get_mono_fast_ns();
 	local_irq_enable();
 	return now - start;
 }

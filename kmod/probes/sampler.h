@@ -12,11 +12,13 @@
 
 /*
  * The state of one CPU. That CPU writes it, with interrupts off; attaching also
- * sets @running, under the lock of that thread. The timer reads it from any CPU.
+ * sets @running, under the lock of that thread. The timer and the sweep read it
+ * from any CPU.
  */
 struct ss_cpu {
 	struct ss_thread *running;
 	struct ss_thread *displaced; /* Preempted by a task not sampled. */
+	unsigned int in_fast_path;
 
 	/* The cost on this CPU. */
 	u64 spent; /* In nanoseconds. */

@@ -2,15 +2,17 @@
 /*
  * Follows threads through the scheduler. These probes run at every switch and
  * wake-up of the machine, so each returns at once for a task that is not sampled.
- * For a sampled task, it only stores the new phase unless a tick has passed.
+ * For a sampled task, it takes the fast path unless a tick has passed.
  */
 #include <linux/sched/signal.h>
 
+#include "probes/fast_path.h"
 #include "probes/sample.h"
 #include "probes/sched.h"
 
-/* Making and ending a record costs about as much as this many fast paths. */
-#define SS_TRANSITIONS_PER_RECORD 6
+/* Each of these costs about as much as so many fast paths. */
+#define SS_TRANSITIONS_PER_LOCKING 2
+#define SS_TRANSITIONS_PER_RECORD 12
 
 /* For this long, the scheduler's clock is taken to keep step with ktime. */
 #define SS_TASK_CLOCK_MAX_AGE (256 * NSEC_PER_USEC)
@@ -27,6 +29,18 @@ static bool ss_is_sampler_task(struct ss_sampler *sampler,
 	return task == sampler->worker->task || task_tgid(task) == sampler->owner;
 }
 
+/* The sweep keeps such a thread on its list, since no fast path would put it back. */
+static void ss_sched_allow_fast_path(struct ss_sampler *sampler,
+				     struct ss_thread *thread)
+{
+	lockdep_assert_held(&thread->lock);
+	if (!thread->attached || thread->sampled ||
+	    ss_account_needs_event(thread))
+		return;
+	WRITE_ONCE(thread->fast_until, thread->cursor + 1);
+	ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
+}
+
 /* @unsampled is the task that takes the CPU, or NULL if that task is sampled. */
 static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 					       struct ss_thread *thread,
@@ -39,6 +53,8 @@ static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 		cpu->throttled_tick = thread->cursor;
 	} else if (unsampled) {
 		cpu->displaced = thread;
+		/* ss_sched_update_displaced() relies on the lock. */
+		WRITE_ONCE(thread->fast_until, 0);
 		if (unlikely(ss_is_sampler_task(cpu->sampler, unsampled)))
 			WRITE_ONCE(thread->phase, SS_DISPLACED);
 	}
@@ -74,6 +90,15 @@ static __always_inline u64 ss_blocking_time(struct ss_cpu *cpu)
 	return cpu->task_clock_time;
 }
 
+static __always_inline void ss_sched_blocked(struct ss_cpu *cpu,
+					     struct ss_thread *thread,
+					     unsigned int state)
+{
+	WRITE_ONCE(thread->phase, SS_BLOCKED);
+	WRITE_ONCE(thread->task_state, state);
+	WRITE_ONCE(thread->since, ss_blocking_time(cpu));
+}
+
 /* @state is what the thread blocks in, or TASK_RUNNING. */
 static __always_inline void ss_sched_out(struct ss_sampler *sampler,
 					 struct ss_cpu *cpu,
@@ -87,17 +112,15 @@ static __always_inline void ss_sched_out(struct ss_sampler *sampler,
 		ss_sample_current(sampler, thread, false);
 
 	thread->flags = 0;
-	if (state) {
-		WRITE_ONCE(thread->phase, SS_BLOCKED);
-		thread->task_state = state;
-		thread->since = ss_blocking_time(cpu);
-	} else {
+	ss_sched_allow_fast_path(sampler, thread);
+	if (state)
+		ss_sched_blocked(cpu, thread, state);
+	else
 		ss_sched_preempted(cpu, thread, unsampled);
-	}
 	ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
 	WRITE_ONCE(cpu->running, NULL);
 	raw_spin_unlock(&thread->lock);
-	cpu->transitions++;
+	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
 }
 
 static __always_inline void ss_sched_in(struct ss_sampler *sampler,
@@ -111,8 +134,9 @@ static __always_inline void ss_sched_in(struct ss_sampler *sampler,
 	if (ss_spans_tick(&sampler->accounts, thread))
 		ss_sample_resuming(cpu, thread);
 	WRITE_ONCE(thread->phase, SS_ON_CPU);
+	ss_sched_allow_fast_path(sampler, thread);
 	raw_spin_unlock(&thread->lock);
-	cpu->transitions++;
+	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
 }
 
 /*
@@ -133,7 +157,7 @@ static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 	if (thread->phase == SS_DISPLACED) {
 		if (!to_sampler)
 			ss_sched_queue(sampler, thread);
-	} else if (thread->phase != SS_QUEUED ||
+	} else if (thread->fast_until || thread->phase != SS_QUEUED ||
 		   task_cpu(thread->task) != smp_processor_id() ||
 		   thread->nr_runs > STACKSAMPLER_MAX_RUNS - 3) {
 		/* The thread has left this queue, or has no room for 3 more runs. */
@@ -146,23 +170,28 @@ static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 	raw_spin_unlock(&thread->lock);
 }
 
-static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
-					     bool preempt,
-					     struct task_struct *prev,
-					     struct task_struct *next,
-					     unsigned int prev_state)
+/*
+ * A signal or a wake-up may have come since @prev_state was read. If that is still
+ * under way the task's state is TASK_WAKING, which says nothing of the wait.
+ */
+static __always_inline unsigned int ss_blocking_state(bool preempt,
+						      struct task_struct *prev,
+						      unsigned int prev_state)
 {
-	struct ss_thread *out =
-		ss_thread_table_find(&sampler->accounts.threads, prev);
-	struct ss_thread *in =
-		ss_thread_table_find(&sampler->accounts.threads, next);
+	return !preempt && READ_ONCE(prev->__state) ? prev_state : TASK_RUNNING;
+}
+
+static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
+					    bool preempt,
+					    struct task_struct *prev,
+					    struct task_struct *next,
+					    unsigned int prev_state)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	unsigned int state = ss_blocking_state(preempt, prev, prev_state);
+	struct ss_thread *out = ss_thread_table_find(table, prev);
+	struct ss_thread *in = ss_thread_table_find(table, next);
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
-	/*
-	 * A signal or a wake-up may have come since prev_state was read. If that is
-	 * still under way the state is TASK_WAKING, which says nothing of the wait.
-	 */
-	unsigned int state = !preempt && READ_ONCE(prev->__state) ? prev_state :
-								    TASK_RUNNING;
 
 	if (unlikely(cpu->displaced))
 		ss_sched_update_displaced(cpu, next, state);
@@ -172,6 +201,67 @@ static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
 		ss_sched_out(sampler, cpu, out, state, in ? NULL : next);
 	if (in)
 		ss_sched_in(sampler, cpu, in);
+}
+
+/* Whether @thread needs no more than a new phase as it leaves the CPU. */
+static __always_inline bool ss_sched_leaves_fast(const struct ss_thread *thread,
+						 u64 ticks, unsigned int state,
+						 bool to_sampled)
+{
+	if (!ss_thread_is_fast(thread, ticks))
+		return false;
+	if (state)
+		return state != TASK_DEAD;
+	return to_sampled && !ss_task_throttled(thread->task);
+}
+
+/* Either thread may be NULL. Returns false, and changes neither, if it needs a lock. */
+static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu, u64 ticks,
+						 struct ss_thread *out,
+						 struct ss_thread *in,
+						 unsigned int state)
+{
+	if (unlikely((in && !ss_thread_is_fast(in, ticks)) ||
+		     (out && !ss_sched_leaves_fast(out, ticks, state, in))))
+		return false;
+
+	cpu->transitions += 2;
+	if (in)
+		WRITE_ONCE(in->phase, SS_ON_CPU);
+	if (!out)
+		return true;
+	out->flags = 0;
+	if (state)
+		ss_sched_blocked(cpu, out, state);
+	else
+		WRITE_ONCE(out->phase, SS_QUEUED);
+	return true;
+}
+
+static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
+					     bool preempt,
+					     struct task_struct *prev,
+					     struct task_struct *next,
+					     unsigned int prev_state)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
+	/* Only a thread that is being attached to is not known to be running. */
+	struct ss_thread *out = READ_ONCE(cpu->running) ?:
+					ss_thread_table_find(table, prev);
+	struct ss_thread *in = ss_thread_table_find(table, next);
+	bool done = false;
+
+	if (likely(!cpu->displaced)) {
+		WRITE_ONCE(cpu->running, in);
+		done = ss_sched_switch_fast(cpu, ss_fast_path_begin(sampler, cpu),
+					    out, in,
+					    ss_blocking_state(preempt, prev,
+							      prev_state));
+		ss_fast_path_end(cpu);
+	}
+	if (unlikely(!done))
+		ss_sched_switch_locked(sampler, preempt, prev, next, prev_state);
 }
 
 void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
@@ -196,7 +286,10 @@ void ss_sched_waking(void *data, struct task_struct *task)
 		ss_thread_table_find(&sampler->accounts.threads, task);
 
 	/* A task that wakes itself does so with interrupts on. */
-	if (thread && ss_spans_tick(&sampler->accounts, thread) &&
+	if (thread &&
+	    unlikely(!ss_thread_is_fast(thread,
+					READ_ONCE(sampler->accounts.ticks.count))) &&
+	    ss_spans_tick(&sampler->accounts, thread) &&
 	    READ_ONCE(thread->phase) == SS_BLOCKED && task != current)
 		ss_sample_waker(sampler, thread);
 }
@@ -214,7 +307,7 @@ static noinline void ss_sched_woken(struct ss_sampler *sampler,
 			WRITE_ONCE(thread->phase, SS_QUEUED);
 	}
 	raw_spin_unlock(&thread->lock);
-	__this_cpu_inc(sampler->cpus->transitions);
+	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_LOCKING);
 }
 
 void ss_sched_wakeup(void *data, struct task_struct *task)
@@ -222,9 +315,21 @@ void ss_sched_wakeup(void *data, struct task_struct *task)
 	struct ss_sampler *sampler = data;
 	struct ss_thread *thread =
 		ss_thread_table_find(&sampler->accounts.threads, task);
+	struct ss_cpu *cpu;
 
-	if (thread && task != current)
+	if (!thread || task == current)
+		return;
+	cpu = this_cpu_ptr(sampler->cpus);
+	if (unlikely(!ss_thread_is_fast(thread, ss_fast_path_begin(sampler, cpu)) ||
+		     ss_task_throttled(task))) {
+		ss_fast_path_end(cpu);
 		ss_sched_woken(sampler, thread);
+		return;
+	}
+	if (likely(thread->phase == SS_BLOCKED))
+		WRITE_ONCE(thread->phase, SS_QUEUED);
+	cpu->transitions++;
+	ss_fast_path_end(cpu);
 }
 
 static void ss_sched_add_thread(struct ss_sampler *sampler,
@@ -238,6 +343,7 @@ static void ss_sched_add_thread(struct ss_sampler *sampler,
 		ss_account_start(thread,
 				 ss_ticks_count(&sampler->accounts.ticks));
 		WRITE_ONCE(thread->phase, SS_QUEUED);
+		thread->attached = true;
 		ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
 	}
 	raw_spin_unlock(&thread->lock);

@@ -117,7 +117,8 @@ static void ss_attach_finish(void *data, struct ss_thread *thread)
 		raw_spin_lock_irq(&thread->lock);
 		if (thread->phase == SS_UNKNOWN)
 			ss_attach_classify(sampler, thread);
-		done = ss_attach_find_lock(sampler, thread);
+		done = thread->attached || ss_attach_find_lock(sampler, thread);
+		thread->attached = done;
 		raw_spin_unlock_irq(&thread->lock);
 		rcu_read_unlock();
 	} while (!done);

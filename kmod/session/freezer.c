@@ -7,6 +7,11 @@
 
 #include "session/freezer.h"
 
+struct ss_freezer_pass {
+	struct ss_accounts *accounts;
+	u64 ticks;
+};
+
 static bool ss_freezer_active(void)
 {
 #ifdef CONFIG_FREEZER
@@ -33,24 +38,27 @@ static void ss_freezer_check(struct ss_accounts *accounts,
 
 static void ss_freezer_visit(void *data, struct ss_thread *thread)
 {
-	struct ss_accounts *accounts = data;
+	const struct ss_freezer_pass *pass = data;
 
 	if (READ_ONCE(thread->phase) != SS_BLOCKED)
 		return;
 	raw_spin_lock_irq(&thread->lock);
 	if (thread->phase == SS_BLOCKED) {
-		ss_freezer_check(accounts, thread);
-		if (thread->task_state & TASK_FROZEN)
-			WRITE_ONCE(accounts->any_frozen, true);
+		if (!ss_thread_is_fast(thread, pass->ticks))
+			ss_freezer_check(pass->accounts, thread);
+		if (READ_ONCE(thread->task_state) & TASK_FROZEN)
+			WRITE_ONCE(pass->accounts->any_frozen, true);
 	}
 	raw_spin_unlock_irq(&thread->lock);
 }
 
-void ss_freezer_poll(struct ss_accounts *accounts)
+void ss_freezer_poll(struct ss_accounts *accounts, u64 ticks)
 {
+	struct ss_freezer_pass pass = { accounts, ticks };
+
 	/* The kernel turns its key off before it thaws the tasks. */
 	if (!ss_freezer_active() && !READ_ONCE(accounts->any_frozen))
 		return;
 	WRITE_ONCE(accounts->any_frozen, false);
-	ss_thread_table_for_each(&accounts->threads, ss_freezer_visit, accounts);
+	ss_thread_table_for_each(&accounts->threads, ss_freezer_visit, &pass);
 }

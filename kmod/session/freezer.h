@@ -5,7 +5,10 @@
 
 #include "account/account.h"
 
-/* Moves each such thread to its new state, and lists it for the sweep. May sleep. */
-void ss_freezer_poll(struct ss_accounts *accounts);
+/*
+ * Moves each such thread to its new state, and lists it for the sweep. @ticks is a
+ * count that was read before ss_fast_path_sync(). May sleep.
+ */
+void ss_freezer_poll(struct ss_accounts *accounts, u64 ticks);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "compat/versions.h"
 #include "copy/capture.h"
+#include "probes/fast_path.h"
 #include "session/freezer.h"
 #include "session/sweep.h"
 
@@ -42,10 +43,11 @@ static bool ss_sweep_can_capture(struct ss_thread *thread, struct mm_struct **mm
 	return !*mm;
 }
 
-static enum ss_visit ss_sweep_visit(struct ss_accounts *accounts,
+static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 				    struct ss_thread *thread,
 				    struct mm_struct **mm)
 {
+	struct ss_accounts *accounts = &sweep->sampler->accounts;
 	struct ss_event *event;
 
 	/* The record may have been freed, or reused, since it was listed. */
@@ -54,6 +56,11 @@ static enum ss_visit ss_sweep_visit(struct ss_accounts *accounts,
 	if (thread->phase == SS_DEAD) {
 		ss_account_report_exit(accounts, thread);
 		return thread->phase == SS_UNUSED ? SS_VISIT_DONE : SS_VISIT_FULL;
+	}
+	/* It has switched since the tick, and has reported all up to then. */
+	if (ss_thread_is_fast(thread, sweep->start_ticks)) {
+		ss_thread_table_mark_changed(&accounts->threads, thread);
+		return SS_VISIT_DONE;
 	}
 
 	if (ss_thread_off_cpu(thread))
@@ -83,15 +90,14 @@ static enum ss_visit ss_sweep_visit(struct ss_accounts *accounts,
 /* Returns false if the ring is full. */
 static bool ss_sweep_thread(struct ss_sweep *sweep, struct ss_thread *thread)
 {
-	struct ss_accounts *accounts = &sweep->sampler->accounts;
-	struct ss_thread_table *table = &accounts->threads;
+	struct ss_thread_table *table = &sweep->sampler->accounts.threads;
 	enum ss_visit visit;
 
 	do {
 		struct mm_struct *mm = NULL;
 
 		raw_spin_lock_irq(&thread->lock);
-		visit = ss_sweep_visit(accounts, thread, &mm);
+		visit = ss_sweep_visit(sweep, thread, &mm);
 		if (visit == SS_VISIT_FULL)
 			ss_thread_table_move(table, thread, &table->backlog);
 		raw_spin_unlock_irq(&thread->lock);
@@ -190,7 +196,8 @@ static bool ss_sweep_begin(struct ss_sweep *sweep)
 		ss_clock_flush(sweep->clock);
 	sweep->final = final;
 	sweep->start_ticks = ticks;
-	ss_freezer_poll(&sweep->sampler->accounts);
+	ss_fast_path_sync(sweep->sampler);
+	ss_freezer_poll(&sweep->sampler->accounts, ticks);
 	ss_thread_table_begin_sweep(&sweep->sampler->accounts.threads);
 	return true;
 }
