@@ -95,7 +95,10 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 	key.resource_kind = profile_resource(p, run.resource)->kind;
 	if (state_is_blocked(run.state)) {
 		key.syscall = run.syscall;
-		key.site = run.user_stack ?: run.kernel_stack;
+		/* A buffered stream is read or written from wherever its buffer ends. */
+		if (key.resource_kind != RESOURCE_PIPE &&
+		    key.resource_kind != RESOURCE_SOCKET)
+			key.site = run.user_stack ?: run.kernel_stack;
 	} else if (groups_own_stack(c->groups, run.user_stack)) {
 		/* On a CPU hardly two samples agree below the program's line. */
 		run.user_stack = groups_own_stack(c->groups, run.user_stack);

@@ -94,8 +94,9 @@ void say_reason(struct sentence *s, const struct run *run, const struct run *who
 	g_autofree char *subject = run_subject(p, run);
 	g_autofree char *where = device ? device_text(p, device) : NULL;
 
-	/* The other files of its file system share the facts, but not its pages. */
-	if (object && object->resource != run->resource)
+	/* The other files of its file system share its journal, but not its pages. */
+	if (object && object->resource != run->resource &&
+	    !(run_kind(run)->finders & FIND_JOURNAL_USERS))
 		object = NULL;
 	/* The limit itself is about to be named. */
 	if (awaited && strstr(awaited, "a cgroup's") &&

@@ -330,6 +330,55 @@ static const char *headline_with_competitor(u64 percent)
 	return headline(b);
 }
 
+TEST(a_journal_is_named_whichever_file_it_was_found_by)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+	struct run_record run;
+
+	for (int i = 0; i < 2; i++) {
+		run = SLEEP(b, RESOURCE_FILE, "", "fsync", "main:1 libc/fsync",
+			    "ext4_sync_file jbd2_log_wait_commit", true);
+		builder_put(b, RECORD_RESOURCE,
+			    .resource = {
+				    .kind = RESOURCE_FILE,
+				    .name = builder_string(b, i ? "/data/db/b" :
+								  "/data/db/a"),
+				    .volume = 1 });
+		run.resource = ++b->nr_resources;
+		add_run(b, thread, i ? 10 : TICKS, run);
+	}
+	add_fact(b, thread, run,
+		 (struct fact_record){
+			 FACT_OBJECT, .name = builder_string(b, "jbd2/sda-8"),
+			 .detail = builder_string(b, "writing the log") });
+	EXPECT_MATCH("/data/db/a .* a journal commit \\(writing the log\\)",
+		     headline(b));
+}
+
+TEST(a_chain_goes_on_through_a_stage_that_writes_from_several_places)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 first = builder_thread(b, 101, "first");
+	u32 middle = builder_outsider(b, 300, "middle");
+
+	add_run(b, builder_outsider(b, 301, "last"), TICKS, run_of(b, locking));
+	for (int i = 0; i < 10; i++) {
+		add_run(b, first, TICKS / 10,
+			woken_by(b,
+				 SLEEP(b, RESOURCE_PIPE, "pipe:[1]", "write",
+				       "main:1 libc/write"),
+				 300, "middle"));
+		add_run(b, middle, TICKS / 10,
+			woken_by(b,
+				 SLEEP(b, RESOURCE_PIPE, "pipe:[2]", "write",
+				       g_strdup_printf("main:%d libc/write",
+						       1 + i % 3)),
+				 301, "last"));
+	}
+	EXPECT_MATCH("middle/300.* last/301, .*in flock /db", headline(b));
+}
+
 TEST(only_a_large_user_of_the_disk_is_blamed)
 {
 	EXPECT_MATCH("a free tag on sda, while backup/300 keeps it busy \\(90%\\)\\.$",

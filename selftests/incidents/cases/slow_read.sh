@@ -9,8 +9,9 @@ stage()
 	delayed_disk
 	file_system ext4 /dev/dm-0
 	cold_file /mnt/archive.bin 16
-	echo 16 >/sys/block/dm-0/queue/read_ahead_kb
 	slow_down 200 0
+	# Loading a table resets this.
+	echo 16 >/sys/block/dm-0/queue/read_ahead_kb
 	read_elsewhere /dev/nullb0
 	start sha256sum /mnt/archive.bin
 	await_in folio_wait_bit 1 sha256sum
