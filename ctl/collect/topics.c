@@ -6,6 +6,9 @@
  *
  * A thread outside the target stays followed after the wait that led to it. Its
  * topics matter only while the target may be waiting for it.
+ *
+ * Threads that go on waiting must cost nothing at a drain. Of those of one topic,
+ * only the one that has waited longest is reviewed.
  */
 #include "collect/topics.h"
 
@@ -50,6 +53,7 @@ struct member {
 	struct fact_record about;
 	/* Of that wait; idle if a finder says whom it is for. */
 	enum wait_class wait_class;
+	bool blocked; /* It counts in @nr_blocked. */
 	bool open_wait; /* Its open run is a wait, with finders or without. */
 
 	/* Its open run, if it counts for a topic. */
@@ -62,10 +66,13 @@ struct member {
 struct topics {
 	GHashTable *topics; /* A set that owns them. */
 	GHashTable *members; /* By live thread. */
+	GHashTable *reviewed; /* The members that the next drain looks at. */
 	GHashTable *by_tid;
 	GHashTable *exited; /* The ids of those that have since the latest drain. */
 	GHashTable *awaited; /* The outside processes that facts lead to just now. */
 	u64 held_up_ns; /* When a wait may last have been for any other outsider. */
+	bool review_all; /* A topic needs a new example from among the others. */
+	u32 nr_blocked; /* Threads of the target that are in a blocked wait now. */
 	u32 nr_outside;
 	u32 nr_processes_asked;
 
@@ -106,6 +113,7 @@ struct topics *topics_create(void)
 
 	t->topics = g_hash_table_new_full(hash_topic, same_topic, g_free, NULL);
 	t->members = g_hash_table_new_full(NULL, NULL, NULL, member_destroy);
+	t->reviewed = g_hash_table_new(NULL, NULL);
 	t->by_tid = g_hash_table_new(NULL, NULL);
 	t->exited = g_hash_table_new(NULL, NULL);
 	t->awaited = g_hash_table_new(NULL, NULL);
@@ -117,6 +125,7 @@ void topics_destroy(struct topics *t)
 	g_hash_table_destroy(t->awaited);
 	g_hash_table_destroy(t->exited);
 	g_hash_table_destroy(t->by_tid);
+	g_hash_table_destroy(t->reviewed);
 	g_hash_table_destroy(t->members);
 	g_hash_table_destroy(t->topics);
 	g_free(t);
@@ -301,6 +310,27 @@ static void note_hold_up(struct topics *t, const struct member *member,
 		t->held_up_ns = MAX(t->held_up_ns, time_ns);
 }
 
+static void set_open_wait(struct topics *t, struct member *member, bool open)
+{
+	t->nr_blocked -= member->blocked;
+	member->open_wait = open;
+	member->blocked = open && !member->outside &&
+			  member->wait_class == WAIT_BLOCKED;
+	t->nr_blocked += member->blocked;
+}
+
+static void set_open_topic(struct topics *t, struct member *member,
+			   struct topic *topic)
+{
+	if (member->open && member->open->example == member) {
+		t->review_all |= member->open->has_unreviewed;
+		member->open->example = NULL;
+	}
+	member->open = topic;
+	if (topic || (member->open_wait && member->outside))
+		g_hash_table_add(t->reviewed, member);
+}
+
 void topics_run(struct topics *t, const struct live_thread *live,
 		const struct event *event, const struct run_record *run)
 {
@@ -314,7 +344,7 @@ void topics_run(struct topics *t, const struct live_thread *live,
 		topic = count_cpu(t, member, live, run);
 	else if (waits)
 		topic = count_wait(member, event);
-	member->open_wait = waits && run->flags & RUN_OPEN;
+	set_open_wait(t, member, waits && run->flags & RUN_OPEN);
 	if (waits && !member->open_wait)
 		note_hold_up(t, member, event->time_ns);
 	if (topic) {
@@ -322,11 +352,14 @@ void topics_run(struct topics *t, const struct live_thread *live,
 		topic->active_ns = MAX(topic->active_ns, event->time_ns);
 	}
 	member->counted_tick = run->tick + run->count;
-	member->open = run->flags & RUN_OPEN ? topic : NULL;
+	set_open_topic(t, member, run->flags & RUN_OPEN ? topic : NULL);
 }
 
 static void extend_run(struct topics *t, struct member *member, u64 end_tick)
 {
+	if (member->activity == ACTIVITY_WAITING)
+		member->counted_tick =
+			MAX(member->counted_tick, member->open->first_tick);
 	if (end_tick <= member->counted_tick)
 		return;
 	member->open->samples[member->activity] +=
@@ -343,7 +376,7 @@ void topics_close(struct topics *t, const struct live_thread *live)
 		return;
 	if (member->open_wait)
 		note_hold_up(t, member, t->time_ns);
-	member->open_wait = false;
+	set_open_wait(t, member, false);
 	if (!member->open)
 		return;
 	extend_run(t, member, live->end_tick);
@@ -351,7 +384,7 @@ void topics_close(struct topics *t, const struct live_thread *live)
 		member->open->longest_ns =
 			MAX(member->open->longest_ns,
 			    (live->end_tick - live->run.tick) * t->period_ns);
-	member->open = NULL;
+	set_open_topic(t, member, NULL);
 }
 
 void topics_exit(struct topics *t, const struct live_thread *live)
@@ -360,6 +393,9 @@ void topics_exit(struct topics *t, const struct live_thread *live)
 
 	if (!member)
 		return;
+	set_open_wait(t, member, false);
+	set_open_topic(t, member, NULL);
+	g_hash_table_remove(t->reviewed, member);
 	leave_topic(&member->wait);
 	leave_topic(&member->process);
 	t->nr_outside -= member->outside;
@@ -396,6 +432,7 @@ static gboolean begin_review(void *key, void *value G_GNUC_UNUSED, void *data)
 	bool crowded = g_hash_table_size(t->topics) > MAX_TOPICS / 2;
 
 	topic->wait_began_ns = 0;
+	topic->has_unreviewed &= !t->review_all;
 	if (topic->culprit &&
 	    g_hash_table_contains(t->exited, GUINT_TO_POINTER(topic->culprit)))
 		topic->interval_ns = MIN_INTERVAL_NS;
@@ -403,10 +440,13 @@ static gboolean begin_review(void *key, void *value G_GNUC_UNUSED, void *data)
 	       (crowded || topic->active_ns + MAX_INTERVAL_NS < t->time_ns);
 }
 
-/* A wait that goes on is a better example than one that is over. */
-static void review_member(void *key G_GNUC_UNUSED, void *value, void *data)
+/*
+ * A wait that goes on is a better example than one that is over. Returns true if
+ * the member needs no further review.
+ */
+static gboolean review_member(void *key, void *value G_GNUC_UNUSED, void *data)
 {
-	struct member *member = value;
+	struct member *member = key;
 	struct topic *topic = member->open;
 	struct topics *t = data;
 
@@ -414,13 +454,32 @@ static void review_member(void *key G_GNUC_UNUSED, void *value, void *data)
 	if (member->open_wait && member->wait_class == WAIT_BLOCKED)
 		note_hold_up(t, member, t->time_ns);
 	if (!topic)
-		return;
+		return !(member->open_wait && member->outside);
 	extend_run(t, member, t->tick);
-	if (member->activity == ACTIVITY_WAITING &&
-	    (!topic->wait_began_ns || member->began_ns < topic->wait_began_ns)) {
+	if (member->activity != ACTIVITY_WAITING)
+		return false;
+	if (!topic->wait_began_ns || member->began_ns < topic->wait_began_ns) {
 		topic->wait_began_ns = member->began_ns;
 		topic->example = member;
+		return false;
 	}
+	topic->has_unreviewed = true;
+	return !member->outside;
+}
+
+static void add_to_review(void *key G_GNUC_UNUSED, void *member, void *reviewed)
+{
+	g_hash_table_add(reviewed, member);
+}
+
+static void review_members(struct topics *t)
+{
+	if (t->review_all)
+		g_hash_table_foreach(t->members, add_to_review, t->reviewed);
+	t->review_all = false;
+	if (t->nr_blocked)
+		t->held_up_ns = MAX(t->held_up_ns, t->time_ns);
+	g_hash_table_foreach_remove(t->reviewed, review_member, t);
 }
 
 static bool may_hold_up_target(const struct topics *t, const struct topic *topic)
@@ -591,7 +650,7 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 	take_clock(t, status);
 	g_hash_table_foreach_remove(t->topics, begin_review, t);
 	g_hash_table_remove_all(t->exited);
-	g_hash_table_foreach(t->members, review_member, t);
+	review_members(t);
 	find_awaited(t);
 
 	g_hash_table_iter_init(&iter, t->topics);

@@ -41,7 +41,8 @@ struct topic {
 	u64 first_tick;
 	u64 active_ns; /* When it last had a sample. */
 	u64 wait_began_ns; /* Of the oldest wait that goes on, or 0. */
-	const struct member *example; /* Its thread, until the next event. */
+	const struct member *example; /* Its thread. */
+	bool has_unreviewed; /* Younger waits may go on too. */
 	u64 longest_ns; /* Of the waits that have ended since it was asked. */
 	u64 usual_ns; /* The same for the time before, back to the ask before. */
 	u64 asked_ns; /* 0: never. */

@@ -174,6 +174,20 @@ TEST_F(topics, the_example_is_a_wait_that_goes_on)
 	EXPECT_EQ(101, self->last.question.tid);
 }
 
+TEST_F(topics, the_next_oldest_wait_takes_over_when_the_example_ends)
+{
+	for (u32 i = 0; i < NR_THREADS; i++) {
+		waits(.thread = i, .finders = FIND_PEER);
+		drain(self, 1);
+	}
+	for (u32 i = 0; i < NR_THREADS; i++) {
+		ASSERT_LT(0, drain(self, 330));
+		EXPECT_EQ(TARGET + i, self->last.question.tid);
+		does(i, STATE_RUNNING, .count = 1);
+	}
+	EXPECT_EQ(0, drain(self, 330));
+}
+
 TEST_F(topics, a_loop_that_times_out_backs_off_until_one_wait_stands_out)
 {
 	for (u32 i = 0; i < 150; i++) {
