@@ -2,15 +2,15 @@
 /* Matches the innermost frames of a kernel stack against the ways to be preempted. */
 #include "collect/preemption.h"
 
-#include <fnmatch.h>
+#include "waits/functions.h"
 
-#define SCHEDULER "@(__switch_to|__schedule|schedule)"
+#define SCHEDULER "switch_to schedule"
 #define PREEMPTION \
-	"*@(preempt_schedule|cond_resched|exit_to_user_mode|irqentry_exit|do_notify_resume)*"
+	"*preempt_schedule* *cond_resched* *exit_to_user_mode* irqentry_exit* do_notify_resume"
 #define INTERRUPT \
-	"@(?(asm_)@(sysvec_*|common_interrupt|fred_*)|*el[01]_@(interrupt|irq)*|el[01][ht]_64_irq*)"
+	"sysvec_* asm_sysvec_* *common_interrupt fred_* asm_fred_* el0_interrupt el1_interrupt el0_irq* el1_irq* el0t_64_irq* el1h_64_irq*"
 /* The way back to user mode may be inlined into these. */
-#define SYSCALL "@(do_syscall_64|el0_svc)"
+#define SYSCALL "do_syscall_64 el0_svc"
 
 /* The innermost frame that is no inlined call. */
 static u32 skip_inlined(const struct dictionary *dict, u32 stack)
@@ -23,20 +23,20 @@ static u32 skip_inlined(const struct dictionary *dict, u32 stack)
 	return stack;
 }
 
-static bool is_in(const struct dictionary *dict, u32 stack, const char *pattern)
+static bool is_in(const struct dictionary *dict, u32 stack, const char *names)
 {
 	u32 frame = dictionary_stack_at(dict, skip_inlined(dict, stack))->frame;
 
 	return stack &&
-	       !fnmatch(pattern,
-			dictionary_text(dict,
-					dictionary_frame_at(dict, frame)->function),
-			FNM_EXTMATCH);
+	       function_is_among(dictionary_text(dict,
+						 dictionary_frame_at(dict, frame)
+							 ->function),
+				 names);
 }
 
-static u32 skip(const struct dictionary *dict, u32 stack, const char *pattern)
+static u32 skip(const struct dictionary *dict, u32 stack, const char *names)
 {
-	while (is_in(dict, stack, pattern))
+	while (is_in(dict, stack, names))
 		stack = dictionary_stack_at(dict, skip_inlined(dict, stack))->caller;
 	return stack;
 }

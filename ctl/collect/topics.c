@@ -291,6 +291,7 @@ static struct topic *count_cpu(struct topics *t, struct member *member,
 	topic->question.tid = live->ref.tid;
 	topic->question.tgid = live->ref.tgid;
 	topic->question.cpu = run->cpu;
+	topic->question.ready[live->id % MAX_READY_THREADS] = live->ref.tid;
 	topic->question.syscall = syscall_of(&no_call);
 	topic->about.thread = live->id;
 	return topic;

@@ -130,6 +130,7 @@ static bool shows(const struct wait_signs *signs, u32 marks,
 
 static u8 first_match(const struct recogniser *r, const struct wait_sighting *seen)
 {
+	const bool *needs_no_name = rows_needing_no_name();
 	struct marks marks = {};
 
 	mark_kernel(r, &marks, seen->kernel_stack,
@@ -140,7 +141,7 @@ static u8 first_match(const struct recogniser *r, const struct wait_sighting *se
 	mark(r, &marks, seen->resource_name, bits_of(SIGN_RESOURCE));
 
 	for (u32 row = 1; row < nr_wait_kinds; row++) {
-		if (!marks.rows[row] && !row_needs_no_name(row))
+		if (!marks.rows[row] && !needs_no_name[row])
 			continue;
 		if (seen->state == STATE_RUNNING &&
 		    !(wait_kinds[row].traits & WAIT_ON_CPU))

@@ -91,7 +91,7 @@ struct marks *marks_of_name(const char *name)
 	return marks;
 }
 
-bool row_needs_no_name(u32 row)
+const bool *rows_needing_no_name(void)
 {
-	return sign_index()->needs_no_name[row];
+	return sign_index()->needs_no_name;
 }

@@ -18,7 +18,7 @@ static inline u16 sign_bit(int alternative, enum sign sign)
 /* To be freed. NULL if @name shows no sign, like most. */
 struct marks *marks_of_name(const char *name);
 
-/* Whether a wait may be of this row though none of its names shows a sign. */
-bool row_needs_no_name(u32 row);
+/* For each row, whether a wait may be of it though none of its names shows a sign. */
+const bool *rows_needing_no_name(void);
 
 #endif

@@ -11,8 +11,9 @@
 #include "waits/finders/proc.h"
 #include "waits/finders/sysfs.h"
 
-/* In one look, for our process and again for all the others. */
+/* In one look, for all other processes together. */
 #define MAX_THREADS 2048
+#define MAX_OWN_THREADS 64
 #define MIN_ACTIVE_NS (200 * NSEC_PER_USEC)
 
 struct thread_counters {
@@ -84,13 +85,30 @@ static u32 note_affinity(struct cpu_watch *watch, u32 tid)
 	return g_array_append_val(watch->affinities, allowed)->len - 1;
 }
 
-static void look_at_ours(struct cpu_watch *watch, u64 elapsed_ns)
+/* Most threads of a large process are idle, and would be costly to read. */
+static GArray *our_threads(const struct question *q)
 {
-	g_autoptr(GArray) tids = proc_list("%u/task", watch->tgid);
+	g_autofree char *status = proc_read("%u/status", q->tgid);
+	GArray *tids;
+
+	if (proc_number(status, "Threads", 10) <= MAX_OWN_THREADS)
+		return proc_list("%u/task", q->tgid);
+	tids = g_array_new(FALSE, FALSE, sizeof(u32));
+	for (u32 i = 0; i < MAX_READY_THREADS; i++) {
+		if (q->ready[i])
+			g_array_append_val(tids, q->ready[i]);
+	}
+	return tids;
+}
+
+static void look_at_ours(struct cpu_watch *watch, const struct question *q,
+			 u64 elapsed_ns)
+{
+	g_autoptr(GArray) tids = our_threads(q);
 
 	if (process_is_in_exec(watch->tgid))
 		return;
-	for (u32 i = 0; i < MIN(tids->len, MAX_THREADS); i++) {
+	for (u32 i = 0; i < tids->len; i++) {
 		u32 tid = g_array_index(tids, u32, i);
 		struct thread_counters old, new;
 		struct cpu_delay delay;
@@ -98,7 +116,6 @@ static void look_at_ours(struct cpu_watch *watch, u64 elapsed_ns)
 		if (!read_thread(watch, watch->tgid, tid, &old, &new) ||
 		    !old.stat.state)
 			continue;
-		watch->own_ns += rise(old.run_ns, new.run_ns);
 		delay.ns = MIN(rise(old.delay_ns, new.delay_ns), elapsed_ns);
 		/* A delay is counted when it ends, and a starved thread's does not. */
 		if (old.stat.state == 'R' && new.run_ns == old.run_ns)
@@ -174,6 +191,8 @@ static void look_at_others(struct cpu_watch *watch, const GArray *cpu_times)
 
 		if (time->ns < MIN_ACTIVE_NS)
 			break;
+		if (time->tgid == watch->tgid)
+			watch->own_ns += time->ns;
 		if (time->tgid == watch->tgid || process_is_in_exec(time->tgid))
 			continue;
 		remember_name(watch, time->tgid);
@@ -189,7 +208,7 @@ void cpu_watch_look(struct cpu_watch *watch, struct search *search)
 
 	g_clear_pointer(&watch->last_usage, g_array_unref);
 	watch->last_usage = cpu_usage_parse(stat);
-	look_at_ours(watch, now - watch->last_ns);
+	look_at_ours(watch, search->question, now - watch->last_ns);
 	if (watch->cpu_times) {
 		look_at_others(watch, cpu_times);
 	} else {

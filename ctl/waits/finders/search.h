@@ -13,6 +13,8 @@
  * or passed to stat(), and nothing is read that takes its mmap_lock.
  */
 
+#define MAX_READY_THREADS 32
+
 /* One wait, as it was captured. It may have ended since. Ids are ours. */
 struct question {
 	u32 finders; /* Of enum finder. */
@@ -21,6 +23,9 @@ struct question {
 	u32 cpu;
 	/* How long it has lasted, or how much time its like have added up to. */
 	u64 age_ns;
+
+	/* Of a whole process: the latest threads that were seen without a CPU, or zeros. */
+	u32 ready[MAX_READY_THREADS];
 
 	/* The rest is empty in a question about a whole process. */
 	const struct syscall *syscall; /* Never NULL. */
