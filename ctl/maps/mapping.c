@@ -78,10 +78,32 @@ static int open_by_path(const struct mapping *mapping,
 	return fd;
 }
 
-static void hold_file(struct mapping *mapping)
+/* Most processes map the same few libraries, which need not be read again. */
+static bool hold_known_file(struct mapping *mapping, int fd)
+{
+	struct binary *binary;
+	struct stat st;
+
+	if (fd < 0 || fstat(fd, &st))
+		return false;
+	binary = binary_cache_find(mapping->cache, &mapping->region.file);
+	if (!binary)
+		return false;
+	if (st.st_ino != binary->file->st.st_ino ||
+	    st.st_dev != binary->file->st.st_dev ||
+	    timespec_ns(&st.st_ctim) != timespec_ns(&binary->file->st.st_ctim)) {
+		binary_cache_release(mapping->cache, binary);
+		return false;
+	}
+	mapping->binary = binary;
+	close(fd);
+	return true;
+}
+
+/* @fd is the mapped file, or -1 if it could not be opened as such. */
+static void hold_new_file(struct mapping *mapping, int fd)
 {
 	const struct file_id *id = &mapping->region.file;
-	int fd = open_mapped(mapping);
 	struct file_root *live = file_root_of_thread(mapping->tid);
 	struct file_root *root = live ?: mapping->root;
 	struct elf_file *file;
@@ -97,6 +119,14 @@ static void hold_file(struct mapping *mapping)
 	else
 		mapping->not_elf = true;
 	file_root_put(live);
+}
+
+static void hold_file(struct mapping *mapping)
+{
+	int fd = open_mapped(mapping);
+
+	if (!hold_known_file(mapping, fd))
+		hold_new_file(mapping, fd);
 }
 
 static struct elf_file *read_memory(u32 tid, u64 start, size_t size)

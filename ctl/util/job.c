@@ -64,6 +64,8 @@ static void *create_pool(void *workers)
 
 	pthread_sigmask(SIG_BLOCK, NULL, &mask);
 	block_signals();
+	/* Each new process brings a burst of jobs, and a thread costs more than a job. */
+	g_thread_pool_set_max_unused_threads(MAX_WORKERS);
 	pool = g_thread_pool_new(work, NULL, GPOINTER_TO_INT(workers), FALSE,
 				 NULL);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
