@@ -2,11 +2,16 @@
 /* Follows each thread from event to event, opening and closing its runs. */
 #include "collect/collector.h"
 
+#include <unistd.h>
+
 #include <string.h>
 
 #include "collect/preemption.h"
 #include "collect/resources.h"
 #include "waits/syscall.h"
+
+/* Few threads can be followed, so the wakers of shorter waits are not. */
+#define LONG_WAIT_NS (20 * NSEC_PER_MSEC)
 
 G_STATIC_ASSERT((int)STATE_LOST == (int)STACKSAMPLER_STATE_LOST);
 
@@ -28,6 +33,7 @@ struct collector {
 	struct topics *topics;
 	GHashTable *joins; /* By live thread. */
 	GHashTable *wakes; /* By CPU: the latest that had a capture. */
+	GHashTable *wakers; /* The ids of those that are worth following. */
 	u64 start_ns;
 	u64 reached;
 };
@@ -45,9 +51,10 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 	c->holds = holds_create(dict, sink, c->threads);
 	c->resources =
 		resources_create(dict, sink, resolver, c->classifier, c->holds);
-	c->topics = topics_create();
+	c->topics = topics_create(sysconf(_SC_NPROCESSORS_ONLN));
 	c->joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	c->wakes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	c->wakers = g_hash_table_new(NULL, NULL);
 	c->objects = objects_create(dict, sink, resolver, c->classifier,
 				    c->threads, c->resources);
 	c->start_ns = start_ns;
@@ -56,6 +63,7 @@ struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 
 void collector_destroy(struct collector *c)
 {
+	g_hash_table_destroy(c->wakers);
 	g_hash_table_destroy(c->wakes);
 	g_hash_table_destroy(c->joins);
 	topics_destroy(c->topics);
@@ -214,6 +222,21 @@ static void extend_join(struct collector *c, struct join *join, u64 tick)
 	join->tick = MAX(join->tick, tick);
 }
 
+/* Whoever brings a server its work is no culprit, and nor are the wakers of outsiders. */
+static bool is_worth_following(const struct collector *c,
+			       const struct live_thread *live,
+			       const struct event *event)
+{
+	const struct thread_ref *waker = &live->wake.waker;
+
+	return waker->tid && event->woken_ns >= event->since_ns + LONG_WAIT_NS &&
+	       !(event->flags & STACKSAMPLER_F_OUTSIDE) &&
+	       waker->tgid != live->ref.tgid &&
+	       !topics_has_thread(c->topics, waker->tid) &&
+	       !topics_awaits_work(c->topics, live) &&
+	       waker->tgid != (u32)getpid();
+}
+
 /* Returns how the wait ended, as far as @event knows. */
 static struct wake end_wait(struct collector *c, struct live_thread *live,
 			    const struct event *event)
@@ -228,6 +251,9 @@ static struct wake end_wait(struct collector *c, struct live_thread *live,
 	if (event && event->woken_ns) {
 		wake = live->wake;
 		wake.time_ns = event->woken_ns - c->start_ns;
+		if (is_worth_following(c, live, event))
+			g_hash_table_add(c->wakers,
+					 GUINT_TO_POINTER(wake.waker.tid));
 	}
 	live->wake = (struct wake){};
 	return wake;
@@ -359,9 +385,14 @@ void collector_event(struct collector *c, const struct event *event)
 void collector_reach(struct collector *c, u64 tick, GHashTable *outsiders)
 {
 	GHashTableIter iter;
-	void *join;
+	void *join, *tid;
 
 	c->reached = tick;
+	g_hash_table_iter_init(&iter, c->wakers);
+	while (g_hash_table_iter_next(&iter, &tid, NULL)) {
+		g_hash_table_add(outsiders, tid);
+		g_hash_table_iter_remove(&iter);
+	}
 	g_hash_table_iter_init(&iter, c->joins);
 	while (g_hash_table_iter_next(&iter, NULL, &join))
 		extend_join(c, join, tick);

@@ -21,6 +21,7 @@
 #define TOTAL_NS (50 * NSEC_PER_MSEC)
 /* A process's use of the CPU is judged over this long at most. */
 #define CPU_WINDOW_NS NSEC_PER_SEC
+#define FULL_PERCENT 85
 
 #define MIN_INTERVAL_NS (200 * NSEC_PER_MSEC)
 #define FIRST_INTERVAL_NS (2 * NSEC_PER_SEC)
@@ -73,6 +74,7 @@ struct topics {
 	u64 held_up_ns; /* When a wait may last have been for any other outsider. */
 	bool review_all; /* A topic needs a new example from among the others. */
 	u32 nr_blocked; /* Threads of the target that are in a blocked wait now. */
+	u32 nr_cpus;
 	u32 nr_outside;
 	u32 nr_processes_asked;
 
@@ -107,10 +109,11 @@ static void member_destroy(void *data)
 	g_free(member);
 }
 
-struct topics *topics_create(void)
+struct topics *topics_create(u32 nr_cpus)
 {
 	struct topics *t = g_new0(struct topics, 1);
 
+	t->nr_cpus = nr_cpus;
 	t->topics = g_hash_table_new_full(hash_topic, same_topic, g_free, NULL);
 	t->members = g_hash_table_new_full(NULL, NULL, NULL, member_destroy);
 	t->reviewed = g_hash_table_new(NULL, NULL);
@@ -410,6 +413,13 @@ bool topics_has_thread(const struct topics *t, u32 tid)
 	return g_hash_table_contains(t->by_tid, GUINT_TO_POINTER(tid));
 }
 
+bool topics_awaits_work(const struct topics *t, const struct live_thread *live)
+{
+	const struct member *member = g_hash_table_lookup(t->members, live);
+
+	return member && member->wait && member->wait->awaits_work;
+}
+
 u32 topics_nr_outside(const struct topics *t)
 {
 	return t->nr_outside;
@@ -540,13 +550,20 @@ static bool is_notable(const struct topics *t, const struct topic *topic,
 						samples[ACTIVITY_READY];
 }
 
+/* Its threads then queue behind each other, and no rival can have much. */
+static bool fills_machine(const struct topics *t, const struct topic *topic)
+{
+	return topic->samples[ACTIVITY_RUNNING] * 100 >=
+	       (t->tick - topic->first_tick) * t->nr_cpus * FULL_PERCENT;
+}
+
 /* Both complete the question, and say whether it is worth asking. */
 static bool process_matters(const struct topics *t, struct topic *topic)
 {
 	struct question *q = &topic->question;
 
 	q->finders = 0;
-	if (is_notable(t, topic, ACTIVITY_READY))
+	if (is_notable(t, topic, ACTIVITY_READY) && !fills_machine(t, topic))
 		q->finders |= CPU_FINDERS;
 	if (is_notable(t, topic, ACTIVITY_FAULTING))
 		q->finders |= FIND_MEMORY_LIMIT;
@@ -757,6 +774,7 @@ bool topics_answer(struct topics *t, struct topic *topic, const GPtrArray *facts
 		topic->interval_ns = first_interval_ns(topic, facts, digest);
 	if (valid) {
 		topic->digest = digest;
+		topic->awaits_work = says_it_awaits_work(facts);
 		topic->culprit = culprit;
 		keep_parties(topic, facts);
 	}

@@ -53,6 +53,7 @@ struct topic {
 	u32 parties[MAX_TOPIC_PARTIES]; /* The processes that the answer said to follow. */
 	u32 nr_parties;
 	u64 latest_began_ns; /* Of its latest wait. */
+	bool awaits_work; /* By the latest answer. */
 	bool outside;
 	bool pending;
 	bool cut_short; /* Of the answer that has just come. */
@@ -60,7 +61,7 @@ struct topic {
 
 struct topics;
 
-struct topics *topics_create(void);
+struct topics *topics_create(u32 nr_cpus);
 void topics_destroy(struct topics *topics);
 DEFINE_DESTROY(topics)
 
@@ -82,6 +83,10 @@ void topics_capture(struct topics *topics, const struct live_thread *live,
 /* The wait of @live's latest capture is for a page of @file. */
 void topics_page(struct topics *topics, const struct live_thread *live,
 		 const struct event_file *file);
+
+/* Whether the finders have said that waits like @live's latest are for work. */
+bool topics_awaits_work(const struct topics *topics,
+			const struct live_thread *live);
 
 /* @live has had this run, or has begun it. */
 void topics_run(struct topics *topics, const struct live_thread *live,

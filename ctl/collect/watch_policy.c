@@ -8,8 +8,6 @@
 
 /* A word that nobody has waited on for this long is no longer watched. */
 #define WORD_LIFETIME_NS (2 * NSEC_PER_SEC)
-/* Few threads can be followed, so the wakers of shorter waits are not. */
-#define LONG_WAIT_NS (20 * NSEC_PER_MSEC)
 #define MAX_REMEMBERED 4096
 
 struct watch {
@@ -24,7 +22,6 @@ struct watch_policy {
 	GHashTable *waiting; /* From a thread to the watch that its open wait holds. */
 
 	u32 own_tgid;
-	GHashTable *wakers; /* From a thread to the outsider that is waking it. */
 	GHashTable *followed;
 	GArray *to_follow;
 };
@@ -35,7 +32,6 @@ struct watch_policy *watch_policy_create(void)
 
 	policy->waiting = g_hash_table_new(NULL, NULL);
 	policy->own_tgid = getpid();
-	policy->wakers = g_hash_table_new(NULL, NULL);
 	policy->followed = g_hash_table_new(NULL, NULL);
 	policy->to_follow = g_array_new(FALSE, FALSE, sizeof(u32));
 	return policy;
@@ -45,7 +41,6 @@ void watch_policy_destroy(struct watch_policy *policy)
 {
 	g_array_unref(policy->to_follow);
 	g_hash_table_destroy(policy->followed);
-	g_hash_table_destroy(policy->wakers);
 	g_hash_table_destroy(policy->waiting);
 	g_free(policy);
 }
@@ -81,28 +76,16 @@ static struct watch *find_watch(struct watch_policy *policy, u32 tgid, u64 addre
 	return stalest;
 }
 
-static void *take(GHashTable *table, u64 thread)
-{
-	void *value = NULL;
-
-	g_hash_table_steal_extended(table, GSIZE_TO_POINTER(thread), NULL,
-				    &value);
-	return value;
-}
-
 static void see_wait_end(struct watch_policy *policy, const struct event *event)
 {
-	u32 waker = GPOINTER_TO_UINT(take(policy->wakers, event->thread));
-	struct watch *watch = take(policy->waiting, event->thread);
+	struct watch *watch;
 
-	if (watch) {
+	if (g_hash_table_steal_extended(policy->waiting,
+					GSIZE_TO_POINTER(event->thread), NULL,
+					(void **)&watch)) {
 		watch->waiters--;
 		watch->seen_ns = event->time_ns;
 	}
-	/* Following the wakers of outsiders would end up following everything. */
-	if (event->woken_ns >= event->since_ns + LONG_WAIT_NS &&
-	    !(event->flags & STACKSAMPLER_F_OUTSIDE))
-		watch_policy_follow(policy, waker);
 }
 
 static void see_samples(struct watch_policy *policy, const struct event *event)
@@ -126,27 +109,14 @@ static void see_samples(struct watch_policy *policy, const struct event *event)
 	}
 }
 
-/* A softirq in a system call may be the task's own work, as on loopback. */
-static bool woken_by_task(const struct event *event)
-{
-	return event->context == STACKSAMPLER_CONTEXT_TASK ||
-	       (event->context == STACKSAMPLER_CONTEXT_SOFTIRQ &&
-		event->in_syscall);
-}
-
 void watch_policy_observe(struct watch_policy *policy, const struct event *event)
 {
 	if (event->cmd == STACKSAMPLER_CMD_SAMPLES)
 		see_samples(policy, event);
-	else if (!(event->flags & STACKSAMPLER_F_OUTSIDE) ||
-		 event->tgid == policy->own_tgid)
-		return;
-	else if (event->cmd != STACKSAMPLER_CMD_WAKER)
+	else if (event->cmd != STACKSAMPLER_CMD_WAKER &&
+		 event->flags & STACKSAMPLER_F_OUTSIDE &&
+		 event->tgid != policy->own_tgid)
 		watch_policy_follow(policy, event->tid);
-	else if (woken_by_task(event))
-		g_hash_table_insert(policy->wakers,
-				    GSIZE_TO_POINTER(event->thread),
-				    GUINT_TO_POINTER(event->tid));
 }
 
 void watch_policy_apply(struct watch_policy *policy,

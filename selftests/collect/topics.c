@@ -10,6 +10,7 @@
 #define START_NS (1000 * NSEC_PER_SEC)
 #define DRAIN 10
 #define NR_THREADS 8
+#define NR_CPUS 4
 #define TARGET 100
 
 FIXTURE(topics)
@@ -30,7 +31,7 @@ typedef FIXTURE_DATA(topics) scene_t;
 FIXTURE_SETUP(topics)
 {
 	memset(self, 0, sizeof(*self));
-	self->topics = topics_create();
+	self->topics = topics_create(NR_CPUS);
 	self->culprit = 7;
 	for (u32 i = 0; i < NR_THREADS; i++)
 		self->threads[i] =
@@ -261,6 +262,7 @@ TEST_F(topics, a_loop_that_listens_is_left_alone_until_one_wait_stands_out)
 		drain(self, 1);
 	}
 	EXPECT_EQ(1, self->nr_asked);
+	EXPECT_TRUE(topics_awaits_work(self->topics, self->threads));
 	waits(.finders = FIND_POLLED);
 	EXPECT_EQ(1, drain(self, 5));
 }
@@ -281,6 +283,15 @@ TEST_F(topics, a_process_that_goes_on_queueing_is_watched_seldom)
 	does(0, STATE_RUNNABLE, .count = 0);
 	EXPECT_EQ(1, drain(self, 80));
 	EXPECT_EQ(1, drain(self, 320));
+}
+
+TEST_F(topics, a_process_that_fills_the_machine_has_no_rival_to_look_for)
+{
+	for (u32 i = 0; i < NR_THREADS; i++)
+		does(i, i < NR_CPUS ? STATE_RUNNING : STATE_RUNNABLE, .count = 0);
+	EXPECT_EQ(0, drain(self, 50));
+	does(0, STATE_RUNNABLE, .count = 0);
+	EXPECT_LT(0, drain(self, 15));
 }
 
 /* How many questions follow when that thread, an outsider, begins a new wait. */
