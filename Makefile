@@ -45,7 +45,7 @@ test-matrix:
 
 # KERNELS, TESTS and DEBUG_INFO=1 choose what runs: see selftests/incidents/run.
 test-incidents:
-	$(call need,incidents/packages incidents/more-packages)
+	$(call need,incidents/packages incidents/more-packages,bubblewrap)
 	@selftests/incidents/run
 
 stress:

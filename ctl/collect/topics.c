@@ -74,6 +74,7 @@ struct topics {
 	u64 held_up_ns; /* When a wait may last have been for any other outsider. */
 	bool review_all; /* A topic needs a new example from among the others. */
 	u32 nr_blocked; /* Threads of the target that are in a blocked wait now. */
+	u32 origin; /* The process of the target that was last asked about. */
 	u32 nr_cpus;
 	u32 nr_outside;
 	u32 nr_processes_asked;
@@ -642,6 +643,9 @@ static void mark_asked(struct topics *t, struct topic *topic)
 		take_example(topic, topic->example);
 		topic->question.age_ns = age_ns;
 	}
+	if (!topic->outside)
+		t->origin = topic->key.tgid;
+	topic->question.origin = topic->outside ? t->origin : 0;
 	topic->pending = true;
 	topic->about.tick = t->tick - 1;
 	topic->asked_ns = t->time_ns;

@@ -23,8 +23,8 @@ static noinline void ss_sched_queue(struct ss_sampler *sampler,
 	ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
 }
 
-static bool ss_is_sampler_task(struct ss_sampler *sampler,
-			       struct task_struct *task)
+static __always_inline bool ss_is_sampler_task(struct ss_sampler *sampler,
+					       struct task_struct *task)
 {
 	return task == sampler->worker->task || task_tgid(task) == sampler->owner;
 }
@@ -41,6 +41,13 @@ static void ss_sched_allow_fast_path(struct ss_sampler *sampler,
 	ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
 }
 
+/* Another CPU may take the thread, while this one ends that phase: both must lock. */
+static void ss_sched_displace(struct ss_thread *thread)
+{
+	WRITE_ONCE(thread->fast_until, 0);
+	WRITE_ONCE(thread->phase, SS_DISPLACED);
+}
+
 /* @unsampled is the task that takes the CPU, or NULL if that task is sampled. */
 static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 					       struct ss_thread *thread,
@@ -53,10 +60,8 @@ static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 		cpu->throttled_tick = thread->cursor;
 	} else if (unsampled) {
 		cpu->displaced = thread;
-		/* ss_sched_update_displaced() relies on the lock. */
-		WRITE_ONCE(thread->fast_until, 0);
 		if (unlikely(ss_is_sampler_task(cpu->sampler, unsampled)))
-			WRITE_ONCE(thread->phase, SS_DISPLACED);
+			ss_sched_displace(thread);
 	}
 }
 
@@ -139,6 +144,18 @@ static __always_inline void ss_sched_in(struct ss_sampler *sampler,
 	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
 }
 
+/* If so, no other CPU can change its phase while we hold the lock of this queue. */
+static bool ss_is_queued_here(const struct ss_thread *thread)
+{
+	if (!thread->task || task_cpu(thread->task) != smp_processor_id())
+		return false;
+	smp_rmb(); /* It may be on its way here, from a wait. */
+	if (READ_ONCE(thread->phase) != SS_QUEUED)
+		return false;
+	smp_rmb(); /* It may have been asleep here, and just been woken elsewhere. */
+	return task_cpu(thread->task) == smp_processor_id();
+}
+
 /*
  * A preempted thread is SS_DISPLACED while the sampler has a CPU that the thread
  * would otherwise have: the sampler preempted the thread, or took over when the
@@ -157,13 +174,13 @@ static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 	if (thread->phase == SS_DISPLACED) {
 		if (!to_sampler)
 			ss_sched_queue(sampler, thread);
-	} else if (thread->fast_until || thread->phase != SS_QUEUED ||
-		   task_cpu(thread->task) != smp_processor_id() ||
+	} else if (!ss_is_queued_here(thread) ||
 		   thread->nr_runs > STACKSAMPLER_MAX_RUNS - 3) {
 		/* The thread has left this queue, or has no room for 3 more runs. */
 		cpu->displaced = NULL;
 	} else if (to_sampler && blocking) {
-		ss_account_set_phase(&sampler->accounts, thread, SS_DISPLACED);
+		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
+		ss_sched_displace(thread);
 	}
 	if (thread->task == next)
 		cpu->displaced = NULL;
@@ -204,28 +221,33 @@ static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 }
 
 /* Whether @thread needs no more than a new phase as it leaves the CPU. */
-static __always_inline bool ss_sched_leaves_fast(const struct ss_thread *thread,
+static __always_inline bool ss_sched_leaves_fast(struct ss_cpu *cpu,
+						 const struct ss_thread *thread,
 						 u64 ticks, unsigned int state,
-						 bool to_sampled)
+						 struct task_struct *unsampled)
 {
 	if (!ss_thread_is_fast(thread, ticks))
 		return false;
 	if (state)
 		return state != TASK_DEAD;
-	return to_sampled && !ss_task_throttled(thread->task);
+	return !ss_task_throttled(thread->task) &&
+	       !(unsampled && ss_is_sampler_task(cpu->sampler, unsampled));
 }
 
 /* Either thread may be NULL. Returns false, and changes neither, if it needs a lock. */
 static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu, u64 ticks,
 						 struct ss_thread *out,
 						 struct ss_thread *in,
+						 struct task_struct *next,
 						 unsigned int state)
 {
 	if (unlikely((in && !ss_thread_is_fast(in, ticks)) ||
-		     (out && !ss_sched_leaves_fast(out, ticks, state, in))))
+		     (out && !ss_sched_leaves_fast(cpu, out, ticks, state,
+						   in ? NULL : next))))
 		return false;
 
 	cpu->transitions += 2;
+	cpu->displaced = in || state ? NULL : out;
 	if (in)
 		WRITE_ONCE(in->phase, SS_ON_CPU);
 	if (!out)
@@ -252,10 +274,10 @@ static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
 	struct ss_thread *in = ss_thread_table_find(table, next);
 	bool done = false;
 
-	if (likely(!cpu->displaced)) {
+	if (likely(!cpu->displaced || cpu->displaced == in)) {
 		WRITE_ONCE(cpu->running, in);
 		done = ss_sched_switch_fast(cpu, ss_fast_path_begin(sampler, cpu),
-					    out, in,
+					    out, in, next,
 					    ss_blocking_state(preempt, prev,
 							      prev_state));
 		ss_fast_path_end(cpu);

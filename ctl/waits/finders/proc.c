@@ -12,6 +12,7 @@
 
 #define MAX_THREADS_NAMED 3
 #define MAX_THREADS_READ 512
+#define MAX_SAMPLED_THREADS_READ 32
 #define MAX_FILE_SIZE (16 << 20)
 
 /* From the least telling to the most. */
@@ -159,10 +160,20 @@ static int compare_ranks(const void *a, const void *b)
 }
 
 /* The sort is stable, and the kernel lists the main thread first. */
-static GArray *rank_threads(u32 tgid)
+/* A chain that leads back into a large target tells too little to read it all. */
+static GArray *threads_to_rank(u32 tgid, bool sampled)
+{
+	g_autofree char *status = sampled ? proc_read("%u/status", tgid) : NULL;
+
+	if (proc_number(status, "Threads", 10) <= MAX_SAMPLED_THREADS_READ)
+		return proc_list("%u/task", tgid);
+	return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(u32)), tgid);
+}
+
+static GArray *rank_threads(u32 tgid, bool sampled)
 {
 	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(struct ranked_thread));
-	g_autoptr(GArray) tids = proc_list("%u/task", tgid);
+	g_autoptr(GArray) tids = threads_to_rank(tgid, sampled);
 
 	for (u32 i = 0; i < MIN(tids->len, MAX_THREADS_READ); i++) {
 		u32 tid = g_array_index(tids, u32, i);
@@ -177,7 +188,8 @@ static GArray *rank_threads(u32 tgid)
 
 bool search_add_process(struct search *search, const struct finder_fact *fact)
 {
-	g_autoptr(GArray) threads = rank_threads(fact->tgid);
+	g_autoptr(GArray) threads =
+		rank_threads(fact->tgid, fact->tgid == search->question->origin);
 	struct finder_fact named = *fact;
 
 	if (fact->tgid == (u32)getpid())

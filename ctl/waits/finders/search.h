@@ -21,6 +21,7 @@ struct question {
 	u32 tid;
 	u32 tgid;
 	u32 cpu;
+	u32 origin; /* For an outsider's wait, a process of the target. */
 	/* How long it has lasted, or how much time its like have added up to. */
 	u64 age_ns;
 
