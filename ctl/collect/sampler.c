@@ -66,7 +66,7 @@ static bool prepare(struct sampler *sampler,
 		return false;
 	for (u32 i = 0; i < request->nr_tgids; i++)
 		resolver_expect(sampler->resolver, request->tgids[i]);
-	warm_up(sampler->resolver, options);
+	warm_up(sampler->resolver, request, &options->symbols);
 	sampler->culprits = culprits_create(sampler->dict, sampler->sink, err);
 	return sampler->culprits;
 }

@@ -43,9 +43,9 @@ static void load_files(struct resolver *resolver, u32 tgid)
 	binary_cache_put(cache);
 }
 
-void warm_up(struct resolver *resolver, const struct sampler_options *options)
+void warm_up(struct resolver *resolver, const struct session_request *request,
+	     const struct symbol_options *symbols)
 {
-	const struct session_request *request = &options->session;
 	/* The kernel's symbols are read in order, as far as the address needs. */
 	const u64 last_address = UINT64_MAX;
 
@@ -57,6 +57,6 @@ void warm_up(struct resolver *resolver, const struct sampler_options *options)
 
 	resolver_kernel_stack(resolver, &last_address, 1, true);
 	/* A download could keep the session from starting for minutes. */
-	for (u32 i = 0; i < request->nr_tgids && !options->symbols.debuginfod; i++)
+	for (u32 i = 0; i < request->nr_tgids && !symbols->debuginfod; i++)
 		load_files(resolver, request->tgids[i]);
 }

@@ -3,13 +3,14 @@
 #ifndef SAMPCTL_COLLECT_WARM_UP_H
 #define SAMPCTL_COLLECT_WARM_UP_H
 
-#include "collect/sampler.h"
+#include "netlink/session.h"
 #include "symbols/resolver.h"
 
 /*
  * Does so only for a session that the loading would distort, or that loses nothing
  * by starting later. This adds to the resolver's dictionary.
  */
-void warm_up(struct resolver *resolver, const struct sampler_options *options);
+void warm_up(struct resolver *resolver, const struct session_request *request,
+	     const struct symbol_options *symbols);
 
 #endif

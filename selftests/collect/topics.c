@@ -10,7 +10,7 @@
 #define START_NS (1000 * NSEC_PER_SEC)
 #define DRAIN 10
 #define NR_THREADS 8
-#define NR_CPUS 4
+#define MACHINE_CPUS 4
 #define TARGET 100
 
 FIXTURE(topics)
@@ -31,7 +31,7 @@ typedef FIXTURE_DATA(topics) scene_t;
 FIXTURE_SETUP(topics)
 {
 	memset(self, 0, sizeof(*self));
-	self->topics = topics_create(NR_CPUS);
+	self->topics = topics_create(MACHINE_CPUS);
 	self->culprit = 7;
 	for (u32 i = 0; i < NR_THREADS; i++)
 		self->threads[i] =
@@ -288,7 +288,8 @@ TEST_F(topics, a_process_that_goes_on_queueing_is_watched_seldom)
 TEST_F(topics, a_process_that_fills_the_machine_has_no_rival_to_look_for)
 {
 	for (u32 i = 0; i < NR_THREADS; i++)
-		does(i, i < NR_CPUS ? STATE_RUNNING : STATE_RUNNABLE, .count = 0);
+		does(i, i < MACHINE_CPUS ? STATE_RUNNING : STATE_RUNNABLE,
+		     .count = 0);
 	EXPECT_EQ(0, drain(self, 50));
 	does(0, STATE_RUNNABLE, .count = 0);
 	EXPECT_LT(0, drain(self, 15));

@@ -150,6 +150,12 @@ limit()
 	defer end_programs
 }
 
+# unlimit: the programs that are started from now on are outside those cgroups.
+unlimit()
+{
+	cgroup=$cgroups/plain
+}
+
 hide_libc_debug_info()
 {
 	[ -d /usr/lib/debug/.build-id ] || return 0

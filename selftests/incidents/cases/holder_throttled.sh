@@ -9,7 +9,7 @@ stage()
 	start flock -F books.db ./backup /dev/zero
 	blame backup
 	await has_counted cpu.stat nr_throttled
-	cgroup=$cgroups/plain
+	unlimit
 	start flock books.db true
 	await_in lock_inode 1 flock
 	record

@@ -10,7 +10,7 @@ stage()
 	start_ready ip netns exec far ./pricer serve 192.0.2.2 7000
 	blame pricer
 	echo 1 >"$cgroup/cgroup.freeze"
-	cgroup=$cgroups/plain
+	unlimit
 	start curl -s --noproxy '*' 192.0.2.2:7000
 	await_in do_sys_poll 1 curl
 	await_quiet
