@@ -256,16 +256,26 @@ static const char *headline_with_helper(struct sleep wait, struct sleep other)
 	return headline(b);
 }
 
-static const struct sleep locking = { RESOURCE_FILE, "/db", "flock",
-				      "main:3 libc/flock" };
-static const struct sleep listening = { RESOURCE_SOCKET, "tcp *:80", "accept4",
-					"main:9 libc/accept4" };
+static const struct sleep locking = { .kind = RESOURCE_FILE,
+				      .resource = "/db",
+				      .syscall = "flock",
+				      .user = "main:3 libc/flock" };
+static const struct sleep listening = { .kind = RESOURCE_SOCKET,
+					.resource = "tcp *:80",
+					.syscall = "accept4",
+					.user = "main:9 libc/accept4" };
 
 TEST(a_supervisor_is_as_idle_as_its_child)
 {
 	static const struct sleep calls[] = {
-		{ RESOURCE_SIGNAL, "", "rt_sigsuspend", "main:1 libc/sigsuspend" },
-		{ RESOURCE_POLL, "", "pselect6", "main:1 libc/pselect" },
+		{ .kind = RESOURCE_SIGNAL,
+		  .resource = "",
+		  .syscall = "rt_sigsuspend",
+		  .user = "main:1 libc/sigsuspend" },
+		{ .kind = RESOURCE_POLL,
+		  .resource = "",
+		  .syscall = "pselect6",
+		  .user = "main:1 libc/pselect" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
@@ -278,8 +288,10 @@ TEST(a_supervisor_is_as_idle_as_its_child)
 
 TEST(a_filter_is_not_stuck_while_its_feeder_is_idle)
 {
-	struct sleep reading = { RESOURCE_PIPE, "pipe:[7]", "read",
-				 "main:1 libc/read" };
+	struct sleep reading = { .kind = RESOURCE_PIPE,
+				 .resource = "pipe:[7]",
+				 .syscall = "read",
+				 .user = "main:1 libc/read" };
 
 	EXPECT_MATCH("^Mostly waiting: .* helper/300, which is idle",
 		     headline_with_helper(reading, listening));
