@@ -49,12 +49,20 @@ dead_server()
 	served="device,,,,$PWD/mount,0 peer,server/$(pgrep -x server),,,,1"
 }
 
+# expect_server [PATH]: for a call that does not tell its file. The mount is inferred
+# only if the wait is known to be for FUSE, which is when that finder is asked alone.
+expect_server()
+{
+	expect_facts fuse "$served" "$@"
+	expect_facts all '(nothing|peer),[^ ]*( peer,[^ ]*)?' "$@"
+}
+
 test_dead_fuse_server()
 {
 	set_up
 	dead_server
 	thread_named faulting
-	expect_facts all "(.* )?$served"
+	expect_server
 	start stat mount/other/file
 	await_in request_wait_answer 1 stat
 	expect_facts all "(.* )?$served" mount/other/file
@@ -73,7 +81,7 @@ test_exec_stuck_in_a_close()
 	dead_server
 	start_ready "$tangled" exec "${opened[@]}"
 	await has_closed "$(awk '{ print $2 }' output)"
-	expect_facts all "(.* )?$served" /bin/true
+	expect_server /bin/true
 	expect_keeper_of_a_lock
 }
 

@@ -12,13 +12,22 @@
 #include "waits/rivals/answers.h"
 
 static const GDebugKey finder_names[] = {
-	{ "device", FIND_DEVICE },	 { "users", FIND_DISK_USERS },
-	{ "dirtiers", FIND_DIRTIERS },	 { "journal", FIND_JOURNAL_USERS },
-	{ "io-limit", FIND_IO_LIMIT },	 { "memory-limit", FIND_MEMORY_LIMIT },
-	{ "cpu-limit", FIND_CPU_LIMIT }, { "cpu-users", FIND_CPU_USERS },
-	{ "file-lock", FIND_FILE_LOCK }, { "peer", FIND_PEER },
-	{ "polled", FIND_POLLED },	 { "child", FIND_CHILD },
+	{ "device", FIND_DEVICE },
+	{ "users", FIND_DISK_USERS },
+	{ "dirtiers", FIND_DIRTIERS },
+	{ "journal", FIND_JOURNAL_USERS },
+	{ "io-limit", FIND_IO_LIMIT },
+	{ "memory-limit", FIND_MEMORY_LIMIT },
+	{ "cpu-limit", FIND_CPU_LIMIT },
+	{ "cpu-users", FIND_CPU_USERS },
+	{ "file-lock", FIND_FILE_LOCK },
+	{ "peer", FIND_PEER },
+	{ "polled", FIND_POLLED },
+	{ "child", FIND_CHILD },
 	{ "fuse", FIND_FUSE_SERVER },
+	{ "tracer", FIND_TRACER },
+	{ "own-children", FIND_OWN_CHILDREN },
+	{ "fanotify", FIND_FANOTIFY },
 };
 
 int main(int argc, char **argv)
