@@ -23,7 +23,7 @@ FIXTURE(objects)
 
 static void keep_fact(struct sink *sink, const struct record *record)
 {
-	FIXTURE_DATA(objects) *self = (void *)sink;
+	__auto_type self = (FIXTURE_DATA(objects) *)sink;
 
 	if (record->type == RECORD_FACT) {
 		g_assert_cmpuint(self->nr_facts, <, G_N_ELEMENTS(self->facts));
@@ -133,7 +133,7 @@ TEST_F(objects, the_last_reader_is_named_only_if_it_may_hold_a_lock)
 		ASSERT_EQ(i + 1, self->nr_facts);
 		EXPECT_EQ(FACT_LIKELY_HOLDER, self->facts[i].kind);
 		EXPECT_EQ(i + 1, self->facts[i].value);
-		EXPECT_EQ(cases[i].named ? reader.tid : 0, self->facts[i].who.tid)
+		EXPECT_EQ(cases[i].named * reader.tid, self->facts[i].who.tid)
 		TH_LOG("%s", cases[i].kernel);
 	}
 }

@@ -11,12 +11,7 @@
 
 #define STAFF "kmod/warehouse/workloads/staff "
 
-/* As the harness's SKIP(), which needs the test's own scope. */
-#define SKIP_ON_RT()                                                        \
-	do {                                                                \
-		if (on_preempt_rt())                                        \
-			SKIP(return, "PREEMPT_RT's rwsems name no reader"); \
-	} while (0)
+#define NO_READER_ON_RT "PREEMPT_RT's rwsems name no reader"
 
 FIXTURE(shop)
 {
@@ -32,7 +27,7 @@ FIXTURE(shop)
 
 static void take_record(struct sink *sink, const struct record *record)
 {
-	FIXTURE_DATA(shop) *self = (void *)sink;
+	__auto_type self = (FIXTURE_DATA(shop) *)sink;
 
 	if (record->type == RECORD_STRING)
 		g_ptr_array_add(self->strings, g_strdup(record->string.text));
@@ -210,7 +205,8 @@ TEST_F(shop, readers)
 {
 	struct fact_record readers;
 
-	SKIP_ON_RT();
+	if (on_preempt_rt())
+		SKIP(return, NO_READER_ON_RT);
 	record(self, "porter=read:2 auditor=read:2 idler=read:1",
 	       "clerk=write:2 buyer=read:2");
 	readers = fact(self, "clerk", FACT_LIKELY_HOLDER);
@@ -226,7 +222,8 @@ TEST_F(shop, readers)
 
 TEST_F(shop, the_last_reader_has_left)
 {
-	SKIP_ON_RT();
+	if (on_preempt_rt())
+		SKIP(return, NO_READER_ON_RT);
 	record(self, "auditor=read:2 idler=read:2:1", "clerk=write:2");
 	EXPECT_EQ(1, fact(self, "clerk", FACT_LIKELY_HOLDER).value);
 	EXPECT_NE(tid_named(self->others, "idler"),
@@ -237,7 +234,8 @@ TEST_F(shop, mmap_lock_held_for_reading)
 {
 	pid_t sampctl;
 
-	SKIP_ON_RT();
+	if (on_preempt_rt())
+		SKIP(return, NO_READER_ON_RT);
 	/* A session has to read the mappings while it can. */
 	stage(self, NULL, "go auditor=mmap_read clerk=map");
 	sampctl = sample_begin("-p %d", self->target);
