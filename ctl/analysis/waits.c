@@ -7,6 +7,8 @@
 
 /* What a thread weighs that has waited ever since the start, for no known harm. */
 #define DORMANT_WEIGHT 0.1
+#define STRAY_SHARE 0.001
+#define STRAY_NS (50 * NSEC_PER_MSEC)
 
 /* Runs that differ in nothing but their thread and their time. */
 struct run_batch {
@@ -287,10 +289,20 @@ static void weigh(struct waits *waits, struct wait *wait)
 	tally_add(&wait->cause->tally, &wait->tally);
 }
 
+/* Among many samples, a few always catch some brief wait that is nobody's problem. */
+static bool is_stray(const struct wait *wait)
+{
+	return !(wait->longest.flags & (RUN_OLD | RUN_OPEN)) &&
+	       wait->longest_ns < STRAY_NS &&
+	       group_share(wait->group, wait->tally.samples) < STRAY_SHARE;
+}
+
 static int urgency_of(const struct wait *wait)
 {
 	if (wait->deadlock)
 		return 3 + wait->in_cycle;
+	if (is_stray(wait))
+		return -1;
 	if (judgement_is_calm(wait->judgement))
 		return -wait->idle;
 	return wait->judgement.class == WAIT_BLOCKED ? 2 : 1;

@@ -108,6 +108,30 @@ TEST(waits_at_one_line_are_one_row_whatever_their_addresses)
 	EXPECT_EQ(1, number_at(top_row("waits"), "share"));
 }
 
+/* The call of the first row, when one thread of a pool is once in flock. */
+static const char *first_wait_with_flock(u64 ticks)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record idle = SLEEP(b, RESOURCE_SOCKET, "tcp *:80",
+				       "accept4", THREAD "serve:2 libc/accept4");
+	u32 thread = builder_thread(b, 101, "clerk");
+
+	add_stuck(b, 102, "clerk", 200, idle);
+	add_run(b, thread, TICKS / 2, idle);
+	add_run(b, thread, ticks,
+		SLEEP(b, RESOURCE_FILE, "/db", "flock",
+		      THREAD "serve:3 save:8 libc/flock"));
+	add_run(b, thread, TICKS / 2 - ticks, idle);
+	builder_close(b);
+	return text_at(top_row("waits"), "syscall");
+}
+
+TEST(a_stray_sample_does_not_head_the_waits)
+{
+	EXPECT_STREQ("accept4", first_wait_with_flock(1));
+	EXPECT_STREQ("flock", first_wait_with_flock(100));
+}
+
 TEST(one_stuck_thread_is_not_averaged_with_its_siblings)
 {
 	struct builder *b = builder_open(RECORDING);
