@@ -336,6 +336,17 @@ static bool passes_to_thread(const struct link *link)
 	       next->key.relation != RELATION_ORPHANED;
 }
 
+/* A stripped program has no place to give, so it goes by its call. */
+static void say_whereabouts(struct sentence *s, const struct run *run)
+{
+	g_autofree char *subject = run_subject(s->profile, run);
+	size_t before = s->text->len;
+
+	say_site(s, run);
+	if (s->text->len == before && *subject)
+		say(s, " %s %s", preposition(run), subject);
+}
+
 void say_chain(struct sentence *s, const struct link *link)
 {
 	bool bare = false;
@@ -351,7 +362,7 @@ void say_chain(struct sentence *s, const struct link *link)
 			continue;
 		}
 		if (s->brevity == SAY_LESS)
-			say_site(s, &run);
+			say_whereabouts(s, &run);
 		bare = true;
 		link = link_onward(link);
 		for (; s->brevity == SAY_LEAST && passes_to_thread(link);

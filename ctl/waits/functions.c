@@ -35,7 +35,9 @@ static const char kernel_plumbing[] = SCHEDULER
 	"kthread worker_thread process_one_work process_scheduled_works "
 	"try_to_wake_up wake_up* *_wake_function";
 
+/* An unlock that lets interrupts in gets the ticks of its caller's critical section. */
 static const char waiting[] = SCHEDULER
+	"raw_spin_unlock_irq* raw_read_unlock_irq* raw_write_unlock_irq* "
 	"io_schedule* rt_mutex_* rwbase_* rwsem_* down_read* down_write* percpu_down_* percpu_rwsem_* mutex_lock* ww_mutex_lock* "
 	"wait_for_completion* wait_for_common* do_wait_for_common wait_woken wait_on_bit* out_of_line_wait_on_bit* bit_wait* folio_wait_bit* folio_lock* "
 	"*_lock_slowpath raw_spin_lock* raw_read_lock* raw_write_lock* osq_lock *_spin_on_owner kvm_wait *_safe_halt "

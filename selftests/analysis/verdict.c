@@ -323,6 +323,30 @@ TEST(a_filter_is_not_stuck_while_its_feeder_is_idle)
 		     headline_with_helper(reading, locking));
 }
 
+TEST(a_shortened_chain_keeps_the_call_of_a_link_that_has_no_place)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record reap =
+		SLEEP(b, RESOURCE_CHILD, "300", "wait4", "libc/wait4");
+	struct run_record write = SLEEP(b, RESOURCE_PIPE, "pipe:[1234567]",
+					"write", "libc/write", "pipe_write");
+	u32 app = add_stuck(b, 100, "supervisor", 1, reap);
+	u32 child = builder_outsider(b, 300, "report-builder");
+
+	add_run(b, child, TICKS, write);
+	add_fact(b, app, reap,
+		 (struct fact_record){
+			 FACT_PEER,
+			 .who = { 300, 300,
+				  builder_string(b, "report-builder") } });
+	add_fact(b, child, write,
+		 (struct fact_record){
+			 FACT_PEER, .who = { 100, BUILDER_TGID,
+					     builder_string(b, "supervisor") } });
+	EXPECT_MATCH("report-builder/300 in write pipe:.1234567., which waits for supervisor/100",
+		     headline(b));
+}
+
 TEST(a_wait_that_no_row_explains_goes_by_its_kernel_function)
 {
 	struct builder *b = builder_open(RECORDING);
@@ -515,6 +539,17 @@ TEST(spinning_is_not_computing)
 	add_run(b, thread, 300, run);
 	EXPECT_MATCH("^Partly spinning: .* 30% of its time spinning on a kernel lock that widget_ioctl takes",
 		     headline(b));
+}
+
+TEST(time_with_interrupts_off_is_not_the_unlocks)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = running(b, "main:1");
+
+	run.kernel_stack = builder_kernel_stack(
+		b, "widget_ioctl widget_scan _raw_spin_unlock_irqrestore");
+	add_run(b, builder_thread(b, 100, "app"), TICKS, run);
+	EXPECT_MATCH("most of all in widget_scan\\b", headline(b));
 }
 
 TEST(one_tick_of_a_long_sleep_deep_in_a_server_is_not_idle)
