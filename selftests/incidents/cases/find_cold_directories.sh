@@ -6,7 +6,7 @@ stage()
 {
 	delayed_disk
 	file_system ext4 /dev/dm-0
-	mkdir /mnt/{1..400}
+	mkdir /mnt/{1..4000}
 	umount /mnt
 	mount -o noatime,noinit_itable /dev/dm-0 /mnt
 	slow_down 50 0

@@ -6,7 +6,7 @@ stage()
 {
 	delayed_disk
 	file_system ext4 /dev/dm-0
-	cold_file /mnt/all 4
+	cold_file /mnt/all 48
 	split -b 4k -a 3 /mnt/all /mnt/part
 	umount /mnt
 	mount -o noatime,noinit_itable /dev/dm-0 /mnt

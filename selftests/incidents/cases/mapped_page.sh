@@ -7,8 +7,8 @@ stage()
 {
 	delayed_disk
 	file_system ext4 /dev/dm-0
-	cold_file /mnt/archive.bin 16
-	cold_file /mnt/other.bin 16
+	cold_file /mnt/archive.bin 96
+	cold_file /mnt/other.bin 96
 	echo 16 >/sys/block/dm-0/queue/read_ahead_kb
 	slow_down 200 0
 	start sha256sum /mnt/other.bin
