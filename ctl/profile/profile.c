@@ -17,6 +17,7 @@ struct alike_stack {
 		const char *file;
 		u32 line;
 		u32 caller;
+		u64 kernel; /* Either side may have an "[unknown]". */
 	} key;
 	u32 stack;
 };
@@ -90,7 +91,7 @@ static void add_stack(struct profile *p, const struct stack_record *record)
 	const struct stack *caller = profile_stack(p, record->caller);
 	const struct frame *frame = profile_frame(p, record->frame);
 	struct alike_stack_key key = { frame->name, frame->file, frame->line,
-				       caller->alike };
+				       caller->alike, frame->kernel };
 	struct alike_stack *first = intern_entry(p->alike_stacks, &key);
 	struct stack stack = {
 		.caller = record->caller,

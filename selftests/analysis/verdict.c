@@ -347,6 +347,19 @@ TEST(a_shortened_chain_keeps_the_call_of_a_link_that_has_no_place)
 		     headline(b));
 }
 
+TEST(an_unmapped_address_is_not_taken_for_a_kernel_frame)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 unmapped = dictionary_frame(b->dict,
+					&(struct frame_record){ .offset = 4096 });
+	struct run_record run =
+		SLEEP(b, RESOURCE_FILE, "/db", "flock", NULL, "[unknown]");
+
+	run.user_stack = dictionary_stack(b->dict, 0, unmapped);
+	add_stuck(b, 100, "app", 1, run);
+	EXPECT_MATCH("is in flock /db, waiting", headline(b));
+}
+
 TEST(a_wait_that_no_row_explains_goes_by_its_kernel_function)
 {
 	struct builder *b = builder_open(RECORDING);
