@@ -110,9 +110,13 @@ TEST_F(overload, the_summary_tells_of_shedding)
 	pid_t sampctl = sample_begin("-p %d -F %d --stack-size 8K", getpid(),
 				     STACKSAMPLER_MAX_HZ);
 
-	/* Until it has read the symbols, sampctl would take the CPU. */
-	sleep(1);
+	/*
+	 * sampctl reads symbols whenever it meets a new frame. While it has the
+	 * only CPU, the target needs no captures, and there is no overload.
+	 */
+	ASSERT_EQ(0, kill(sampctl, SIGSTOP));
 	spin_under(self->audits, variant->sessions);
+	ASSERT_EQ(0, kill(sampctl, SIGCONT));
 	EXPECT_MATCH("shed [1-9][0-9,]* ticks", sample_end(sampctl, SIGINT));
 }
 
