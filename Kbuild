@@ -8,7 +8,7 @@ stacksampler-y := \
 	$(addprefix kmod/account/, account.o locks.o thread_table.o waiters.o watch.o) \
 	$(addprefix kmod/probes/, clock.o contention.o cost.o sample.o sched.o tracepoints.o) \
 	$(addprefix kmod/session/, attach.o freezer.o session.o sweep.o) \
-	$(addprefix kmod/netlink/, commands.o drain.o message.o registry.o request.o) \
+	$(addprefix kmod/netlink/, commands.o drain.o message.o registry.o request.o symbol.o) \
 	kmod/main.o
 stacksampler-$(CONFIG_X86_64) += kmod/copy/arch_x86.o
 stacksampler-$(CONFIG_ARM64) += kmod/copy/arch_arm64.o

@@ -74,6 +74,10 @@ attribute-sets:
       - {name: dropped, type: u64}
       - {name: missed-threads, type: u64}
       - {name: more, type: flag}
+      - {name: address, type: u64}
+      - {name: symbol, type: string}
+      - {name: offset, type: u64}
+      - {name: module, type: string}
   - name: word
     attributes:
       - {name: tgid, type: u32}
@@ -224,3 +228,11 @@ operations:
       event:
         attributes: [thread, time, flags, object-kind, value, address, file, tid,
                      tgid, ns-tid, name]
+    - name: symbol
+      doc: Name a kernel address.
+      attribute-set: stacksampler
+      do:
+        request:
+          attributes: [address]
+        reply:
+          attributes: [symbol, offset, module]

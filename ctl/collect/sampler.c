@@ -64,6 +64,7 @@ static bool prepare(struct sampler *sampler,
 					    request->children, err);
 	if (!sampler->resolver)
 		return false;
+	resolver_use_module(sampler->resolver);
 	for (u32 i = 0; i < request->nr_tgids; i++)
 		resolver_expect(sampler->resolver, request->tgids[i]);
 	warm_up(sampler->resolver, request, &options->symbols);

@@ -46,16 +46,13 @@ static void load_files(struct resolver *resolver, u32 tgid)
 void warm_up(struct resolver *resolver, const struct session_request *request,
 	     const struct symbol_options *symbols)
 {
-	/* The kernel's symbols are read in order, as far as the address needs. */
-	const u64 last_address = UINT64_MAX;
-
 	if (request->duration_ns && request->duration_ns <= SHORTEST_NS)
 		return;
 	if ((!request->duration_ns || request->duration_ns > LONGEST_NS) &&
 	    !is_held_command(request->tgids[0]))
 		return;
 
-	resolver_kernel_stack(resolver, &last_address, 1, true);
+	resolver_preload_kernel(resolver);
 	/* A download could keep the session from starting for minutes. */
 	for (u32 i = 0; i < request->nr_tgids && !symbols->debuginfod; i++)
 		load_files(resolver, request->tgids[i]);

@@ -76,6 +76,16 @@ void resolver_destroy(struct resolver *resolver)
 	g_free(resolver);
 }
 
+void resolver_use_module(struct resolver *resolver)
+{
+	kernel_resolver_use_module(resolver->kernel);
+}
+
+void resolver_preload_kernel(struct resolver *resolver)
+{
+	kernel_resolver_preload(resolver->kernel);
+}
+
 void resolver_expect(struct resolver *resolver, u32 tgid)
 {
 	if (tgid)

@@ -25,6 +25,12 @@ struct resolver *resolver_create(const struct symbol_options *options,
 void resolver_destroy(struct resolver *resolver);
 DEFINE_DESTROY(resolver)
 
+/* Has the loaded module name kernel addresses, if it can. */
+void resolver_use_module(struct resolver *resolver);
+
+/* Loads now what the first kernel stack would have to wait for. */
+void resolver_preload_kernel(struct resolver *resolver);
+
 /*
  * Starts to read a process's mappings and open its files while it lives,
  * without waiting. Any other process is read when a capture first names it.

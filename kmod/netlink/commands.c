@@ -8,6 +8,7 @@
 #include "netlink/message.h"
 #include "netlink/registry.h"
 #include "netlink/request.h"
+#include "netlink/symbol.h"
 
 /* Sampling shows what a debugger sees, and kernel addresses as in /proc/kallsyms. */
 static int ss_check_privilege(struct sk_buff *request,
@@ -213,6 +214,12 @@ static int ss_cmd_follow(struct sk_buff *request, struct genl_info *info)
 				 ss_request_follow(info, session);
 }
 
+static int ss_cmd_symbol(struct sk_buff *request, struct genl_info *info)
+{
+	return ss_check_privilege(request, info->extack) ?:
+		       ss_symbol_reply(&ss_family, info);
+}
+
 static struct ss_destination ss_dump_destination(struct sk_buff *skb,
 						 struct netlink_callback *cb)
 {
@@ -278,6 +285,10 @@ static const struct nla_policy ss_follow_policy[] = {
 	[STACKSAMPLER_A_FOLLOW] = { .type = NLA_U32 },
 };
 
+static const struct nla_policy ss_symbol_policy[] = {
+	[STACKSAMPLER_A_ADDRESS] = { .type = NLA_U64 },
+};
+
 #define SS_DO(name, fn, attrs)                                               \
 	{                                                                    \
 		.cmd = STACKSAMPLER_CMD_##name, .doit = fn, .policy = attrs, \
@@ -294,6 +305,7 @@ static const struct genl_ops ss_ops[] = {
 	{ .cmd = STACKSAMPLER_CMD_DRAIN, .dumpit = ss_cmd_drain },
 	SS_DO(WATCH, ss_cmd_watch, ss_watch_policy),
 	SS_DO(FOLLOW, ss_cmd_follow, ss_follow_policy),
+	SS_DO(SYMBOL, ss_cmd_symbol, ss_symbol_policy),
 };
 
 struct genl_family ss_family __ro_after_init = {

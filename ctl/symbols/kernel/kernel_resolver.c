@@ -4,6 +4,7 @@
 
 #include <sys/utsname.h>
 
+#include "netlink/symbol.h"
 #include "symbols/elf_object.h"
 #include "symbols/kernel/kallsyms.h"
 #include "symbols/kernel/vmlinux.h"
@@ -27,6 +28,8 @@ struct kernel_resolver {
 	char *root;
 	char *build_id;
 	struct vmlinux *vmlinux;
+	struct transport *transport; /* NULL unless the module names addresses. */
+	struct kernel_symbol answer; /* Its latest. */
 	struct kallsyms *kallsyms; /* NULL until needed, or if @hidden. */
 	bool hidden;
 	u64 read_ns;
@@ -98,10 +101,17 @@ void kernel_resolver_destroy(struct kernel_resolver *kernel)
 	g_hash_table_unref(kernel->sites);
 	g_array_unref(kernel->modules);
 	g_clear_pointer(&kernel->kallsyms, kallsyms_destroy);
+	g_clear_pointer(&kernel->transport, transport_destroy);
 	g_clear_pointer(&kernel->vmlinux, vmlinux_destroy);
 	g_free(kernel->build_id);
 	g_free(kernel->root);
 	g_free(kernel);
+}
+
+void kernel_resolver_use_module(struct kernel_resolver *kernel)
+{
+	/* The session's socket belongs to another thread. */
+	kernel->transport = transport_create(NULL);
 }
 
 /* "NAME SIZE USERS DEPENDENTS STATE ADDRESS" */
@@ -210,13 +220,42 @@ find_outside_image(struct kernel_resolver *kernel, u64 addr, u64 asked_ns)
 		       NULL;
 }
 
+/* The module does not tell code from data, so @is_code is taken on trust. */
+static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
+					      u64 addr, bool is_code)
+{
+	struct symbol_reply reply;
+
+	if (!kernel->transport)
+		return NULL;
+	if (!symbol_lookup(kernel->transport, addr, &reply, NULL)) {
+		g_clear_pointer(&kernel->transport, transport_destroy);
+		return NULL;
+	}
+	/* Only kallsyms tells a BPF program from a function of the image. */
+	if (!reply.name || (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
+		return NULL;
+	kernel->answer = (struct kernel_symbol){ addr - reply.offset, reply.name,
+						 reply.module, is_code };
+	return &kernel->answer;
+}
+
 static const struct kernel_symbol *find_symbol(struct kernel_resolver *kernel,
-					       u64 addr)
+					       u64 addr, bool expect_code)
 {
 	if (!symbols(kernel))
 		return NULL;
-	return kallsyms_in_image(kernel->kallsyms, addr) ?:
+	return ask_module(kernel, addr, expect_code) ?:
+		       kallsyms_in_image(kernel->kallsyms, addr) ?:
 		       find_outside_image(kernel, addr, now_ns());
+}
+
+void kernel_resolver_preload(struct kernel_resolver *kernel)
+{
+	if (symbols(kernel) &&
+	    !ask_module(kernel, kallsyms_text_start(kernel->kallsyms), true))
+		kallsyms_in_modules(kernel->kallsyms, 0);
+	vmlinux_preload(kernel->vmlinux);
 }
 
 static u32 module_object(struct kernel_resolver *kernel, const char *name)
@@ -246,7 +285,7 @@ static struct kernel_site *create_site(struct kernel_resolver *kernel, u64 addr,
 				       u32 flags)
 {
 	const struct kernel_symbol *symbol =
-		find_symbol(kernel, addr - !!(flags & FRAME_RETURN));
+		find_symbol(kernel, addr - !!(flags & FRAME_RETURN), true);
 	struct kernel_site *site = g_new0(struct kernel_site, 1);
 	/* Record the image first: modules' debug info is found through it. */
 	u32 image = image_object(kernel);
@@ -320,7 +359,7 @@ char *kernel_resolver_variable(struct kernel_resolver *kernel, u64 addr)
 	if (!symbols(kernel) ||
 	    addr - kallsyms_text_start(kernel->kallsyms) > UINT32_MAX)
 		return NULL;
-	symbol = find_symbol(kernel, addr);
+	symbol = find_symbol(kernel, addr, false);
 	if (!symbol || symbol->is_code ||
 	    addr - symbol->addr > MAX_VARIABLE_OFFSET)
 		return NULL;

@@ -13,6 +13,12 @@ struct kernel_resolver *kernel_resolver_create(struct frame_builder *builder,
 					       const char *vmlinux, GError **err);
 void kernel_resolver_destroy(struct kernel_resolver *kernel);
 
+/* Has the module name addresses, if it can: reading kallsyms costs far more. */
+void kernel_resolver_use_module(struct kernel_resolver *kernel);
+
+/* Loads now what the first stack would have to wait for. */
+void kernel_resolver_preload(struct kernel_resolver *kernel);
+
 /* In hexadecimal and to be freed, or NULL. */
 char *kernel_build_id(const char *root);
 

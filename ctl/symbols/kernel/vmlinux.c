@@ -142,6 +142,16 @@ static void load_image(struct vmlinux *vmlinux)
 				vmlinux->info->problem);
 }
 
+void vmlinux_preload(struct vmlinux *vmlinux)
+{
+	g_autoptr(GArray) locations = locations_create();
+
+	load_image(vmlinux);
+	/* The first lookup builds the index of the compilation units. */
+	if (vmlinux->text_start && vmlinux->info->lines)
+		lines_find(vmlinux->info->lines, vmlinux->text_start, locations);
+}
+
 /* Walking the system's trees is only worth it where there is debug info. */
 static GHashTable *list_modules(const struct vmlinux *vmlinux)
 {

@@ -21,6 +21,9 @@ struct vmlinux *vmlinux_create(struct frame_builder *builder, const char *path,
 			       GError **err);
 void vmlinux_destroy(struct vmlinux *vmlinux);
 
+/* Opens and indexes the debug info of the image, if there is any. */
+void vmlinux_preload(struct vmlinux *vmlinux);
+
 /* The image with debug info in one of the usual places, or NULL. */
 struct elf_file *vmlinux_search(const struct search_path *search_path,
 				const char *release, const char *build_id);

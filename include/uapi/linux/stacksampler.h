@@ -43,6 +43,12 @@
  *	Samples these threads too, from now on, marked OUTSIDE. They do not keep
  *	the session alive. Ids that name no live thread are passed over.
  *
+ * SYMBOL	ADDRESS
+ *	From any socket. Replies with a SYMBOL message: the SYMBOL that holds
+ *	this kernel address, the OFFSET in it and, if it has one, its MODULE.
+ *	The reply is empty if the kernel knows no such symbol. Older modules
+ *	refuse the command with EOPNOTSUPP.
+ *
  * READY	(notification, sequence number 0, no attributes)
  *	Sent to the owner, once between drains, when the buffer is a quarter
  *	full or the session has stopped.
@@ -150,6 +156,7 @@ enum stacksampler_cmd {
 	STACKSAMPLER_CMD_STACK,
 	STACKSAMPLER_CMD_INTERRUPTED_STACK,
 	STACKSAMPLER_CMD_OBJECT,
+	STACKSAMPLER_CMD_SYMBOL,
 };
 
 enum stacksampler_attr {
@@ -181,6 +188,12 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_DROPPED, /* u64: captures that the buffer had no room for */
 	STACKSAMPLER_A_MISSED_THREADS, /* u64: born when no record was free */
 	STACKSAMPLER_A_MORE, /* flag: threads still wait for their capture */
+
+	/* SYMBOL and its reply have these. */
+	STACKSAMPLER_A_ADDRESS, /* u64 */
+	STACKSAMPLER_A_SYMBOL, /* string */
+	STACKSAMPLER_A_OFFSET, /* u64 */
+	STACKSAMPLER_A_MODULE, /* string */
 
 	__STACKSAMPLER_A_MAX,
 	STACKSAMPLER_A_MAX = __STACKSAMPLER_A_MAX - 1

@@ -54,7 +54,7 @@ static bool all_refused(struct transport *transport, u32 id)
 		if (!refused(transport, cmd, id, "CAP_SYS"))
 			return false;
 	}
-	return true;
+	return refused(transport, STACKSAMPLER_CMD_SYMBOL, id, "CAP_SYS");
 }
 
 FIXTURE(lacking)
