@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # How to compile and link sampctl's code. $(CTL) is this directory.
 PKG_CONFIG ?= pkg-config
-PACKAGES := glib-2.0 libnl-genl-3.0 libseccomp libdeflate libdw libelf libzstd liblzma jansson ncursesw
+PACKAGES := glib-2.0 libnl-genl-3.0 libseccomp libdeflate libdw libelf libzstd liblzma zlib jansson ncursesw
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -pthread -MMD -MP

@@ -2,15 +2,9 @@
 /* Wraps libelf in the checks that an untrusted file needs. */
 #include "elf/elf_file.h"
 
-#include <libdeflate.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zstd.h>
-
-#ifndef ELFCOMPRESS_ZSTD
-#define ELFCOMPRESS_ZSTD 2
-#endif
 
 #define MAX_BUILD_ID 64
 #define MAX_NOTES_SIZE 4096
@@ -228,53 +222,6 @@ u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section)
 	else
 		size = h.large.ch_size;
 	return MAX(size, shdr.sh_size);
-}
-
-static bool decompress(const GElf_Chdr *header, const void *packed, size_t size,
-		       void *plain)
-{
-	struct libdeflate_decompressor *zlib;
-	bool done;
-
-	if (header->ch_type == ELFCOMPRESS_ZSTD)
-		return ZSTD_decompress(plain, header->ch_size, packed, size) ==
-		       header->ch_size;
-	zlib = libdeflate_alloc_decompressor();
-	done = zlib && header->ch_type == ELFCOMPRESS_ZLIB &&
-	       libdeflate_zlib_decompress(zlib, packed, size, plain,
-					  header->ch_size,
-					  NULL) == LIBDEFLATE_SUCCESS;
-	libdeflate_free_decompressor(zlib);
-	return done;
-}
-
-bool elf_file_inflate(struct elf_file *file, Elf_Scn *section)
-{
-	size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *data, *raw;
-	GElf_Chdr header;
-	GElf_Shdr shdr;
-	void *plain;
-
-	if (!gelf_getshdr(section, &shdr) || !(shdr.sh_flags & SHF_COMPRESSED))
-		return true;
-	data = elf_getdata(section, NULL);
-	raw = elf_rawdata(section, NULL);
-	if (!data || !raw || !gelf_getchdr(section, &header) ||
-	    header.ch_size > MAX_ELF_LOAD)
-		return false;
-	plain = g_try_malloc(header.ch_size + 1);
-	file->inflated = g_slist_prepend(file->inflated, plain);
-	if (!plain || !decompress(&header, (u8 *)raw->d_buf + skip,
-				  raw->d_size - skip, plain))
-		return false;
-
-	/* Set both buffers: which one libdw reads depends on its version. */
-	data->d_buf = raw->d_buf = plain;
-	data->d_size = raw->d_size = shdr.sh_size = header.ch_size;
-	data->d_type = raw->d_type = ELF_T_BYTE;
-	shdr.sh_flags &= ~SHF_COMPRESSED;
-	return gelf_update_shdr(section, &shdr);
 }
 
 Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section)

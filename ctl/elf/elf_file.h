@@ -41,12 +41,6 @@ const char *elf_file_section_name(const struct elf_file *file,
 /* How much memory it takes to use the section. */
 u64 elf_file_section_cost(const struct elf_file *file, Elf_Scn *section);
 
-/*
- * Decompresses a section, in memory. libelf would take over twice as long,
- * which is most of a snapshot's time, and knows zstd only from 0.189.
- */
-bool elf_file_inflate(struct elf_file *file, Elf_Scn *section);
-
 /* Returns NULL if @section is NULL, damaged or too large. */
 Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section);
 

@@ -13,6 +13,7 @@
 /* Each range holds the offset of its DIE. */
 struct lines {
 	Dwarf *dwarf;
+	struct lazy_units *lazy;
 	GArray *units; /* Built only if .debug_aranges lacks an address. */
 	GHashTable *functions; /* The ranges of each unit, by its DIE's address. */
 };
@@ -47,11 +48,12 @@ void locations_set_function(GArray *locations, char *function)
 	outermost->function = function;
 }
 
-struct lines *lines_create(Dwarf *dwarf)
+struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy)
 {
 	struct lines *lines = g_new0(struct lines, 1);
 
 	lines->dwarf = dwarf;
+	lines->lazy = lazy;
 	lines->functions = g_hash_table_new_full(NULL, NULL, NULL,
 						 (GDestroyNotify)g_array_unref);
 	return lines;
@@ -104,6 +106,12 @@ static bool die_at(struct lines *lines, const GArray *ranges, u64 addr,
 
 static bool find_unit(struct lines *lines, u64 addr, Dwarf_Die *unit)
 {
+	if (lines->lazy) {
+		if (lazy_units_find(lines->lazy, lines->dwarf, addr, unit))
+			return true;
+		if (!lazy_units_load_all(lines->lazy))
+			return false;
+	}
 	/* Clang and Go write no .debug_aranges. */
 	if (!lines->units) {
 		if (dwarf_addrdie(lines->dwarf, addr, unit))
@@ -227,10 +235,24 @@ static void set_call_site(struct source_location *location, Dwarf_Die *unit,
 			   dwarf_filesrc(files, file, NULL, NULL), line);
 }
 
-static struct source_location *add_location(GArray *locations, Dwarf_Die *function)
+/* After link-time optimisation, the name can be in a unit that is not loaded. */
+static char *find_name(struct lines *lines, Dwarf_Die *function)
+{
+	char *name;
+
+	dwarf_errno(); /* Clears it. */
+	name = function_name(function);
+	if (!lines->lazy || !dwarf_errno())
+		return name;
+	g_free(name);
+	return lazy_units_load_all(lines->lazy) ? function_name(function) : NULL;
+}
+
+static struct source_location *
+add_location(struct lines *lines, GArray *locations, Dwarf_Die *function)
 {
 	struct source_location location = {
-		.function = function ? function_name(function) : NULL,
+		.function = function ? find_name(lines, function) : NULL,
 	};
 
 	g_array_append_val(locations, location);
@@ -249,11 +271,11 @@ void lines_find(struct lines *lines, u64 addr, GArray *locations)
 	if (!find_unit(lines, addr, &unit))
 		return;
 	found = find_function(lines, &unit, addr, &scope);
-	location = add_location(locations, found ? &scope : NULL);
+	location = add_location(lines, locations, found ? &scope : NULL);
 	for (int i = 0; found && i < MAX_DEPTH && descend(&scope, addr); i++) {
 		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
 			set_call_site(location, &unit, &scope);
-			location = add_location(locations, &scope);
+			location = add_location(lines, locations, &scope);
 		}
 	}
 

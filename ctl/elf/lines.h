@@ -3,10 +3,7 @@
 #ifndef SAMPCTL_ELF_LINES_H
 #define SAMPCTL_ELF_LINES_H
 
-#include <elfutils/libdw.h>
-#include <glib.h>
-
-#include "util/types.h"
+#include "elf/lazy_units.h"
 
 /* A function, and the line in it. What is unknown is NULL or 0. */
 struct source_location {
@@ -24,7 +21,8 @@ void locations_set_function(GArray *locations, char *function);
 /* Reads only the compilation units that it is asked about. */
 struct lines;
 
-struct lines *lines_create(Dwarf *dwarf);
+/* @lazy is NULL if all of @dwarf is in memory. The caller owns both. */
+struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy);
 void lines_destroy(struct lines *lines);
 
 /* Adds the function at @addr and then those inlined into it, if it knows any. */

@@ -5,9 +5,11 @@
 #include <fnmatch.h>
 #include <lzma.h>
 
+#include "elf/compressed.h"
 #include "elf/symtab.h"
 
 #define MAX_MINI_SIZE (64 << 20)
+#define DAMAGED "is damaged"
 
 static struct elf_file *open_mini(const struct elf_file *file)
 {
@@ -83,7 +85,7 @@ static bool inflate_needed_sections(struct elf_file *file)
 	while ((section = elf_nextscn(file->elf, section))) {
 		if (gelf_getshdr(section, &shdr) && shdr.sh_type != SHT_NOBITS &&
 		    is_needed(elf_file_section_name(file, &shdr)) &&
-		    !elf_file_inflate(file, section))
+		    !decompress_section(file, section))
 			return false;
 	}
 	return true;
@@ -109,7 +111,7 @@ static bool strings_are_ended(const struct elf_file *file)
 	return true;
 }
 
-static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
+static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file, bool lazy)
 {
 	Dwarf *dwarf = NULL;
 
@@ -117,18 +119,22 @@ static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file)
 		info->problem = "needs more than 512 MiB";
 		return NULL;
 	}
-	if (inflate_needed_sections(file))
+	if (lazy)
+		info->lazy = lazy_units_create(file);
+	if (!(info->lazy && lazy_units_damaged(info->lazy)) &&
+	    inflate_needed_sections(file))
 		dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	if (dwarf && !strings_are_ended(file))
 		g_clear_pointer(&dwarf, dwarf_end);
 	if (!dwarf)
-		info->problem = "is damaged";
+		info->problem = DAMAGED;
 	return dwarf;
 }
 
 struct debuginfo *debuginfo_create(const struct search_path *search_path,
 				   const struct lookup_context *context,
-				   struct elf_file *file, const char *path)
+				   struct elf_file *file, const char *path,
+				   bool lazy)
 {
 	struct debuginfo *info = g_new0(struct debuginfo, 1);
 	struct elf_file *source = file;
@@ -146,14 +152,14 @@ struct debuginfo *debuginfo_create(const struct search_path *search_path,
 
 	info->shared = search_path_find_shared_dwarf(search_path, context,
 						     source, path);
-	info->dwarf = open_dwarf(info, source);
+	info->dwarf = open_dwarf(info, source, lazy);
 	if (!info->dwarf)
 		return info;
 	if (info->shared)
-		info->shared_dwarf = open_dwarf(info, info->shared);
+		info->shared_dwarf = open_dwarf(info, info->shared, false);
 	if (info->shared_dwarf)
 		dwarf_setalt(info->dwarf, info->shared_dwarf);
-	info->lines = lines_create(info->dwarf);
+	info->lines = lines_create(info->dwarf, info->lazy);
 	return info;
 }
 
@@ -162,12 +168,25 @@ void debuginfo_destroy(struct debuginfo *info)
 	g_clear_pointer(&info->variables, g_array_unref);
 	g_clear_pointer(&info->functions, g_array_unref);
 	g_clear_pointer(&info->lines, lines_destroy);
+	g_clear_pointer(&info->lazy, lazy_units_destroy);
 	dwarf_end(info->dwarf);
 	dwarf_end(info->shared_dwarf);
 	g_clear_pointer(&info->shared, elf_file_destroy);
 	g_clear_pointer(&info->mini, elf_file_destroy);
 	g_clear_pointer(&info->separate, elf_file_destroy);
 	g_free(info);
+}
+
+void debuginfo_locations(struct debuginfo *info, u64 addr, GArray *locations)
+{
+	if (!info->lines)
+		return;
+	lines_find(info->lines, addr, locations);
+	if (info->lazy && lazy_units_damaged(info->lazy)) {
+		g_clear_pointer(&info->lines, lines_destroy);
+		g_array_set_size(locations, 0);
+		info->problem = DAMAGED;
+	}
 }
 
 static const struct range *find(struct debuginfo *info, GArray **symbols,

@@ -14,16 +14,22 @@ struct debuginfo {
 	struct elf_file *shared; /* From dwz. */
 	Dwarf *dwarf;
 	Dwarf *shared_dwarf;
+	struct lazy_units *lazy;
 	struct lines *lines;
 	GArray *functions;
 	GArray *variables;
 	const char *problem; /* Why DWARF that exists is not used. */
 };
 
+/* If @lazy, compilation units are decompressed only when they are needed. */
 struct debuginfo *debuginfo_create(const struct search_path *search_path,
 				   const struct lookup_context *context,
-				   struct elf_file *file, const char *path);
+				   struct elf_file *file, const char *path,
+				   bool lazy);
 void debuginfo_destroy(struct debuginfo *info);
+
+/* As lines_find(). This can find a problem too. */
+void debuginfo_locations(struct debuginfo *info, u64 addr, GArray *locations);
 
 const struct range *debuginfo_function(struct debuginfo *info, u64 addr);
 const struct range *debuginfo_variable(struct debuginfo *info, u64 addr);

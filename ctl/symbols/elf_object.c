@@ -27,6 +27,14 @@ static uid_t least_trusted(const struct elf_file *file,
 	return root && root->uid ? root->uid : file->st.st_uid;
 }
 
+static void note_problem(const struct elf_object *object)
+{
+	if (object->info->problem)
+		dictionary_note(object->builder->dict, object->ref.id,
+				"no source lines for %s: its debug info %s",
+				object->path, object->info->problem);
+}
+
 struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
 				     struct elf_file *file,
 				     struct file_root *root)
@@ -50,14 +58,12 @@ struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
 	object->plt = plt_create(file);
 	object->eh_frame = eh_frame_open(file);
 	object->info = debuginfo_create(builder->search_path,
-					&object->ref.context, file, object->path);
+					&object->ref.context, file,
+					object->path, builder->few_frames);
 	object->sites = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
 					      site_free);
 	object->return_sites = g_hash_table_new(NULL, NULL);
-	if (object->info->problem)
-		dictionary_note(builder->dict, id,
-				"no source lines for %s: its debug info %s",
-				object->path, object->info->problem);
+	note_problem(object);
 	return object;
 }
 
@@ -106,8 +112,8 @@ static void find_locations(struct elf_object *object, u64 addr, GArray *location
 	const struct range *symbol;
 	char *stub;
 
-	if (object->info->lines)
-		lines_find(object->info->lines, addr, locations);
+	debuginfo_locations(object->info, addr, locations);
+	note_problem(object);
 	/* Go's own table has the names that its programmers know. */
 	if (object->go && gotable_location(object->go, addr, locations))
 		return;

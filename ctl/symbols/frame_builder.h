@@ -16,6 +16,7 @@ struct frame_builder {
 	struct search_path *search_path;
 	GHashTable *sources; /* By object and path; NULL for one not found. */
 	u64 sources_size;
+	bool few_frames; /* As in struct symbol_options. */
 };
 
 /* What building a frame needs to know of its object. */

@@ -10,6 +10,8 @@ struct symbol_options {
 	const char *symfs;
 	const char *vmlinux;
 	bool debuginfod;
+	/* Not an option: so little will be named that DWARF is best loaded in part. */
+	bool few_frames;
 };
 
 /* Parses --symfs, --vmlinux and --debuginfod into a struct symbol_options. */

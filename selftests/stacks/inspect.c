@@ -145,6 +145,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		in->variable = strtoull(arg, NULL, 0);
 	else if (key == 'l')
 		in->lines = true;
+	else if (key == 'f')
+		in->symbols.few_frames = true;
 	else if (key == 'o')
 		in->output = arg;
 	else
@@ -157,6 +159,8 @@ static const struct argp_option options[] = {
 	{ "cap", 'c', "BYTES", 0, "Copy no more of a stack", 0 },
 	{ "variable", 'v', "ADDRESS", 0, "Name this variable", 0 },
 	{ "lines", 'l', NULL, 0, "Print files, lines and their text", 0 },
+	{ "few-frames", 'f', NULL, 0, "Load DWARF in part, as a snapshot does",
+	  0 },
 	{ "output", 'o', "FILE", 0, "Write a recording", 0 },
 	{}
 };

@@ -31,7 +31,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct dictionary *dict __destroy(dictionary) =
 		dictionary_create(&nowhere);
 	struct frame_builder *builder __destroy(frame_builder) =
-		frame_builder_create(&(struct symbol_options){}, dict, NULL);
+		frame_builder_create(&(struct symbol_options){ .few_frames =
+								       size & 1 },
+				     dict, NULL);
 	struct elf_file *file __destroy(elf_file) =
 		elf_file_from_memory(data, size);
 	struct elf_object *object;

@@ -51,6 +51,20 @@ test_dwarf_versions()
 	done
 }
 
+test_dwarf_that_is_decompressed_in_part()
+{
+	local compiler
+
+	for compiler in gcc 'gcc -gdwarf-4' 'gcc -gdwarf64' 'gcc -flto' 'gcc -m32' clang \
+		'gcc -Wl,--compress-debug-sections=zstd'; do
+		rm -f app
+		$compiler -O2 -g -gz -pthread -o app "$chain_source"
+		start_asleep ./app
+		expect_lines --few-frames
+		finish
+	done
+}
+
 test_cxx()
 {
 	start_asleep "$programs/queue"

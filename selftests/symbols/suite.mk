@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += symbols/naming.sh symbols/hostile.sh symbols/kernel
+HOST_TESTS += symbols/naming.sh symbols/hostile.sh symbols/kernel symbols/lazy_units
 GUEST_TESTS += symbols/module_names
 SLOW_TESTS += symbols/kernel_lines.sh
 X86_ONLY += symbols/kernel_lines.sh

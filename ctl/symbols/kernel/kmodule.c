@@ -117,7 +117,7 @@ struct kmodule *kmodule_create(const struct search_path *search_path,
 		kmodule_destroy(module);
 		return NULL;
 	}
-	module->lines = lines_create(dwarf);
+	module->lines = lines_create(dwarf, NULL);
 	return module;
 }
 

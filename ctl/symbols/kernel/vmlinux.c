@@ -135,7 +135,7 @@ static void load_image(struct vmlinux *vmlinux)
 	vmlinux->text_start = find_text_start(vmlinux->file);
 	vmlinux->info = debuginfo_create(builder->search_path, &as_root,
 					 vmlinux->file,
-					 vmlinux->path ?: "/vmlinux");
+					 vmlinux->path ?: "/vmlinux", false);
 	if (vmlinux->info->problem)
 		dictionary_note(builder->dict, 0,
 				"no source lines for the kernel: its debug info %s",
@@ -148,8 +148,9 @@ void vmlinux_preload(struct vmlinux *vmlinux)
 
 	load_image(vmlinux);
 	/* The first lookup builds the index of the compilation units. */
-	if (vmlinux->text_start && vmlinux->info->lines)
-		lines_find(vmlinux->info->lines, vmlinux->text_start, locations);
+	if (vmlinux->text_start)
+		debuginfo_locations(vmlinux->info, vmlinux->text_start,
+				    locations);
 }
 
 /* Walking the system's trees is only worth it where there is debug info. */
@@ -211,9 +212,9 @@ struct frames *vmlinux_frames(struct vmlinux *vmlinux, u32 object,
 		if (module && function)
 			ref.built = kmodule_locations(module, function, inside,
 						      locations);
-	} else if (vmlinux->text_start && vmlinux->info->lines) {
-		lines_find(vmlinux->info->lines, vmlinux->text_start + inside,
-			   locations);
+	} else if (vmlinux->text_start) {
+		debuginfo_locations(vmlinux->info, vmlinux->text_start + inside,
+				    locations);
 		ref.built = vmlinux->file->st.st_mtime;
 	}
 	locations_set_function(locations, g_strdup(function));
