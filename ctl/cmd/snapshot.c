@@ -90,6 +90,7 @@ static int run_snapshot(int argc, char **argv)
 	int rounds = 0;
 
 	argp_parse(&snapshot_argp, argc, argv, 0, NULL, &opts);
+	opts.sampler.close_early = true;
 	opts.sampler.symbols.few_frames = opts.count == 1;
 	request->hz = opts.count == 1 ? SINGLE_HZ : SERIES_HZ;
 	request->duration_ns = opts.count * NSEC_PER_SEC / request->hz;

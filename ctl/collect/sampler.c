@@ -14,6 +14,7 @@
 #include "collect/target.h"
 #include "collect/warm_up.h"
 #include "util/clock.h"
+#include "util/job.h"
 
 /* Only so many can be followed, but holders come and go. */
 #define MAX_OUTSIDERS 4096
@@ -35,6 +36,8 @@ struct sampler {
 	u64 cpu_ns; /* As of @status. */
 	u64 previous_drain_ns;
 	bool begun;
+	bool close_early;
+	GThread *closer;
 };
 
 /* A user who may not sample hears that before anything else. */
@@ -87,6 +90,7 @@ struct sampler *sampler_create(const struct sampler_options *options,
 
 	spare_the_machine();
 	sampler->sink = sink;
+	sampler->close_early = options->close_early;
 	held_sink_init(&sampler->dict_sink, sink);
 	sampler->dict = dictionary_create(&sampler->dict_sink.sink);
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
@@ -114,6 +118,7 @@ void sampler_destroy(struct sampler *sampler)
 	g_clear_pointer(&sampler->collector, collector_destroy);
 	g_clear_pointer(&sampler->resolver, resolver_destroy);
 	g_clear_pointer(&sampler->transport, transport_destroy);
+	g_clear_pointer(&sampler->closer, g_thread_join);
 	g_hash_table_destroy(sampler->outsiders);
 	g_ptr_array_unref(sampler->target_names);
 	dictionary_destroy(sampler->dict);
@@ -213,6 +218,22 @@ static void complete_drain(struct sampler *sampler)
 		sink_put(sampler->sink, &(struct record){ .type = RECORD_END });
 }
 
+static void *close_transport(void *transport)
+{
+	block_signals();
+	transport_destroy(transport);
+	return NULL;
+}
+
+/* Freeing a session waits for RCU grace periods, which can pass meanwhile. */
+static void begin_closing(struct sampler *sampler)
+{
+	sampler->closer = g_thread_try_new("close", close_transport,
+					   sampler->transport, NULL);
+	if (sampler->closer)
+		sampler->transport = NULL;
+}
+
 bool sampler_step(struct sampler *sampler, GError **err)
 {
 	struct batch *batch __destroy(batch) = NULL;
@@ -221,6 +242,9 @@ bool sampler_step(struct sampler *sampler, GError **err)
 	if (!sampler->begun)
 		put_beginning(sampler);
 	batch = drainer_next(sampler->drainer);
+	if (sampler->close_early &&
+	    batch->status.state == STACKSAMPLER_SESSION_ENDED)
+		begin_closing(sampler);
 	for (u32 i = 0; i < batch->events->len; i++)
 		collector_event(sampler->collector, batch->events->pdata[i]);
 	if (batch->error) {
