@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Asks the resolver about the kernel, and about each target's program and libc. */
+/* Has the resolver load the kernel, and each target's program and libc. */
 #include "collect/warm_up.h"
 
 #include <fnmatch.h>
@@ -36,8 +36,8 @@ static void load_files(struct resolver *resolver, u32 tgid)
 
 		if (is_program ||
 		    !fnmatch(C_LIBRARY, mapping->region.file.path, FNM_EXTMATCH))
-			g_free(resolver_user_variable(resolver, tgid, now_ns(),
-						      mapping->region.end - 1));
+			resolver_preload_user(resolver, tgid,
+					      mapping->region.start);
 	}
 	job_put(&maps->job);
 	binary_cache_put(cache);

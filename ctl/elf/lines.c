@@ -96,6 +96,17 @@ static GArray *index_units(Dwarf *dwarf)
 	return units;
 }
 
+void lines_preload(struct lines *lines)
+{
+	Dwarf_Aranges *aranges;
+	size_t count;
+
+	if (lines->lazy || lines->units)
+		return;
+	if (dwarf_getaranges(lines->dwarf, &aranges, &count) || !count)
+		lines->units = index_units(lines->dwarf);
+}
+
 static bool die_at(struct lines *lines, const GArray *ranges, u64 addr,
 		   Dwarf_Die *die)
 {

@@ -25,6 +25,9 @@ struct lines;
 struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy);
 void lines_destroy(struct lines *lines);
 
+/* Builds now the index of units that the first lookup would. */
+void lines_preload(struct lines *lines);
+
 /* Adds the function at @addr and then those inlined into it, if it knows any. */
 void lines_find(struct lines *lines, u64 addr, GArray *locations);
 

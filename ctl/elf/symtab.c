@@ -138,9 +138,9 @@ static GArray *choose_aliases(GArray *symbols)
 	u64 covered = 0;
 
 	for (size_t left = symbols->len; left;) {
-		struct symbol best = *next;
+		struct symbol best = *next++;
 
-		for (; left && next->range.start == best.range.start;
+		for (left--; left && next->range.start == best.range.start;
 		     next++, left--) {
 			if (is_better_alias(next, &best))
 				best = *next;

@@ -208,3 +208,11 @@ const struct range *debuginfo_variable(struct debuginfo *info, u64 addr)
 {
 	return find(info, &info->variables, SYMBOL_VARIABLE, addr);
 }
+
+void debuginfo_preload(struct debuginfo *info)
+{
+	debuginfo_function(info, 0);
+	debuginfo_variable(info, 0);
+	if (info->lines)
+		lines_preload(info->lines);
+}

@@ -28,6 +28,9 @@ struct debuginfo *debuginfo_create(const struct search_path *search_path,
 				   bool lazy);
 void debuginfo_destroy(struct debuginfo *info);
 
+/* Builds now the indexes that the first lookups would. */
+void debuginfo_preload(struct debuginfo *info);
+
 /* As lines_find(). This can find a problem too. */
 void debuginfo_locations(struct debuginfo *info, u64 addr, GArray *locations);
 

@@ -7,6 +7,7 @@
 
 #include "symbols/kernel/kernel_resolver.h"
 #include "symbols/user_resolver.h"
+#include "util/clock.h"
 
 struct resolver {
 	struct frame_builder *builder;
@@ -84,6 +85,11 @@ void resolver_use_module(struct resolver *resolver)
 void resolver_preload_kernel(struct resolver *resolver)
 {
 	kernel_resolver_preload(resolver->kernel);
+}
+
+void resolver_preload_user(struct resolver *resolver, u32 tgid, u64 addr)
+{
+	user_resolver_preload(resolver->user, tgid, now_ns(), addr);
 }
 
 void resolver_expect(struct resolver *resolver, u32 tgid)

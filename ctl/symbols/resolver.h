@@ -31,6 +31,9 @@ void resolver_use_module(struct resolver *resolver);
 /* Loads now what the first kernel stack would have to wait for. */
 void resolver_preload_kernel(struct resolver *resolver);
 
+/* The same for the file that a process has mapped at @addr. */
+void resolver_preload_user(struct resolver *resolver, u32 tgid, u64 addr);
+
 /*
  * Starts to read a process's mappings and open its files while it lives,
  * without waiting. Any other process is read when a capture first names it.

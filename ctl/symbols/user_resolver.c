@@ -323,3 +323,15 @@ char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
 		       elf_object_variable(object, addr) :
 		       NULL;
 }
+
+void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
+			   u64 addr)
+{
+	struct mapping *mapping = tracker_find(user->tracker,
+					       await_space(user, tgid, time_ns),
+					       addr, time_ns);
+	struct elf_object *object = mapping ? await_object(user, mapping) : NULL;
+
+	if (object)
+		debuginfo_preload(object->info);
+}

@@ -15,6 +15,9 @@ struct user_resolver *user_resolver_create(struct frame_builder *builder,
 					   struct sideband *sideband);
 void user_resolver_destroy(struct user_resolver *user);
 
+void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
+			   u64 addr);
+
 u32 user_resolver_stack(struct user_resolver *user,
 			const struct user_capture *capture,
 			enum stack_quality *quality);

@@ -163,7 +163,7 @@ row_threads()
 	launch bench rate threads 0
 	base=$(rate 1000)
 	figure 'with no tool' "$base" 'a second'
-	# Their ticks fall all over the kernel, whose symbols are read on demand.
+	# Their ticks fall all over the kernel, whose addresses are named on demand.
 	loss sampctl rate 3000 2000
 	figure sampctl "100 * ($base / $result - 1)" '% slower'
 	figure 'added to each thread' "1e9 / $result - 1e9 / $base" "$unit"

@@ -233,7 +233,8 @@ static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 		return NULL;
 	}
 	/* Only kallsyms tells a BPF program from a function of the image. */
-	if (!reply.name || (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
+	if (!reply.name ||
+	    (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
 		return NULL;
 	kernel->answer = (struct kernel_symbol){ addr - reply.offset, reply.name,
 						 reply.module, is_code };
@@ -245,7 +246,7 @@ static const struct kernel_symbol *find_symbol(struct kernel_resolver *kernel,
 {
 	if (!symbols(kernel))
 		return NULL;
-	return ask_module(kernel, addr, expect_code) ?:
+	return ask_module(kernel, addr, expect_code)		 ?:
 		       kallsyms_in_image(kernel->kallsyms, addr) ?:
 		       find_outside_image(kernel, addr, now_ns());
 }

@@ -144,13 +144,12 @@ static void load_image(struct vmlinux *vmlinux)
 
 void vmlinux_preload(struct vmlinux *vmlinux)
 {
-	g_autoptr(GArray) locations = locations_create();
-
+	/* A download could take minutes. */
+	if (vmlinux->builder->search_path->debuginfod)
+		return;
 	load_image(vmlinux);
-	/* The first lookup builds the index of the compilation units. */
-	if (vmlinux->text_start)
-		debuginfo_locations(vmlinux->info, vmlinux->text_start,
-				    locations);
+	if (vmlinux->text_start && vmlinux->info->lines)
+		lines_preload(vmlinux->info->lines);
 }
 
 /* Walking the system's trees is only worth it where there is debug info. */

@@ -21,7 +21,7 @@ struct vmlinux *vmlinux_create(struct frame_builder *builder, const char *path,
 			       GError **err);
 void vmlinux_destroy(struct vmlinux *vmlinux);
 
-/* Opens and indexes the debug info of the image, if there is any. */
+/* Opens and indexes the image's debug info, unless that may need a download. */
 void vmlinux_preload(struct vmlinux *vmlinux);
 
 /* The image with debug info in one of the usual places, or NULL. */
