@@ -3,8 +3,8 @@ obj-m := stacksampler.o
 
 # A folder is a layer, and uses only the layers listed before it.
 stacksampler-y := \
-	$(addprefix kmod/copy/, altstack.o call_site.o capture.o file.o nofault.o) \
-	$(addprefix kmod/copy/, object.o output.o ring.o sleeper.o user_memory.o) \
+	$(addprefix kmod/copy/, altstack.o call_site.o capture.o file.o goroutine.o) \
+	$(addprefix kmod/copy/, nofault.o object.o output.o ring.o sleeper.o user_memory.o) \
 	$(addprefix kmod/account/, account.o locks.o thread_table.o waiters.o watch.o) \
 	$(addprefix kmod/probes/, clock.o contention.o cost.o sample.o sched.o tracepoints.o) \
 	$(addprefix kmod/session/, attach.o freezer.o session.o sweep.o) \

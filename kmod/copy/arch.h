@@ -34,6 +34,9 @@ struct pt_regs *ss_arch_irq_regs(void);
 /* Stores user registers in DWARF order and returns their number. */
 unsigned int ss_arch_user_regs(u64 *out, const struct pt_regs *regs);
 
+/* Which of those holds the running goroutine in Go code: r14, or x28. */
+#define SS_ARCH_GO_REGISTER (IS_ENABLED(CONFIG_X86_64) ? 14 : 28)
+
 bool ss_arch_compat(struct pt_regs *regs);
 unsigned long ss_arch_thread_pointer(struct task_struct *task);
 

@@ -8,6 +8,7 @@
 #include "copy/altstack.h"
 #include "copy/arch.h"
 #include "copy/capture.h"
+#include "copy/goroutine.h"
 #include "copy/user_memory.h"
 
 /* A stack top further than this from the stack pointer is of another stack. */
@@ -90,8 +91,10 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 				ss_stack_depth(task->mm, thread_pointer, sp);
 	}
 	size = ss_copy_size(depth, room);
+	/* Only the target's memory tells how much of the rest will be needed. */
 	event = ss_event_begin(output, cmd,
-			       sizeof(*capture) + (on_altstack ? room : size));
+			       sizeof(*capture) +
+				       (on_altstack || !depth ? room : size));
 	if (!event)
 		return NULL;
 
@@ -167,11 +170,25 @@ static void ss_capture_interrupted(struct ss_event *event, u32 room)
 			      depth, ss_copy_size(depth, room));
 }
 
+/* Go's thread pointer leads into its heap, and so gives too great a depth or none. */
+static void ss_capture_goroutine(struct ss_capture *capture, u32 room)
+{
+	unsigned long depth = ss_goroutine_depth(capture);
+
+	/* There is no room for more than a known depth. */
+	if (!depth || (capture->depth && depth > capture->depth))
+		return;
+	capture->depth = depth;
+	capture->stack_size = ss_copy_size(depth, room);
+}
+
 static void ss_capture_user(struct ss_event *event, u32 room)
 {
 	struct ss_capture *capture = ss_capture_of(event);
 	unsigned long pointer;
 
+	if (!capture->altstack && !(event->flags & STACKSAMPLER_F_COMPAT))
+		ss_capture_goroutine(capture, room);
 	capture->stack_size = ss_copy_stack(event, capture->stack, capture->sp,
 					    capture->depth, capture->stack_size);
 	if (capture->altstack && capture->stack_size == capture->depth)

@@ -7,3 +7,10 @@ collect/descriptors.extra := collect/stage.c
 collect/libc_waits.extra := collect/stage.c
 HOST_TESTS += collect/objects
 collect/objects.extra := collect/stage.c
+
+workloads: $(OUT)/collect/programs/burrow
+$(OUT)/collect/programs/burrow: collect/programs/burrow.go
+	$(GO_BUILD) -o $@ $<
+ICOUNT_TESTS += collect/goroutines
+X86_ONLY += collect/goroutines
+collect/goroutines.extra := kmod/faults/audit.c kmod/faults/kernel.c
