@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "collect/kernel_stacks.h"
 #include "collect/preemption.h"
 #include "collect/resources.h"
 #include "waits/syscall.h"
@@ -36,6 +37,8 @@ struct collector {
 	GHashTable *wakers; /* The ids of those that are worth following. */
 	u64 start_ns;
 	u64 reached;
+	const struct early_walk *early; /* Of the event in hand, or NULL. */
+	struct kernel_stacks kernel_stacks;
 };
 
 struct collector *collector_create(struct dictionary *dict, struct sink *sink,
@@ -77,18 +80,24 @@ void collector_destroy(struct collector *c)
 
 static u32 kernel_stack(struct collector *c, const struct event *event)
 {
-	u32 stack = resolver_kernel_stack(c->resolver, event->frames,
-					  event->nr_frames,
-					  event->flags & STACKSAMPLER_F_EXACT);
+	u32 *recent = kernel_stacks_slot(&c->kernel_stacks, event), stack;
 
-	return classify_strip_probe(c->classifier, stack);
+	if (recent && *recent)
+		return *recent;
+	stack = resolver_kernel_stack(c->resolver, event->frames,
+				      event->nr_frames,
+				      event->flags & STACKSAMPLER_F_EXACT);
+	stack = classify_strip_probe(c->classifier, stack);
+	if (recent)
+		*recent = stack;
+	return stack;
 }
 
-static u32 user_stack(struct collector *c, const struct event *event, u32 *quality)
+struct user_capture event_user_capture(const struct event *event)
 {
 	u32 size = MIN(event->stack_received, event->stack_size);
-	enum stack_quality found = STACK_NONE;
-	struct user_capture capture = {
+
+	return (struct user_capture){
 		.tgid = event->tgid,
 		.tid = event->tid,
 		.time_ns = event->time_ns,
@@ -101,10 +110,18 @@ static u32 user_stack(struct collector *c, const struct event *event, u32 *quali
 		.interrupted_size = event->stack_received - size,
 		.capped = event->flags & STACKSAMPLER_F_CAPPED,
 	};
-	u32 stack = event->nr_regs ?
-			    resolver_user_stack(c->resolver, &capture, &found) :
-			    0;
+}
 
+static u32 user_stack(struct collector *c, const struct event *event, u32 *quality)
+{
+	struct user_capture capture = event_user_capture(event);
+	enum stack_quality found = STACK_NONE;
+	u32 stack = 0;
+
+	if (c->early)
+		capture.early = *c->early;
+	if (event->nr_regs)
+		stack = resolver_user_stack(c->resolver, &capture, &found);
 	*quality = found;
 	return stack;
 }
@@ -382,12 +399,22 @@ void collector_event(struct collector *c, const struct event *event)
 		holds_read(c->holds, event);
 }
 
+void collector_walked_event(struct collector *c, const struct event *event,
+			    const struct early_walk *early)
+{
+	c->early = early;
+	collector_event(c, event);
+	c->early = NULL;
+}
+
 void collector_reach(struct collector *c, u64 tick, GHashTable *outsiders)
 {
 	GHashTableIter iter;
 	void *join, *tid;
 
 	c->reached = tick;
+	/* Another kernel module may come to be at the same addresses. */
+	kernel_stacks_forget(&c->kernel_stacks);
 	g_hash_table_iter_init(&iter, c->wakers);
 	while (g_hash_table_iter_next(&iter, &tid, NULL)) {
 		g_hash_table_add(outsiders, tid);

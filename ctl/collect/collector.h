@@ -16,6 +16,12 @@ void collector_destroy(struct collector *collector);
 
 void collector_event(struct collector *collector, const struct event *event);
 
+/* The same, where @early is the early walk of event_user_capture(). */
+void collector_walked_event(struct collector *collector,
+			    const struct event *event,
+			    const struct early_walk *early);
+struct user_capture event_user_capture(const struct event *event);
+
 /*
  * A drain is complete: every thread is accounted for before @tick. Adds the
  * holders that are not being sampled to @outsiders, a set of thread ids.

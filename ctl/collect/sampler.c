@@ -7,7 +7,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "collect/collector.h"
+#include "collect/batch.h"
 #include "collect/culprits.h"
 #include "collect/drainer.h"
 #include "collect/held_sink.h"
@@ -15,6 +15,7 @@
 #include "collect/warm_up.h"
 #include "util/clock.h"
 #include "util/job.h"
+#include "util/parallel.h"
 
 /* Only so many can be followed, but holders come and go. */
 #define MAX_OUTSIDERS 4096
@@ -245,8 +246,9 @@ bool sampler_step(struct sampler *sampler, GError **err)
 	if (sampler->close_early &&
 	    batch->status.state == STACKSAMPLER_SESSION_ENDED)
 		begin_closing(sampler);
-	for (u32 i = 0; i < batch->events->len; i++)
-		collector_event(sampler->collector, batch->events->pdata[i]);
+	batch_collect(batch->events, sampler->collector, sampler->resolver,
+		      drainer_has_next(sampler->drainer) ? parallel_threads() :
+							   1);
 	if (batch->error) {
 		g_propagate_error(err, g_steal_pointer(&batch->error));
 		return false;

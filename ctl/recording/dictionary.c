@@ -99,19 +99,34 @@ static u32 number_stack(struct dictionary *dict, u32 caller, u32 frame)
 {
 	struct record record = { .type = RECORD_STACK,
 				 .stack = { caller, frame } };
+	u64 key = (u64)caller << 32 | frame;
+	u32 id = number(dict, dict->stacks, &record.stack, &record);
 
-	return number(dict, dict->stacks, &record.stack, &record);
+	dict->recent[hash_bits(key, RECENT_BITS)] =
+		(struct recent_stack){ key, id };
+	return id;
+}
+
+static u32 find_recent(const struct dictionary *dict, u32 caller, u32 frame)
+{
+	u64 key = (u64)caller << 32 | frame;
+	const struct recent_stack *recent =
+		&dict->recent[hash_bits(key, RECENT_BITS)];
+
+	return recent->key == key ? recent->id : 0;
 }
 
 u32 dictionary_stack(struct dictionary *dict, u32 caller, u32 frame)
 {
-	u64 key = (u64)caller << 32 | frame;
-	struct recent_stack *recent = &dict->recent[hash_bits(key, RECENT_BITS)];
+	return find_recent(dict, caller, frame) ?:
+		       number_stack(dict, caller, frame);
+}
 
-	if (recent->key != key || !recent->id)
-		*recent = (struct recent_stack){ key, number_stack(dict, caller,
-								   frame) };
-	return recent->id;
+u32 dictionary_find_stack(const struct dictionary *dict, u32 caller, u32 frame)
+{
+	return find_recent(dict, caller, frame) ?:
+						  intern_find(dict->stacks,
+							      &(struct stack_record){ caller, frame });
 }
 
 void dictionary_note(struct dictionary *dict, u32 object, const char *fmt, ...)

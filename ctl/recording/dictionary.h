@@ -22,6 +22,9 @@ u32 dictionary_object(struct dictionary *dict, const struct object_record *obj);
 u32 dictionary_frame(struct dictionary *dict, const struct frame_record *frame);
 u32 dictionary_stack(struct dictionary *dict, u32 caller, u32 frame);
 
+/* 0 if that stack has no number yet. Several threads may call this at once. */
+u32 dictionary_find_stack(const struct dictionary *dict, u32 caller, u32 frame);
+
 /* Sends a note, unless the same one was sent before. */
 void dictionary_note(struct dictionary *dict, u32 object, const char *fmt, ...)
 	G_GNUC_PRINTF(3, 4);

@@ -125,6 +125,12 @@ u32 resolver_user_stack(struct resolver *resolver,
 	return user_resolver_stack(resolver->user, capture, quality);
 }
 
+void resolver_walk_early(struct resolver *resolver,
+			 struct user_capture *captures, u32 count, u32 nr_threads)
+{
+	user_resolver_walk_early(resolver->user, captures, count, nr_threads);
+}
+
 char *resolver_user_variable(struct resolver *resolver, u32 tgid, u64 time_ns,
 			     u64 addr)
 {

@@ -53,6 +53,13 @@ u32 resolver_user_stack(struct resolver *resolver,
 			const struct user_capture *capture,
 			enum stack_quality *quality);
 
+/*
+ * Does on @nr_threads what it can of resolver_user_stack() for each capture, and
+ * leaves that in its early walk. It changes no result and makes no record.
+ */
+void resolver_walk_early(struct resolver *resolver, struct user_capture *captures,
+			 u32 count, u32 nr_threads);
+
 /* "symbol" or "symbol+0x10" for a variable's address, to be freed; or NULL. */
 char *resolver_user_variable(struct resolver *resolver, u32 tgid, u64 time_ns,
 			     u64 addr);

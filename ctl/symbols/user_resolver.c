@@ -7,27 +7,16 @@
 
 #include "elf/segments.h"
 #include "symbols/code_site.h"
-#include "symbols/elf_object.h"
+#include "symbols/early_walk.h"
+#include "symbols/frame_list.h"
 #include "symbols/jit.h"
-#include "unwind/unwind.h"
-
-#define PC_CACHE_BITS 12
-
-/* A cached lookup of an address, valid for one version of an address space. */
-struct cached_pc {
-	u64 pc;
-	u64 version;
-	enum pc_kind kind;
-	const struct code_site *site;
-};
 
 struct user_resolver {
 	struct frame_builder *builder;
 	struct tracker *tracker;
 	struct sideband *sideband;
-	u32 *frames; /* Of the stack being walked, innermost first. */
-	u32 room;
-	struct cached_pc pc_cache[1 << PC_CACHE_BITS];
+	struct frame_list frames; /* Of the stack being walked. */
+	struct site_cache cache;
 };
 
 struct walk {
@@ -36,7 +25,6 @@ struct walk {
 	const struct arch *arch;
 	struct address_space *space;
 	u64 version;
-	u32 nr_frames;
 	struct rule *frame_pointer; /* Made when first needed. */
 };
 
@@ -54,7 +42,7 @@ struct user_resolver *user_resolver_create(struct frame_builder *builder,
 
 void user_resolver_destroy(struct user_resolver *user)
 {
-	g_free(user->frames);
+	g_free(user->frames.ids);
 	g_free(user);
 }
 
@@ -115,26 +103,7 @@ static struct elf_object *await_object(struct user_resolver *user,
 
 static void add_frame(struct walk *walk, u32 frame)
 {
-	struct user_resolver *user = walk->user;
-
-	if (walk->nr_frames == user->room) {
-		user->room = 2 * user->room + 64;
-		user->frames = g_renew(u32, user->frames, user->room);
-	}
-	user->frames[walk->nr_frames++] = frame;
-}
-
-static const struct rule *add_site(struct walk *walk, const struct code_site *site)
-{
-	for (u32 i = site->frames->count; i--;)
-		add_frame(walk, site->frames->ids[i]);
-	return site->rule;
-}
-
-static struct cached_pc *cache_slot(const struct walk *walk, u64 pc)
-{
-	return &walk->user->pc_cache[hash_bits(pc + (walk->version << 32),
-					       PC_CACHE_BITS)];
+	frame_list_add(&walk->user->frames, frame);
 }
 
 static const struct rule *add_without_rule(struct walk *walk, u32 frame)
@@ -202,10 +171,9 @@ static const struct rule *visit_object(struct walk *walk,
 	if (kind == PC_INFERRED && !is_return_site(object, addr))
 		return NULL;
 	site = code_site_at(object, addr, flags);
-	if (walk->version)
-		*cache_slot(walk, pc) =
-			(struct cached_pc){ pc, walk->version, kind, site };
-	return add_site(walk, site);
+	site_cache_add(&walk->user->cache,
+		       &(struct cached_site){ pc, walk->version, kind, site });
+	return frame_list_add_site(&walk->user->frames, site);
 }
 
 static struct mapping *find_mapping(struct walk *walk, u64 addr, enum pc_kind kind)
@@ -254,47 +222,73 @@ static const struct rule *visit_uncached(struct walk *walk, u64 pc,
 static const struct rule *visit(void *data, u64 pc, enum pc_kind kind)
 {
 	struct walk *walk = data;
-	const struct cached_pc *cached = cache_slot(walk, pc);
+	const struct code_site *site =
+		site_cache_find(&walk->user->cache, walk->version, pc, kind);
 
-	if (cached->pc == pc && cached->version == walk->version &&
-	    cached->kind == kind && cached->site)
-		return add_site(walk, cached->site);
-	return visit_uncached(walk, pc, kind);
+	return site ? frame_list_add_site(&walk->user->frames, site) :
+		      visit_uncached(walk, pc, kind);
+}
+
+static u32 add_callees(struct user_resolver *user, u32 stack, const u32 *frames,
+		       size_t count)
+{
+	struct dictionary *dict = user->builder->dict;
+
+	while (count--)
+		stack = dictionary_stack(dict, stack, frames[count]);
+	return stack;
 }
 
 u32 user_resolver_stack(struct user_resolver *user,
 			const struct user_capture *capture,
 			enum stack_quality *quality)
 {
-	struct unwind_state state = {
-		.arch = arch_of_capture(capture->nr_regs, capture->compat),
-		.stack = capture->stack,
-		.stack_size = capture->stack_size,
-		.interrupted_sp = capture->interrupted_sp,
-		.interrupted_size = capture->interrupted_size,
-	};
-	struct walk walk = { user, capture, .arch = state.arch };
-	u32 stack = 0;
+	const struct early_walk *early = &capture->early;
+	struct walk walk = { .user = user, .capture = capture };
+	struct unwind_state state;
+	u32 stack;
 
 	*quality = capture->nr_regs ? STACK_UNREADABLE : STACK_NONE;
 	/* A process outside sampctl's PID namespace has no id to look at. */
-	if (!state.arch || !capture->tgid)
+	if (!capture->tgid || !user_capture_load(capture, &state))
 		return 0;
-	arch_load_regs(state.arch, capture->regs, state.regs);
-	state.stack_start = state.regs[state.arch->sp];
+	walk.arch = state.arch;
 	walk.space = await_space(user, capture->tgid, capture->time_ns);
 	walk.version =
 		tracker_version(user->tracker, walk.space, capture->time_ns);
 
-	*quality = unwind(&state, visit, &walk);
+	if (early->version && early->version == walk.version) {
+		*quality = early->quality;
+		stack = add_callees(user, early->stack, early->frames,
+				    early->nr_frames);
+	} else {
+		user->frames.count = 0;
+		*quality = unwind(&state, visit, &walk);
+		stack = add_callees(user, 0, user->frames.ids,
+				    user->frames.count);
+		g_free(walk.frame_pointer);
+	}
 	if (*quality == STACK_CAPPED && !capture->capped)
 		*quality = STACK_TRUNCATED;
-	g_free(walk.frame_pointer);
-
-	for (u32 i = walk.nr_frames; i--;)
-		stack = dictionary_stack(user->builder->dict, stack,
-					 user->frames[i]);
 	return stack;
+}
+
+void user_resolver_walk_early(struct user_resolver *user,
+			      struct user_capture *captures, u32 count,
+			      u32 nr_threads)
+{
+	for (struct user_capture *c = captures; c < captures + count; c++) {
+		const struct address_space *space;
+
+		if (!c->tgid || !arch_of_capture(c->nr_regs, c->compat))
+			continue;
+		catch_up(user, c->time_ns);
+		space = tracker_space(user->tracker, c->tgid, c->time_ns);
+		c->early.version =
+			tracker_version(user->tracker, space, c->time_ns);
+	}
+	early_walks_run(&user->cache, user->builder->dict, captures, count,
+			nr_threads);
 }
 
 /* Only code mappings are tracked: find data from the nearest one below it. */

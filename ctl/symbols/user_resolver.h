@@ -21,6 +21,9 @@ void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
 u32 user_resolver_stack(struct user_resolver *user,
 			const struct user_capture *capture,
 			enum stack_quality *quality);
+void user_resolver_walk_early(struct user_resolver *user,
+			      struct user_capture *captures, u32 count,
+			      u32 nr_threads);
 char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
 			     u64 addr);
 

@@ -199,6 +199,7 @@ struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr)
 		case RECOVERY_VALUE:
 			if (reg != arch->sp || !is_cfa(&value))
 				rule = append(rule, reg, value);
+			rule->irregular |= reg == arch->sp && !is_cfa(&value);
 			break;
 		case RECOVERY_UNDEFINED:
 			/*

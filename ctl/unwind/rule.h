@@ -43,7 +43,8 @@ struct rule {
 	u8 flags;
 	u8 ra; /* The register that holds the return address. */
 	u8 nr_saved;
-	bool irregular; /* If false, all are saved within @depth below the CFA. */
+	/* If false, all are saved within @depth below the CFA, and SP is not. */
+	bool irregular;
 	u32 depth;
 	/* With RULE_SWITCHES: the thread's entry function, relative to the PC. */
 	s32 entry_distance;

@@ -67,26 +67,6 @@ static bool restore(struct unwind_state *state, const struct rule *rule, u64 cfa
 	return true;
 }
 
-/* A fast restore() for nearly every frame, with one check of the bounds. */
-static bool restore_regular(struct unwind_state *state, const struct rule *rule,
-			    u64 cfa)
-{
-	const struct saved_reg *end = rule->saved + rule->nr_saved;
-	u64 offset = cfa - state->stack_start;
-	const u8 *top;
-
-	if (rule->irregular || state->arch->word_size != sizeof(u64) ||
-	    cfa < state->stack_start || offset < rule->depth ||
-	    offset > state->stack_size)
-		return false;
-	top = state->stack + offset;
-	state->regs[state->arch->sp] = cfa;
-	for (const struct saved_reg *saved = rule->saved; saved < end; saved++)
-		memcpy(&state->regs[saved->reg], top + saved->value.offset,
-		       sizeof(u64));
-	return true;
-}
-
 static bool step(struct unwind_state *state, const struct rule *rule, bool sp_lost)
 {
 	const struct arch *arch = state->arch;
@@ -95,7 +75,7 @@ static bool step(struct unwind_state *state, const struct rule *rule, bool sp_lo
 	if (!(sp_lost && cfa_from_frame_record(state, rule, &cfa)) &&
 	    !locate(state, &rule->cfa, 0, &cfa))
 		return false;
-	if (!restore_regular(state, rule, cfa) && !restore(state, rule, cfa))
+	if (!restore(state, rule, cfa))
 		return false;
 	state->regs[arch->pc] = state->regs[rule->ra] & arch->code_mask;
 	return true;
@@ -172,6 +152,42 @@ static void leave_alternate_stack(struct unwind_state *state)
 	state->interrupted_size = 0;
 }
 
+/*
+ * A fast loop for nearly every frame, with one check of the bounds. The frame of
+ * @rule has been visited, and so has that of the rule which is returned.
+ */
+static const struct rule *pass_plain_frames(struct unwind_state *state,
+					    const struct rule *rule,
+					    enum pc_kind *kind,
+					    unwind_visit visit, void *data)
+{
+	const u64 start = state->stack_start, end = start + state->stack_size;
+	const u64 code_mask = state->arch->code_mask;
+	u64 *const regs = state->regs, *const sp = regs + state->arch->sp;
+	u64 *const pc = regs + state->arch->pc;
+	const u8 *const stack = state->stack;
+
+	if (state->arch->word_size != sizeof(u64) || *sp < start)
+		return rule;
+	while (rule && !rule->flags && !rule->irregular && !rule->cfa.ops) {
+		u64 cfa = regs[rule->cfa.base] + rule->cfa.offset;
+		const struct saved_reg *saved = rule->saved;
+		const u8 *top;
+
+		if (cfa <= *sp || cfa > end || cfa - start < rule->depth)
+			break;
+		top = stack + (cfa - start);
+		*sp = cfa;
+		for (u8 left = rule->nr_saved; left; left--, saved++)
+			memcpy(&regs[saved->reg], top + saved->value.offset,
+			       sizeof(u64));
+		*pc = regs[rule->ra] & code_mask;
+		*kind = PC_RETURN;
+		rule = visit(data, *pc, PC_RETURN);
+	}
+	return rule;
+}
+
 enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 			  void *data)
 {
@@ -182,10 +198,13 @@ enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 	for (;;) {
 		const struct rule *rule =
 			visit(data, state->regs[state->arch->pc], kind);
-		u64 sp = state->regs[state->arch->sp];
+		u64 sp;
 
 		if (!state->stack_size)
 			return STACK_UNREADABLE;
+		if (!sp_lost)
+			rule = pass_plain_frames(state, rule, &kind, visit, data);
+		sp = state->regs[state->arch->sp];
 		if (!rule)
 			return STACK_TRUNCATED;
 		if (is_outermost(state, rule))
