@@ -8,28 +8,38 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "collect/catch_up.h"
 #include "collect/watch_policy.h"
 #include "util/clock.h"
 #include "util/job.h"
 
 #define DRAIN_INTERVAL_MS 100
-/* Past this, events are left to the module, which counts what it cannot keep. */
-#define MAX_QUEUED_BYTES (48 << 20)
-/* Above a busy target, as the module's worker is. */
-#define DRAINER_NICE (-10)
+/* Past these, events are left to the module, which counts what it cannot keep. */
+#define MAX_QUEUED_BYTES (256 << 20)
+#define MAX_SHARE_OF_RAM 16
+/* With this much queued, the main thread has fallen behind. */
+#define BEHIND_BYTES (8 << 20)
+/* Far above a busy target, and above the main thread when that catches up. */
+#define DRAINER_NICE (-15)
+/* A large buffer is used again, to save page faults, until a drain needs little of it. */
+#define MAX_SPARES 4
+#define LEAST_SPARE (256 << 10)
 
 struct drainer {
 	struct transport *transport;
 	struct watch_policy *policy;
 	u32 id;
 	u32 hz;
+	size_t max_queued_bytes;
 	GThread *thread;
 
 	/* The rest is shared, and @doorbell tells the thread to look at it. */
 	int doorbell;
 	GAsyncQueue *batches;
+	GAsyncQueue *spares;
 	GAsyncQueue *to_follow;
 	atomic_size_t queued_bytes;
+	struct catch_up catch_up;
 	atomic_bool stopping;
 	atomic_bool abandoned;
 };
@@ -37,6 +47,11 @@ struct drainer {
 void batch_destroy(struct batch *batch)
 {
 	g_ptr_array_unref(batch->events);
+	if (batch->replies->len >= LEAST_SPARE &&
+	    g_async_queue_length(batch->spares) < MAX_SPARES)
+		g_async_queue_push_front(batch->spares, batch->replies);
+	else
+		g_byte_array_unref(batch->replies);
 	g_clear_error(&batch->error);
 	g_free(batch);
 }
@@ -50,17 +65,28 @@ static void steer(struct drainer *drainer, struct batch *batch)
 {
 	void *tid;
 
-	for (u32 i = 0; i < batch->events->len; i++) {
-		const struct event *event = batch->events->pdata[i];
-
-		watch_policy_observe(drainer->policy, event);
-		batch->size += sizeof(*event) + event_stack_bytes(event);
-	}
+	for (u32 i = 0; i < batch->events->len; i++)
+		watch_policy_observe(drainer->policy, batch->events->pdata[i]);
 	while ((tid = g_async_queue_try_pop(drainer->to_follow)))
 		watch_policy_follow(drainer->policy, GPOINTER_TO_UINT(tid));
 	if (!batch->error && batch->status.state < STACKSAMPLER_SESSION_STOPPED)
 		watch_policy_apply(drainer->policy, drainer->transport,
 				   batch->status.time_ns);
+}
+
+static void keep_replies(struct drainer *drainer, struct batch *batch)
+{
+	GByteArray *spare = g_async_queue_try_pop(drainer->spares);
+	u32 size = transport_replies(drainer->transport)->len;
+
+	if (drainer->queued_bytes >= BEHIND_BYTES)
+		catch_up_begin(&drainer->catch_up);
+	if (!spare)
+		spare = catch_up_buffer(&drainer->catch_up, 2 * size);
+	batch->spares = drainer->spares;
+	batch->replies = transport_swap_replies(drainer->transport, spare);
+	batch->size = sizeof(*batch) + size +
+		      batch->events->len * sizeof(struct event);
 }
 
 /* Returns the milliseconds until the next drain, or -1 after the last. */
@@ -69,7 +95,6 @@ static int drain(struct drainer *drainer)
 	struct batch *batch = g_new0(struct batch, 1);
 	int delay;
 
-	batch->size = sizeof(*batch);
 	batch->events = g_ptr_array_new_with_free_func(g_free);
 	if (!session_drain(drainer->transport, batch->events, &batch->status,
 			   &batch->error) ||
@@ -79,6 +104,7 @@ static int drain(struct drainer *drainer)
 		delay = batch->status.more ? 0 : DRAIN_INTERVAL_MS;
 
 	batch->cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	keep_replies(drainer, batch);
 	steer(drainer, batch);
 	drainer->queued_bytes += batch->size;
 	g_async_queue_push(drainer->batches, batch);
@@ -102,7 +128,7 @@ static bool await_turn(struct drainer *drainer, int delay)
 		if (atomic_exchange(&drainer->stopping, false))
 			session_control(drainer->transport,
 					STACKSAMPLER_CMD_STOP, drainer->id, NULL);
-		full = drainer->queued_bytes > MAX_QUEUED_BYTES;
+		full = drainer->queued_bytes > drainer->max_queued_bytes;
 	} while (full && !drainer->abandoned);
 	return !drainer->abandoned;
 }
@@ -135,7 +161,13 @@ struct drainer *drainer_create(struct transport *transport,
 	drainer->policy = watch_policy_create();
 	drainer->id = status->id;
 	drainer->hz = status->hz;
+	drainer->max_queued_bytes =
+		MIN(sysconf(_SC_PHYS_PAGES) / MAX_SHARE_OF_RAM * getpagesize(),
+		    MAX_QUEUED_BYTES);
+	catch_up_init(&drainer->catch_up);
 	drainer->doorbell = doorbell;
+	drainer->spares =
+		g_async_queue_new_full((GDestroyNotify)g_byte_array_unref);
 	drainer->batches = g_async_queue_new_full((GDestroyNotify)batch_destroy);
 	drainer->to_follow = g_async_queue_new();
 	drainer->thread = g_thread_try_new("drain", run, drainer, err);
@@ -150,8 +182,10 @@ void drainer_destroy(struct drainer *drainer)
 	ring(drainer);
 	if (drainer->thread)
 		g_thread_join(drainer->thread);
+	catch_up_end(&drainer->catch_up);
 	g_async_queue_unref(drainer->to_follow);
 	g_async_queue_unref(drainer->batches);
+	g_async_queue_unref(drainer->spares);
 	close(drainer->doorbell);
 	watch_policy_destroy(drainer->policy);
 	g_free(drainer);
@@ -159,10 +193,13 @@ void drainer_destroy(struct drainer *drainer)
 
 struct batch *drainer_next(struct drainer *drainer)
 {
-	struct batch *batch = g_async_queue_pop(drainer->batches);
+	struct batch *batch;
 
+	if (!drainer_has_next(drainer))
+		catch_up_end(&drainer->catch_up);
+	batch = g_async_queue_pop(drainer->batches);
 	if (atomic_fetch_sub(&drainer->queued_bytes, batch->size) >
-	    MAX_QUEUED_BYTES)
+	    drainer->max_queued_bytes)
 		ring(drainer);
 	return batch;
 }

@@ -9,6 +9,8 @@ struct drainer;
 
 struct batch {
 	GPtrArray *events;
+	GByteArray *replies; /* The stacks of the events lie here. */
+	GAsyncQueue *spares; /* Where @replies goes in the end. */
 	struct session_status status;
 	size_t size;
 	u64 cpu_ns; /* What this process had used by then. */
@@ -18,7 +20,10 @@ struct batch {
 void batch_destroy(struct batch *batch);
 DEFINE_DESTROY(batch)
 
-/* @status is that of the session which @transport has just started. */
+/*
+ * @status is that of the session which @transport has just started. The caller's
+ * thread is the one that takes the batches.
+ */
 struct drainer *drainer_create(struct transport *transport,
 			       const struct session_status *status, GError **err);
 void drainer_destroy(struct drainer *drainer);

@@ -94,27 +94,41 @@ static bool decode_attribute(struct event *event, const struct nlattr *attr)
 
 static bool decode_event(const struct nlmsghdr *msg, u8 cmd, GPtrArray *events)
 {
-	struct event header = { .cmd = cmd }, *event;
+	g_autofree struct event *event = g_new0(struct event, 1);
 	const struct nlattr *attr;
 	int left;
 
+	event->cmd = cmd;
 	for_each_attr(attr, nlmsg_attrdata(msg, GENL_HDRLEN),
 		      nlmsg_attrlen(msg, GENL_HDRLEN), left) {
-		if (!decode_attribute(&header, attr))
+		if (!decode_attribute(event, attr))
 			return false;
 	}
-	if (event_stack_bytes(&header) > STACKSAMPLER_MAX_STACK_SIZE)
+	if (event_stack_bytes(event) > STACKSAMPLER_MAX_STACK_SIZE)
 		return false;
-	header.name[sizeof(header.name) - 1] = '\0';
-	header.file.name[sizeof(header.file.name) - 1] = '\0';
-
-	event = g_malloc(sizeof(*event) + event_stack_bytes(&header));
-	*event = header;
-	g_ptr_array_add(events, event);
+	event->name[sizeof(event->name) - 1] = '\0';
+	event->file.name[sizeof(event->file.name) - 1] = '\0';
+	g_ptr_array_add(events, g_steal_pointer(&event));
 	return true;
 }
 
-static bool decode_stack(const struct nlmsghdr *msg, GPtrArray *events)
+/* Closes the gap between the stack so far and @piece, by moving the shorter. */
+static void join_piece(struct event *event, u8 *replies, u8 *piece, u32 size)
+{
+	u8 *stack = replies + event->stack_offset;
+	u32 received = event->stack_received;
+
+	if (received <= size) {
+		memmove(piece - received, stack, received);
+		event->stack_offset = piece - received - replies;
+	} else {
+		memmove(stack + received, piece, size);
+	}
+	event->stack_received += size;
+}
+
+static bool decode_stack(const struct nlmsghdr *msg, u8 *replies,
+			 GPtrArray *events)
 {
 	const struct nlattr *attr =
 		nlmsg_find_attr((struct nlmsghdr *)msg, GENL_HDRLEN,
@@ -124,13 +138,12 @@ static bool decode_stack(const struct nlmsghdr *msg, GPtrArray *events)
 	if (!attr || !event ||
 	    (u32)nla_len(attr) > event_stack_bytes(event) - event->stack_received)
 		return false;
-	memcpy(event->stack + event->stack_received, nla_data(attr),
-	       nla_len(attr));
-	event->stack_received += nla_len(attr);
+	join_piece(event, replies, nla_data(attr), nla_len(attr));
 	return true;
 }
 
-bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err)
+bool event_decode(const struct nlmsghdr *msg, u8 *replies, GPtrArray *events,
+		  GError **err)
 {
 	const struct genlmsghdr *header = nlmsg_data(msg);
 	bool valid = nlmsg_valid_hdr(msg, GENL_HDRLEN);
@@ -144,8 +157,17 @@ bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err)
 		break;
 	case STACKSAMPLER_CMD_STACK:
 	case STACKSAMPLER_CMD_INTERRUPTED_STACK:
-		valid = decode_stack(msg, events);
+		valid = decode_stack(msg, replies, events);
 		break;
 	}
 	return valid || fail(err, "the module sent a malformed event");
+}
+
+void event_locate_stacks(GPtrArray *events, u32 first, const u8 *replies)
+{
+	for (u32 i = first; i < events->len; i++) {
+		struct event *event = events->pdata[i];
+
+		event->stack = replies + event->stack_offset;
+	}
 }

@@ -26,7 +26,7 @@ struct event_file {
 	struct sockaddr_storage remote;
 };
 
-/* One event of the uapi header, in one allocation. What is absent is 0. */
+/* One event of the uapi header. What is absent is 0. */
 struct event {
 	u8 cmd;
 	bool captured;
@@ -68,7 +68,8 @@ struct event {
 	u64 interrupted_sp;
 	u32 interrupted_size; /* These bytes follow those of the stack. */
 	u32 stack_received; /* Bytes received so far, of both stacks. */
-	u8 stack[];
+	u32 stack_offset; /* Where they are among the replies. */
+	const u8 *stack; /* Set by event_locate_stacks(). */
 };
 
 static inline size_t event_stack_bytes(const struct event *event)
@@ -90,7 +91,15 @@ static inline u64 event_stack_pointer(const struct event *event)
 /*
  * Decodes one message of a drain onto the end of @events, whose elements are
  * to be freed with g_free(). Messages that are no event are passed over.
+ *
+ * Stacks are most of a drain, so they are not copied out. @replies holds @msg and
+ * the messages before it, and the pieces of a stack are joined there, over the
+ * headers between them.
  */
-bool event_decode(const struct nlmsghdr *msg, GPtrArray *events, GError **err);
+bool event_decode(const struct nlmsghdr *msg, u8 *replies, GPtrArray *events,
+		  GError **err);
+
+/* Points the events from @first on at their stacks, once @replies stays put. */
+void event_locate_stacks(GPtrArray *events, u32 first, const u8 *replies);
 
 #endif

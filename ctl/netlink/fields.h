@@ -4,6 +4,7 @@
 #define SAMPCTL_NETLINK_FIELDS_H
 
 #include <netlink/attr.h>
+#include <string.h>
 
 #include "util/types.h"
 
@@ -44,8 +45,28 @@ static inline const struct nlattr *attr_next(const struct nlattr *attr, int *lef
 	     attr = attr_next(attr, &left))
 
 /* Returns false if @attr does not fit. One that has no field is passed over. */
-bool field_store(const struct attr_field *table, size_t count,
-		 const struct nlattr *attr, void *object);
+static inline bool field_store(const struct attr_field *table, size_t count,
+			       const struct nlattr *attr, void *object)
+{
+	size_t type = attr_type(attr), size = attr->nla_len - NLA_HDRLEN;
+	const void *from = attr + 1;
+	char *to;
+
+	if (type >= count || !table[type].size)
+		return true;
+	if (table[type].exact ? size != table[type].size : size > table[type].size)
+		return false;
+
+	/* A constant size lets the copy be one load. */
+	to = (char *)object + table[type].offset;
+	if (size == sizeof(u32))
+		memcpy(to, from, sizeof(u32));
+	else if (size == sizeof(u64))
+		memcpy(to, from, sizeof(u64));
+	else
+		memcpy(to, from, size);
+	return true;
+}
 
 /* The same for each attribute of a nest. */
 bool fields_store(const struct attr_field *table, size_t count,

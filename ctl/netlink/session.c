@@ -125,6 +125,7 @@ GArray *session_list(struct transport *transport, GError **err)
 }
 
 struct drain {
+	GByteArray *replies;
 	GPtrArray *events;
 	struct session_status *status;
 };
@@ -134,7 +135,8 @@ static bool take_drained(const struct nlmsghdr *msg, void *data, GError **err)
 	struct drain *drain = data;
 
 	return is_status(msg) ? take_status(msg, drain->status, err) :
-				event_decode(msg, drain->events, err);
+				event_decode(msg, drain->replies->data,
+					     drain->events, err);
 }
 
 bool session_drain(struct transport *transport, GPtrArray *events,
@@ -142,9 +144,12 @@ bool session_drain(struct transport *transport, GPtrArray *events,
 {
 	struct nl_msg *msg =
 		transport_request(transport, STACKSAMPLER_CMD_DRAIN, NLM_F_DUMP);
+	struct drain drain = { transport_replies(transport), events, status };
+	u32 first = events->len;
+	bool drained = transport_call(transport, msg, take_drained, &drain, err);
 
-	return transport_call(transport, msg, take_drained,
-			      &(struct drain){ events, status }, err);
+	event_locate_stacks(events, first, drain.replies->data);
+	return drained;
 }
 
 bool session_watch(struct transport *transport,

@@ -61,7 +61,10 @@ bool session_control(struct transport *transport, u8 cmd, u32 id, GError **err);
 /* Returns an array of struct session_status. */
 GArray *session_list(struct transport *transport, GError **err);
 
-/* Appends to @events, which owns each struct event from then on. */
+/*
+ * Appends to @events, which owns each struct event from then on. Their stacks lie
+ * in transport_replies(), which the next call overwrites.
+ */
 bool session_drain(struct transport *transport, GPtrArray *events,
 		   struct session_status *status, GError **err);
 

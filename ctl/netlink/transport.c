@@ -14,7 +14,7 @@
 struct transport {
 	struct nl_sock *socket;
 	int family;
-	u64 datagram[DATAGRAM_SIZE / sizeof(u64)];
+	GByteArray *replies;
 };
 
 static bool find_family(struct transport *transport, GError **err)
@@ -43,6 +43,7 @@ struct transport *transport_create(GError **err)
 		g_new0(struct transport, 1);
 	int ret = -NLE_NOMEM;
 
+	transport->replies = g_byte_array_new();
 	transport->socket = nl_socket_alloc();
 	if (transport->socket)
 		ret = genl_connect(transport->socket);
@@ -62,6 +63,7 @@ struct transport *transport_create(GError **err)
 void transport_destroy(struct transport *transport)
 {
 	nl_socket_free(transport->socket);
+	g_byte_array_unref(transport->replies);
 	g_free(transport);
 }
 
@@ -104,6 +106,22 @@ static bool check_error_code(const struct nlmsghdr *msg, GError **err)
 		    code == EPERM ? ": run sampctl as root, or with sudo" : "");
 }
 
+/* Adds a datagram to the replies, and returns its size. */
+static int receive(struct transport *transport, struct nlmsghdr **first)
+{
+	GByteArray *replies = transport->replies;
+	u32 start = NLMSG_ALIGN(replies->len);
+	int size;
+
+	g_byte_array_set_size(replies, start + DATAGRAM_SIZE);
+	*first = (struct nlmsghdr *)(replies->data + start);
+	size = TEMP_FAILURE_RETRY(
+		recv(transport_fd(transport), *first, DATAGRAM_SIZE, 0));
+	if (size >= 0)
+		g_byte_array_set_size(replies, start + size);
+	return size;
+}
+
 /*
  * libnl's receive loop would copy each message, and drop the extended ACK that
  * check_error_code() reads.
@@ -111,14 +129,18 @@ static bool check_error_code(const struct nlmsghdr *msg, GError **err)
 static bool receive_replies(struct transport *transport, u32 seq, reply_fn fn,
 			    void *data, GError **err)
 {
+	g_byte_array_set_size(transport->replies, 0);
 	for (;;) {
-		struct nlmsghdr *msg = (struct nlmsghdr *)transport->datagram;
-		int size = TEMP_FAILURE_RETRY(
-			recv(transport_fd(transport), msg, DATAGRAM_SIZE, 0));
+		struct nlmsghdr *next;
+		int size = receive(transport, &next);
 
 		if (size < 0)
 			return fail(err, "cannot read from the module: %m");
-		for (; nlmsg_ok(msg, size); msg = nlmsg_next(msg, &size)) {
+		while (nlmsg_ok(next, size)) {
+			struct nlmsghdr *msg = next;
+
+			/* Now, as @fn may overwrite the header. */
+			next = nlmsg_next(msg, &size);
 			if (msg->nlmsg_seq != seq)
 				continue;
 			if (msg->nlmsg_type == NLMSG_ERROR ||
@@ -141,4 +163,17 @@ bool transport_call(struct transport *transport, struct nl_msg *request,
 		return fail(err, "cannot write to the module: %s",
 			    nl_geterror(ret));
 	return receive_replies(transport, seq, fn, data, err);
+}
+
+GByteArray *transport_replies(const struct transport *transport)
+{
+	return transport->replies;
+}
+
+GByteArray *transport_swap_replies(struct transport *transport, GByteArray *spare)
+{
+	GByteArray *replies = transport->replies;
+
+	transport->replies = spare;
+	return replies;
 }

@@ -23,6 +23,16 @@ struct nl_msg *transport_request(struct transport *transport, u8 cmd, int flags)
 bool transport_call(struct transport *transport, struct nl_msg *request,
 		    reply_fn fn, void *data, GError **err);
 
+/*
+ * The replies to the latest call, one after another. The bytes move as more come.
+ * A reply_fn may overwrite its reply and those before it.
+ */
+GByteArray *transport_replies(const struct transport *transport);
+
+/* Gives them to the caller, and takes @spare to receive the next into. */
+GByteArray *transport_swap_replies(struct transport *transport,
+				   GByteArray *spare);
+
 /* Readable when a notification has come. The next call discards it. */
 int transport_fd(const struct transport *transport);
 
