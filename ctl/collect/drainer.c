@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "collect/catch_up.h"
+#include "collect/loss_cause.h"
 #include "collect/watch_policy.h"
 #include "util/clock.h"
 #include "util/job.h"
@@ -32,6 +33,8 @@ struct drainer {
 	u32 hz;
 	size_t max_queued_bytes;
 	GThread *thread;
+	struct loss_causes loss_causes;
+	bool was_full; /* The queue, since the last drain. */
 
 	/* The rest is shared, and @doorbell tells the thread to look at it. */
 	int doorbell;
@@ -89,6 +92,15 @@ static void keep_replies(struct drainer *drainer, struct batch *batch)
 		      batch->events->len * sizeof(struct event);
 }
 
+static void explain_losses(struct drainer *drainer, struct batch *batch)
+{
+	if (!batch->error)
+		loss_causes_update(&drainer->loss_causes, &batch->status,
+				   batch->replies->len, drainer->was_full);
+	batch->loss_causes = drainer->loss_causes.seen;
+	drainer->was_full = false;
+}
+
 /* Returns the milliseconds until the next drain, or -1 after the last. */
 static int drain(struct drainer *drainer)
 {
@@ -105,6 +117,7 @@ static int drain(struct drainer *drainer)
 
 	batch->cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 	keep_replies(drainer, batch);
+	explain_losses(drainer, batch);
 	steer(drainer, batch);
 	drainer->queued_bytes += batch->size;
 	g_async_queue_push(drainer->batches, batch);
@@ -129,6 +142,7 @@ static bool await_turn(struct drainer *drainer, int delay)
 			session_control(drainer->transport,
 					STACKSAMPLER_CMD_STOP, drainer->id, NULL);
 		full = drainer->queued_bytes > drainer->max_queued_bytes;
+		drainer->was_full |= full;
 	} while (full && !drainer->abandoned);
 	return !drainer->abandoned;
 }

@@ -14,6 +14,7 @@ struct batch {
 	struct session_status status;
 	size_t size;
 	u64 cpu_ns; /* What this process had used by then. */
+	u32 loss_causes; /* So far. A set of enum loss_cause. */
 	GError *error; /* If set, no more batches come. */
 };
 

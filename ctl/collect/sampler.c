@@ -36,6 +36,7 @@ struct sampler {
 	u64 start_cpu_ns;
 	u64 cpu_ns; /* As of @status. */
 	u64 previous_drain_ns;
+	u32 loss_causes;
 	bool begun;
 	bool close_early;
 	GThread *closer;
@@ -173,6 +174,7 @@ static void put_clock(struct sampler *sampler)
 		.shed_ticks = status->shed_ticks,
 		.dropped_captures = status->dropped,
 		.missed_threads = status->missed_threads,
+		.loss_causes = sampler->loss_causes,
 	};
 	sink_put(sampler->sink, &record);
 }
@@ -255,6 +257,7 @@ bool sampler_step(struct sampler *sampler, GError **err)
 	}
 	sampler->status = batch->status;
 	sampler->cpu_ns = batch->cpu_ns;
+	sampler->loss_causes = batch->loss_causes;
 	if (!batch->status.more || batch->status.reported > reported)
 		complete_drain(sampler);
 	return true;

@@ -2,6 +2,8 @@
 /* Words what a recording lost or left out, and chooses among its notes. */
 #include "output/caveats.h"
 
+#include <linux/stacksampler.h>
+
 #include "output/phrases.h"
 #include "output/screen.h"
 #include "profile/timeline.h"
@@ -10,6 +12,26 @@
 
 #define add_caveat(list, ...) \
 	g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
+
+#define FELL_BEHIND ", as sampctl fell behind: lower -F"
+
+static const char *advice_on_dropped(u64 causes)
+{
+	if (causes & LOSS_READER)
+		return FELL_BEHIND;
+	/* An old recording has no causes. */
+	return causes ? ": raise --buffer-size" :
+			": raise --buffer-size or lower -F";
+}
+
+static const char *advice_on_shed(u64 causes)
+{
+	if (causes & LOSS_READER)
+		return FELL_BEHIND;
+	return causes == LOSS_BUFFER ?
+		       ", as the buffer was nearly full: raise --buffer-size" :
+		       ", as the rate cost too much: lower -F";
+}
 
 static void add_losses(GPtrArray *list, const struct groups *groups)
 {
@@ -22,15 +44,15 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 			   word_number(lost).text, plural(lost),
 			   word_percent(share_of(lost, groups->all.samples)).text);
 	if (clock->dropped_captures)
-		add_caveat(list,
-			   "The buffer had no room for %s capture%s: raise --buffer-size or lower -F.",
+		add_caveat(list, "The buffer had no room for %s capture%s%s.",
 			   word_number(clock->dropped_captures).text,
-			   plural(clock->dropped_captures));
+			   plural(clock->dropped_captures),
+			   advice_on_dropped(clock->loss_causes));
 	if (clock->shed_ticks)
-		add_caveat(list,
-			   "The sampler shed %s tick%s, as the rate cost too much: lower -F.",
+		add_caveat(list, "The sampler shed %s tick%s%s.",
 			   word_number(clock->shed_ticks).text,
-			   plural(clock->shed_ticks));
+			   plural(clock->shed_ticks),
+			   advice_on_shed(clock->loss_causes));
 	if (clock->late_ticks)
 		add_caveat(list, "The timer was held up, and skipped %s tick%s.",
 			   word_number(clock->late_ticks).text,
@@ -130,6 +152,7 @@ char *stack_quality_text(const struct groups *groups)
 	const u64 *counts = groups->qualities;
 	u64 truncated = counts[STACK_CAPPED] + counts[STACK_TRUNCATED];
 	u64 all = counts[STACK_WHOLE] + truncated + counts[STACK_UNREADABLE];
+	u32 stack_size = groups->sel->profile->session.stack_size;
 	GString *text;
 
 	if (!all)
@@ -142,8 +165,11 @@ char *stack_quality_text(const struct groups *groups)
 			word_percent(share_of(counts[STACK_UNREADABLE], all)).text);
 	if (counts[STACK_CAPPED])
 		g_string_append_printf(
-			text, " %s went past %uK: raise --stack-size.",
+			text, " %s went past %uK%s.",
 			word_percent(share_of(counts[STACK_CAPPED], all)).text,
-			groups->sel->profile->session.stack_size >> 10);
+			stack_size >> 10,
+			stack_size < STACKSAMPLER_MAX_STACK_SIZE ?
+				": raise --stack-size" :
+				", the most that can be copied");
 	return g_string_free(text, FALSE);
 }

@@ -230,6 +230,13 @@ struct hold_record {
 	struct thread_ref holder;
 };
 
+/* Why ticks were shed or captures dropped. */
+enum loss_cause {
+	LOSS_COST = 1 << 0, /* The module used up its share of a CPU. */
+	LOSS_BUFFER = 1 << 1, /* A burst filled the buffer. */
+	LOSS_READER = 1 << 2, /* sampctl stayed behind: no buffer would do. */
+};
+
 /* The ticks before @tick have passed. The counters are totals. */
 struct clock_record {
 	u64 tick;
@@ -242,6 +249,7 @@ struct clock_record {
 	u64 shed_ticks; /* Skipped because the rate cost too much. */
 	u64 dropped_captures; /* The buffer was full. */
 	u64 missed_threads; /* Never sampled: the module had no record free. */
+	u64 loss_causes; /* A set of enum loss_cause. */
 };
 
 /* A flight recorder kept nothing of these ticks: runs have a gap there. */

@@ -145,6 +145,7 @@ static const struct field clock_fields[] = {
 	U64(clock.shed_ticks),
 	U64(clock.dropped_captures),
 	U64(clock.missed_threads),
+	U64(clock.loss_causes),
 };
 
 static const struct field gap_fields[] = {

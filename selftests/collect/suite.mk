@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += collect/finder_thread collect/topics collect/parallel
+HOST_TESTS += collect/finder_thread collect/topics collect/parallel collect/losses
 HOST_TESTS += collect/runs collect/causes collect/descriptors collect/libc_waits
 collect/runs.extra := collect/stage.c
 collect/causes.extra := collect/stage.c

@@ -292,6 +292,28 @@ TEST(every_loss_is_printed)
 	EXPECT_MATCH("libfoo", text);
 }
 
+static const char *summary_of_losses(u32 causes)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	builder_run(b, builder_thread(b, 100, "app"), STATE_LOST, .count = 9);
+	b->clock = (struct clock_record){ .shed_ticks = 4,
+					  .dropped_captures = 5,
+					  .loss_causes = causes };
+	builder_close(b);
+	return summary();
+}
+
+TEST(the_advice_on_a_loss_suits_its_cause)
+{
+	EXPECT_MATCH("captures: raise --buffer-size.\n.*ticks, .*: raise --buffer-size.$",
+		     summary_of_losses(LOSS_BUFFER));
+	EXPECT_MATCH("captures: raise --buffer-size.\n.*cost too much: lower -F.$",
+		     summary_of_losses(LOSS_BUFFER | LOSS_COST));
+	EXPECT_MATCH("captures, .* behind: lower -F.\n.*ticks, .* behind: lower -F.$",
+		     summary_of_losses(LOSS_BUFFER | LOSS_READER));
+}
+
 TEST(a_stripped_program_is_told_by_the_names_that_it_has)
 {
 	struct builder *b = builder_open(RECORDING);
