@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 KDIR ?= /lib/modules/$(shell uname -r)/build
-MATRIX ?= 6.1 6.12 6.12-rt newest arm64
+MATRIX ?= 6.1 6.12 6.12-rt newest arm64 arm64-newest clang
 
 all: module sampctl
 
@@ -23,6 +23,7 @@ clean:
 need = @selftests/install $(sort $(foreach list,packages $1,$(file < selftests/$(list))) $2)
 SUITE_PACKAGES := $(patsubst selftests/%,%,$(filter-out %/bench/packages,\
 	$(wildcard selftests/*/packages selftests/*/*/packages)))
+KERNEL_BUILD_PACKAGES := bc bison flex libssl-dev
 
 # The clock counts instructions, or the sampler's cost would be the emulator's.
 demo:
@@ -35,11 +36,12 @@ test:
 	@selftests/check host 6.1 6.12
 
 test-debug:
-	$(call need,$(SUITE_PACKAGES),bc bison flex libssl-dev)
+	$(call need,$(SUITE_PACKAGES),$(KERNEL_BUILD_PACKAGES))
 	@SLOW=1 selftests/check debug
 
 test-matrix:
-	$(call need,$(SUITE_PACKAGES),bubblewrap gcc-12-aarch64-linux-gnu qemu-system-arm)
+	$(call need,$(SUITE_PACKAGES),$(KERNEL_BUILD_PACKAGES) clang-19 lld-19 llvm-19 \
+		bubblewrap gcc-12-aarch64-linux-gnu qemu-system-arm)
 	@selftests/lint/exports $(MATRIX)
 	@SLOW=1 selftests/check $(MATRIX)
 

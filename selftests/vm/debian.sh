@@ -78,12 +78,19 @@ unpack_system()
 	ln -s mawk "$1/usr/bin/awk"
 }
 
-# unpack_linux DIR [TAR-ARGUMENT...]: the source of Linux 6.12.
+# unpack_linux 6.12|newest DIR [TAR-ARGUMENT...]: the source of that kernel.
 unpack_linux()
 {
-	use_archive deb amd64 bookworm bookworm-security
-	unpack source linux-source-6.12
-	mkdir "$1"
-	tar -xf source/usr/src/linux-source-6.12.tar.xz --strip-components=1 -C "$@"
+	local package=linux-source-$1
+
+	if [ "$1" = newest ]; then
+		use_archive deb amd64 trixie-backports
+		package=$(dependencies linux-source '^linux-source-')
+	else
+		use_archive deb amd64 bookworm bookworm-security
+	fi
+	unpack source "$package"
+	mkdir "$2"
+	tar -xf "source/usr/src/$package.tar.xz" --strip-components=1 -C "${@:2}"
 	rm -r source
 }
