@@ -8,7 +8,7 @@
 #include "copy/user_memory.h"
 
 #define SS_PFN_HOLE (-1UL)
-#define SS_PFN_NOT_PRESENT (-2UL) /* Swapped out, or being migrated. */
+#define SS_PFN_NOT_PRESENT (-2UL) /* Swapped out, or being replaced. */
 
 static unsigned long ss_huge_pfn(unsigned long first, unsigned long address,
 				 unsigned long size)
@@ -17,9 +17,30 @@ static unsigned long ss_huge_pfn(unsigned long first, unsigned long address,
 }
 
 /*
+ * To copy or migrate a page, the kernel empties its entry for a moment, under the
+ * lock of the table. We cannot wait for that lock, as its holder may be waiting
+ * for this CPU to flush its TLB. The lock of a table that is going may be freed.
+ */
+static bool ss_pte_is_hole(pmd_t *pmd, pte_t *ptep)
+{
+	spinlock_t lock; /* A copy, which guards nothing. */
+
+	smp_rmb(); /* The empty entry before the lock. */
+	if (copy_from_kernel_nofault(&lock, pte_lockptr(current->mm, pmd),
+				     sizeof(lock)) ||
+	    spin_is_locked(&lock))
+		return false;
+	smp_rmb(); /* The lock before the entry, which it may have covered. */
+	return pte_none(READ_ONCE(*ptep));
+}
+
+/*
  * As in the fast path of get_user_pages(), having interrupts off keeps the page
  * tables of current->mm from being freed. get_user_pages() itself cannot tell a
  * hole from a page that is swapped out, and takes a reference that we do not need.
+ *
+ * A live stack has no hole as big as a page table, so an empty entry of a higher
+ * level is that of a huge page that is being made or moved.
  */
 static unsigned long ss_user_pfn(unsigned long address)
 {
@@ -27,33 +48,35 @@ static unsigned long ss_user_pfn(unsigned long address)
 	p4d_t *p4dp, p4d;
 	pud_t *pudp, pud;
 	pmd_t pmd;
-	pte_t pte;
+	pte_t *ptep, pte;
 
 	if (!pgd_present(pgd))
-		return SS_PFN_HOLE;
+		return SS_PFN_NOT_PRESENT;
 
 	p4dp = p4d_offset_lockless(pgdp, pgd, address);
 	p4d = READ_ONCE(*p4dp);
 	if (!p4d_present(p4d))
-		return SS_PFN_HOLE;
+		return SS_PFN_NOT_PRESENT;
 
 	pudp = pud_offset_lockless(p4dp, p4d, address);
 	pud = READ_ONCE(*pudp);
 	if (!pud_present(pud))
-		return pud_none(pud) ? SS_PFN_HOLE : SS_PFN_NOT_PRESENT;
+		return SS_PFN_NOT_PRESENT;
 	if (pud_leaf(pud))
 		return ss_huge_pfn(pud_pfn(pud), address, PUD_SIZE);
 
 	pmd = READ_ONCE(*pmd_offset_lockless(pudp, pud, address));
 	if (!pmd_present(pmd))
-		return pmd_none(pmd) ? SS_PFN_HOLE : SS_PFN_NOT_PRESENT;
+		return SS_PFN_NOT_PRESENT;
 	if (pmd_leaf(pmd))
 		return ss_huge_pfn(pmd_pfn(pmd), address, PMD_SIZE);
 
-	pte = READ_ONCE(*pte_offset_kernel(&pmd, address));
-	if (!pte_present(pte))
-		return pte_none(pte) ? SS_PFN_HOLE : SS_PFN_NOT_PRESENT;
-	return pte_pfn(pte);
+	ptep = pte_offset_kernel(&pmd, address);
+	pte = READ_ONCE(*ptep);
+	if (pte_present(pte))
+		return pte_pfn(pte);
+	return pte_none(pte) && ss_pte_is_hole(&pmd, ptep) ? SS_PFN_HOLE :
+							     SS_PFN_NOT_PRESENT;
 }
 
 static bool ss_pfn_is_ram(unsigned long pfn)
