@@ -60,10 +60,31 @@ static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
 	} while (0)
 #endif
 
+/* On arm64, 6.13 gave the frame record of an exception a type, and emptied it. */
+#ifdef FRAME_META_TYPE_PT_REGS
+#define ss_is_exception_record(regs) \
+	((regs)->stackframe.type == FRAME_META_TYPE_PT_REGS)
+#else
+#define ss_is_exception_record(regs) false
+#endif
+
 /* 6.14 made kthread_create_worker() leave the worker asleep. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 14, 0)
 #define kthread_run_worker kthread_create_worker
 #endif
+
+/*
+ * 6.17 added proxy execution. A task that waits for a mutex stays on its run queue,
+ * to lend its turns to the owner.
+ */
+static inline bool ss_task_is_donor(const struct task_struct *task)
+{
+#ifdef CONFIG_SCHED_PROXY_EXEC
+	return READ_ONCE(task->blocked_on);
+#else
+	return false;
+#endif
+}
 
 /* 6.18 widened clone_flags, in the task_newtask tracepoint too. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)

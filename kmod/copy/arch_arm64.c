@@ -3,6 +3,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/irq_regs.h>
 
+#include "compat/versions.h"
 #include "copy/arch.h"
 
 struct ss_frame_record {
@@ -24,6 +25,23 @@ static bool ss_record_within(unsigned long fp, unsigned long low,
 }
 
 /*
+ * The record of an exception is part of its saved registers. From 6.13 it is
+ * empty, and the walk goes on from those registers.
+ */
+static __no_sanitize_address struct ss_frame_record
+ss_read_record(unsigned long fp, unsigned long low, unsigned long high)
+{
+	const struct ss_frame_record *record = (const void *)fp;
+	const struct pt_regs *regs =
+		(void *)fp - offsetof(struct pt_regs, stackframe);
+
+	if (!record->lr && (unsigned long)regs >= low &&
+	    (unsigned long)(regs + 1) <= high && ss_is_exception_record(regs))
+		return (struct ss_frame_record){ regs->regs[29], regs->pc };
+	return *record;
+}
+
+/*
  * Frame records only ever lead up a stack, and at most once from this CPU's
  * interrupt stack to that of the task, so the walk ends on any junk.
  */
@@ -36,23 +54,24 @@ static __no_sanitize_address bool ss_walk_records(struct ss_capture *capture,
 	unsigned long high = low + THREAD_SIZE;
 	unsigned long irq_low = current_stack_pointer;
 	unsigned long irq_high = irq_low;
-	const struct ss_frame_record *record;
+	struct ss_frame_record record;
 
 	if (task == current && (irq_low < low || irq_low >= high))
 		irq_high = ALIGN(irq_low, IRQ_STACK_SIZE);
 
-	for (; fp != last; fp = record->fp) {
+	for (; fp != last; fp = record.fp) {
 		if (ss_record_within(fp, irq_low, irq_high)) {
-			irq_low = fp + sizeof(*record);
+			record = ss_read_record(fp, irq_low, irq_high);
+			irq_low = fp + sizeof(record);
 		} else if (ss_record_within(fp, low, high)) {
-			low = fp + sizeof(*record);
+			record = ss_read_record(fp, low, high);
+			low = fp + sizeof(record);
 			irq_low = irq_high;
 		} else {
 			return false;
 		}
-		record = (const void *)fp;
-		if (!record->lr ||
-		    !ss_capture_add_frame(capture, ss_strip_signature(record->lr)))
+		if (!record.lr ||
+		    !ss_capture_add_frame(capture, ss_strip_signature(record.lr)))
 			return false;
 	}
 	return true;

@@ -37,6 +37,13 @@ test_userfaultfd_fault()
 	expect_stuck faulting handle_userfault
 }
 
+test_fault_inside_a_system_call()
+{
+	launch kmod/faults/stuck syscall
+	expect_stuck faulting handle_userfault
+	! grep -v 'vfs_read_\[k\].*handle_userfault' stacks || fail "these end at the fault"
+}
+
 # hang_on_fuse DIRECTORY
 hang_on_fuse()
 {

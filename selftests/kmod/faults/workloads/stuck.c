@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * stuck userfaultfd | fuse DIRECTORY | mmap_lock FILE
+ * stuck userfaultfd | syscall | fuse DIRECTORY | mmap_lock FILE
  *
  * The thread "faulting" hangs in a page fault that nobody will serve. FILE is on a
  * file system that the test freezes before it sends SIGUSR1.
@@ -29,23 +29,37 @@ static void *map(int protection, int flags, int fd)
 	return area;
 }
 
-/* Whoever faults in the thread's stack, as a careless sampler might, hangs too. */
-static void *stand_on_missing_pages(void *stack)
+static void withhold_pages(void *area)
 {
 	int fd = syscall(SYS_userfaultfd, 0);
 	struct uffdio_api api = { .api = UFFD_API };
 	struct uffdio_register range = {
-		.range = { (unsigned long)stack, SIZE },
+		.range = { (unsigned long)area, SIZE },
 		.mode = UFFDIO_REGISTER_MODE_MISSING,
 	};
+
+	must(!madvise(area, SIZE, MADV_DONTNEED));
+	must(!ioctl(fd, UFFDIO_API, &api));
+	must(!ioctl(fd, UFFDIO_REGISTER, &range));
+}
+
+/* It is the kernel that faults, inside the system call. */
+static void *read_into_missing_pages(void *area)
+{
+	withhold_pages(area);
+	must(read(open("/dev/zero", O_RDONLY), area, SIZE) > 0);
+	return NULL;
+}
+
+/* Whoever faults in the thread's stack, as a careless sampler might, hangs too. */
+static void *stand_on_missing_pages(void *stack)
+{
 	ucontext_t context;
 
 	must(!getcontext(&context));
 	context.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = SIZE / 2 };
 	makecontext(&context, abort, 0);
-	must(!madvise(stack, SIZE, MADV_DONTNEED));
-	must(!ioctl(fd, UFFDIO_API, &api));
-	must(!ioctl(fd, UFFDIO_REGISTER, &range));
+	withhold_pages(stack);
 	setcontext(&context);
 	return NULL;
 }
@@ -152,7 +166,10 @@ int main(int argc, char **argv)
 	else if (argc == 3 && !strcmp(argv[1], "fuse"))
 		hang_on_fuse(argv[2]);
 	else
-		spawn("faulting", stand_on_missing_pages,
+		spawn("faulting",
+		      argc == 2 && !strcmp(argv[1], "syscall") ?
+			      read_into_missing_pages :
+			      stand_on_missing_pages,
 		      map(PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
 			  -1));
 	ready();
