@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -29,7 +30,7 @@
 struct ring {
 	int fd; /* -1 while the CPU is offline. */
 	struct perf_event_mmap_page *page;
-	u64 enabled_ns; /* As of the last check. */
+	ino_t incarnation;
 };
 
 struct sideband {
@@ -73,6 +74,19 @@ static size_t mapped_size(const struct sideband *sideband)
 	return getpagesize() + sideband->ring_size;
 }
 
+/*
+ * A perf event stops silently when its CPU goes offline, and asking the event would
+ * interrupt that CPU. But each time that a CPU comes up it gets a new directory.
+ */
+static ino_t cpu_incarnation(int cpu)
+{
+	g_autofree char *path =
+		g_strdup_printf("/sys/devices/system/cpu/cpu%d/topology", cpu);
+	struct stat status;
+
+	return stat(path, &status) ? 0 : status.st_ino;
+}
+
 static bool ring_open(struct sideband *sideband, int cpu)
 {
 	struct perf_event_attr attr = {
@@ -80,7 +94,6 @@ static bool ring_open(struct sideband *sideband, int cpu)
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_DUMMY,
 		.sample_type = PERF_SAMPLE_TIME,
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED,
 		.sample_id_all = 1,
 		.mmap = 1,
 		.mmap2 = 1,
@@ -92,6 +105,7 @@ static bool ring_open(struct sideband *sideband, int cpu)
 		.watermark = 1,
 		.wakeup_watermark = sideband->ring_size / 4,
 	};
+	ino_t incarnation = cpu_incarnation(cpu);
 	int fd = syscall(SYS_perf_event_open, &attr, -1, cpu, -1,
 			 PERF_FLAG_FD_CLOEXEC);
 	void *page;
@@ -104,7 +118,7 @@ static bool ring_open(struct sideband *sideband, int cpu)
 		close(fd);
 		return false;
 	}
-	sideband->rings[cpu] = (struct ring){ .fd = fd, .page = page };
+	sideband->rings[cpu] = (struct ring){ fd, page, incarnation };
 	return true;
 }
 
@@ -241,21 +255,6 @@ void sideband_catch_up(struct sideband *sideband, u64 time_ns)
 		deliver(sideband);
 }
 
-/*
- * A perf event stops silently when its CPU goes offline. The only sign is that
- * its enabled time stands still.
- */
-static bool ring_is_alive(struct ring *ring)
-{
-	u64 before = ring->enabled_ns, values[2];
-
-	if (ring->fd < 0 ||
-	    read(ring->fd, values, sizeof(values)) != sizeof(values))
-		return false;
-	ring->enabled_ns = values[1];
-	return ring->enabled_ns != before;
-}
-
 static void follow_hotplug(struct sideband *sideband)
 {
 	g_autoptr(GMutexLocker)
@@ -265,7 +264,7 @@ static void follow_hotplug(struct sideband *sideband)
 	for (int cpu = 0; cpu < sideband->nr_cpus; cpu++) {
 		struct ring *ring = &sideband->rings[cpu];
 
-		if (ring_is_alive(ring))
+		if (ring->fd >= 0 && ring->incarnation == cpu_incarnation(cpu))
 			continue;
 		if (ring->fd >= 0)
 			ring_read(sideband, ring);
