@@ -30,7 +30,7 @@ definitions:
   - name: f
     type: flags
     entries: [open, exit, outside, old, iowait, frozen, throttled, exact,
-              compat, capped, mmap-lock, file-lock]
+              compat, capped, mmap-lock, file-lock, shed]
   - name: state
     type: enum
     entries: [running, runnable, sleeping, uninterruptible, stopped, lost]
@@ -78,6 +78,7 @@ attribute-sets:
       - {name: symbol, type: string}
       - {name: offset, type: u64}
       - {name: module, type: string}
+      - {name: behind, type: flag}
   - name: word
     attributes:
       - {name: tgid, type: u32}
@@ -236,3 +237,9 @@ operations:
           attributes: [address]
         reply:
           attributes: [symbol, offset, module]
+    - name: shed
+      doc: Shed ticks while the reader is behind, or stop doing so.
+      attribute-set: stacksampler
+      do:
+        request:
+          attributes: [behind]

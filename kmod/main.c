@@ -4,6 +4,7 @@
 
 #include "netlink/commands.h"
 #include "netlink/registry.h"
+#include "probes/timer.h"
 #include "probes/tracepoints.h"
 
 static int __init ss_init(void)
@@ -13,12 +14,21 @@ static int __init ss_init(void)
 	err = ss_tracepoints_init();
 	if (err)
 		return err;
-	err = ss_registry_init();
+	err = ss_timer_register_hotplug();
 	if (err)
 		return err;
+	err = ss_registry_init();
+	if (err)
+		goto err_hotplug;
 	err = genl_register_family(&ss_family);
 	if (err)
-		ss_registry_exit();
+		goto err_registry;
+	return 0;
+
+err_registry:
+	ss_registry_exit();
+err_hotplug:
+	ss_timer_unregister_hotplug();
 	return err;
 }
 
@@ -27,6 +37,7 @@ static void __exit ss_exit(void)
 {
 	genl_unregister_family(&ss_family);
 	ss_registry_exit();
+	ss_timer_unregister_hotplug();
 }
 
 module_init(ss_init);

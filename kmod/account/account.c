@@ -45,13 +45,12 @@ static void ss_account_mark_lost(struct ss_thread *thread)
 	thread->runs[0].state = STACKSAMPLER_STATE_LOST;
 	thread->runs[0].count = thread->cursor - thread->reported;
 	thread->nr_runs = thread->cursor != thread->reported;
+	thread->loss |= SS_LOSS_OTHER;
 }
 
 static void ss_account_add_run(struct ss_thread *thread,
 			       enum stacksampler_state state, u64 count)
 {
-	if (!count)
-		return;
 	if (!thread->nr_runs || thread->runs[thread->nr_runs - 1].state != state) {
 		if (thread->nr_runs == STACKSAMPLER_MAX_RUNS)
 			ss_account_mark_lost(thread);
@@ -62,24 +61,38 @@ static void ss_account_add_run(struct ss_thread *thread,
 	WRITE_ONCE(thread->cursor, thread->cursor + count);
 }
 
-void ss_account_update(struct ss_accounts *accounts, struct ss_thread *thread)
+/*
+ * The thread may have changed its phase unseen while its CPU skipped ticks, unless
+ * it is in a wait that began before the first of them.
+ */
+static const struct ss_skip *ss_account_skip(const struct ss_thread *thread)
 {
-	u64 ticks = ss_ticks_count(&accounts->ticks), count, lost;
+	const struct ss_skip *skip = ss_skip_after(thread->seen);
+
+	if (skip && thread->phase == SS_BLOCKED &&
+	    thread->since <= READ_ONCE(skip->due))
+		return NULL;
+	return skip;
+}
+
+void ss_account_advance(struct ss_thread *thread, u64 count)
+{
+	const struct ss_skip *skip = ss_account_skip(thread);
+	u64 lost;
 
 	lockdep_assert_held(&thread->lock);
-	if (thread->phase == SS_UNKNOWN)
-		ss_account_start(thread, ticks);
-	count = ticks - thread->cursor;
-	if (!count)
+	if (thread->cursor >= count)
 		return;
-
-	/* Only a wait is known to have lasted through ticks that were skipped. */
-	lost = ss_ticks_skipped(&accounts->ticks, thread->cursor,
-				thread->phase == SS_BLOCKED ? thread->since :
-							      U64_MAX);
-	lost = min(lost, count - 1);
-	ss_account_add_run(thread, STACKSAMPLER_STATE_LOST, lost);
-	ss_account_add_run(thread, ss_thread_state(thread), count - lost);
+	lost = ss_skip_count(skip, thread->cursor, count);
+	if (lost) {
+		thread->loss |= READ_ONCE(skip->late) ? SS_LOSS_OTHER :
+							SS_LOSS_SHED;
+		ss_account_add_run(thread, STACKSAMPLER_STATE_LOST, lost);
+		if (thread->cursor == count)
+			return;
+	}
+	ss_account_add_run(thread, ss_thread_state(thread),
+			   count - thread->cursor);
 	WRITE_ONCE(thread->sampled, true);
 	thread->ongoing = true;
 }
@@ -87,7 +100,7 @@ void ss_account_update(struct ss_accounts *accounts, struct ss_thread *thread)
 void ss_account_set_phase(struct ss_accounts *accounts,
 			  struct ss_thread *thread, enum ss_phase phase)
 {
-	ss_account_update(accounts, thread);
+	lockdep_assert_held(&thread->lock);
 	if (thread->phase == SS_BLOCKED && thread->ongoing)
 		thread->woken = ktime_get_mono_fast_ns();
 	thread->ongoing = false;
@@ -130,10 +143,11 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 	if (ss_account_needs_capture(thread))
 		event = ss_capture_begin(&accounts->output,
 					 STACKSAMPLER_CMD_SAMPLES, thread->task,
-					 regs);
+					 regs, &thread->stamp);
 	else
 		event = ss_event_begin(&accounts->output,
-				       STACKSAMPLER_CMD_SAMPLES, 0);
+				       STACKSAMPLER_CMD_SAMPLES, 0,
+				       &thread->stamp);
 	if (!event)
 		return NULL;
 
@@ -148,10 +162,13 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 	}
 	if (thread->phase == SS_DEAD)
 		event->flags |= STACKSAMPLER_F_EXIT;
+	if (thread->loss == SS_LOSS_SHED)
+		event->flags |= STACKSAMPLER_F_SHED;
 
 	thread->captured = thread->sampled;
 	thread->reported = thread->cursor;
 	thread->nr_runs = 0;
+	thread->loss = 0;
 	thread->woken = 0;
 	return event;
 }
@@ -174,7 +191,8 @@ static void ss_account_put_object(struct ss_accounts *accounts,
 	struct ss_event *event;
 	struct ss_thread *other;
 
-	event = ss_event_begin(&accounts->output, STACKSAMPLER_CMD_OBJECT, extra);
+	event = ss_event_begin(&accounts->output, STACKSAMPLER_CMD_OBJECT,
+			       extra, &thread->stamp);
 	if (!event)
 		return;
 	event->thread = thread->id;
@@ -210,9 +228,8 @@ struct ss_event *ss_account_flush(struct ss_accounts *accounts,
 {
 	struct ss_event *event = NULL;
 
-	ss_account_update(accounts, thread);
 	thread->ongoing = false;
-	if (thread->sampled && ss_account_needs_event(thread)) {
+	if (ss_account_needs_event(thread)) {
 		/* To take whatever still fits would favour shallow stacks. */
 		if (!ss_account_needs_capture(thread) ||
 		    !ss_output_above(&accounts->output, SS_FILL_SWEEP_ONLY))
@@ -230,17 +247,19 @@ struct ss_event *ss_account_flush(struct ss_accounts *accounts,
 }
 
 void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
-		       const char *name)
+		       const char *name, u64 ticks)
 {
-	u64 ticks = ss_ticks_count(&accounts->ticks);
 	struct ss_event *event;
 
 	lockdep_assert_held(&thread->lock);
+	if (thread->phase != SS_UNKNOWN)
+		ticks = max3(ticks, thread->cursor, thread->name_tick);
 	/* The old name has samples, so report it before it is replaced. */
 	if (thread->phase != SS_UNKNOWN && !thread->name_reported &&
 	    thread->name_tick != ticks) {
 		event = ss_event_begin(&accounts->output,
-				       STACKSAMPLER_CMD_SAMPLES, 0);
+				       STACKSAMPLER_CMD_SAMPLES, 0,
+				       &thread->stamp);
 		if (event) {
 			ss_account_identify(event, thread);
 			ss_event_end(&accounts->output, event, 0);

@@ -8,7 +8,6 @@
 
 #include "account/locks.h"
 #include "account/thread_table.h"
-#include "account/ticks.h"
 #include "account/watch.h"
 
 /* Each member says what guards it. */
@@ -20,40 +19,36 @@ struct ss_accounts {
 	atomic64_t dropped; /* Captures that the ring had no room for. */
 	atomic64_t missed_threads; /* Threads that no record was free for. */
 	bool any_frozen; /* A record may have TASK_FROZEN. Set by attach and sweep. */
-	/* Last, so that its count is next to the hot fields of struct ss_sampler. */
-	struct ss_ticks ticks;
 };
-
-/* Whether there are ticks after the thread's cursor. */
-static __always_inline bool ss_tick_passed(const struct ss_accounts *accounts,
-					   const struct ss_thread *thread)
-{
-	return unlikely(READ_ONCE(thread->cursor) !=
-			READ_ONCE(accounts->ticks.count));
-}
-
-/* Whether any tick has seen the thread with its present stack. */
-static __always_inline bool ss_spans_tick(const struct ss_accounts *accounts,
-					  const struct ss_thread *thread)
-{
-	return ss_tick_passed(accounts, thread) ||
-	       unlikely(READ_ONCE(thread->sampled));
-}
 
 /* All functions below need the thread's lock. */
 
-static inline void ss_account_start(struct ss_thread *thread, u64 birth_tick)
+/* Adds the ticks from the cursor to @count to the runs, as the present phase. */
+void ss_account_advance(struct ss_thread *thread, u64 count);
+
+/*
+ * The same for a probe or a timer, with the count of the CPU that the thread is on
+ * from now. The first call starts the thread's account.
+ */
+static inline void ss_account_update(struct ss_thread *thread,
+				     struct ss_reading now)
 {
-	thread->birth_tick = birth_tick;
-	thread->name_tick = birth_tick;
-	thread->reported = birth_tick;
-	WRITE_ONCE(thread->cursor, birth_tick);
+	if (thread->phase == SS_UNKNOWN) {
+		thread->birth_tick = now.count;
+		thread->name_tick = now.count;
+		thread->reported = now.count;
+		WRITE_ONCE(thread->cursor, now.count);
+	} else if (thread->cursor < now.count) {
+		ss_account_advance(thread, now.count);
+	}
+	if (thread->seen.ticks != now.ticks) {
+		WRITE_ONCE(thread->epoch, 0);
+		WRITE_ONCE(thread->seen.ticks, now.ticks);
+	}
+	thread->seen.count = now.count;
 }
 
-/* Adds the ticks since the cursor to the runs, as the thread's present phase. */
-void ss_account_update(struct ss_accounts *accounts, struct ss_thread *thread);
-
-/* Updates the runs, and then moves a thread to another phase. */
+/* Moves a thread whose runs are up to date to another phase. */
 void ss_account_set_phase(struct ss_accounts *accounts,
 			  struct ss_thread *thread, enum ss_phase phase);
 
@@ -74,14 +69,14 @@ void ss_account_report_object(struct ss_accounts *accounts,
 			      struct ss_thread *thread);
 
 /*
- * Updates and reports a thread whose stack is about to change. If the ring is
+ * Reports a sampled thread whose stack is about to change. If the ring is
  * full, the runs are marked as lost. Returns NULL if there is no event to end.
  */
 struct ss_event *ss_account_flush(struct ss_accounts *accounts,
 				  struct ss_thread *thread, struct pt_regs *regs);
 
 void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
-		       const char *name);
+		       const char *name, u64 ticks);
 
 /* Ends the record of a thread that will not run again, and may free it. */
 void ss_thread_exited(struct ss_accounts *accounts, struct ss_thread *thread);

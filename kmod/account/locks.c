@@ -35,12 +35,14 @@ static struct task_struct *ss_lock_owner(const struct ss_lock *lock)
 
 static void ss_lock_report(struct ss_locks *locks, struct ss_lock *lock)
 {
+	struct ss_lock_bucket *bucket = ss_locks_bucket(locks, lock->address);
 	struct ss_event *event;
 
-	lockdep_assert_held(&ss_locks_bucket(locks, lock->address)->lock);
+	lockdep_assert_held(&bucket->lock);
 	if (!lock->count)
 		return;
-	event = ss_event_begin(locks->output, STACKSAMPLER_CMD_HOLD, 0);
+	event = ss_event_begin(locks->output, STACKSAMPLER_CMD_HOLD, 0,
+			       &bucket->stamp);
 	if (event) {
 		event->lock = (unsigned long)lock->address;
 		event->lock_kind = lock->kind;

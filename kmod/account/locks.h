@@ -27,8 +27,9 @@ struct ss_lock {
 struct ss_lock_bucket {
 	raw_spinlock_t lock;
 	unsigned long used; /* A bit for each slot. */
+	u64 stamp; /* Orders the events. */
 	struct ss_lock slots[SS_LOCKS_PER_BUCKET];
-};
+} ____cacheline_aligned;
 
 /* Hashed by address, so that the waiters of different locks share no lock here. */
 struct ss_locks {

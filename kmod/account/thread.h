@@ -6,6 +6,7 @@
 #include <linux/list_nulls.h>
 #include <linux/spinlock.h>
 
+#include "account/ticks.h"
 #include "copy/event.h"
 
 struct ss_lock;
@@ -44,6 +45,11 @@ enum ss_phase {
 	SS_DEAD, /* Kept until its last event fits in the ring. */
 };
 
+enum ss_loss {
+	SS_LOSS_SHED = BIT(0),
+	SS_LOSS_OTHER = BIT(1), /* A late timer, or a full buffer. */
+};
+
 /*
  * What a session knows of one thread. @lock guards all but the links, which
  * belong to the table. It is taken with interrupts off, inside the scheduler's
@@ -52,23 +58,31 @@ enum ss_phase {
  * The thread's last switch takes @lock, so holding it keeps @task alive without a
  * reference. So does every other switch and wake-up, unless ss_thread_is_fast():
  * holding it then also keeps the stack of a thread that is off the CPU still.
+ *
+ * Between two ticks, a thread may switch thousands of times with nothing to report.
+ * The first of those switches copies the CPU's epoch to @epoch. While the two are
+ * equal, the probes on that CPU just store the new phase: that is the fast path.
  */
 struct ss_thread {
+	/* A fast path touches only the first cache line. */
 	struct hlist_nulls_node node;
 	struct task_struct *task; /* NULL after the task's last switch. */
-	raw_spinlock_t lock;
+	u64 epoch;
 	enum ss_phase phase;
-	u64 cursor; /* The ticks from here on belong to @phase. */
 
 	/* About the time off the CPU since the thread last ran. */
+	u32 flags; /* STACKSAMPLER_F_* for its events. */
 	u64 since; /* When the thread blocked. */
 	unsigned int task_state; /* The state that it blocked in. */
-	u32 flags; /* STACKSAMPLER_F_* for its events. */
+
+	raw_spinlock_t lock;
+	struct ss_reading seen; /* The count of its CPU when a probe last locked it. */
+	u64 cursor; /* The ticks from here on belong to @phase. */
+	u64 stamp; /* Orders its events. */
 	struct list_head changed; /* A free record may stay on a list. */
 
 	/* clang-format off */
 	struct_group(zeroed, /* What is zero in a new record. */
-		u64 fast_until; /* See probes/fast_path.h. */
 		bool attached; /* Attaching has no more to do with the record. */
 		bool sampled; /* The present stack has spanned a tick. */
 		bool ongoing; /* The present phase has spanned a tick. */
@@ -76,6 +90,8 @@ struct ss_thread {
 		bool open; /* The latest event had STACKSAMPLER_F_OPEN. */
 		bool has_event; /* The thread has had an event. */
 		bool name_reported; /* An event has the present name. */
+		bool spinning; /* On a spinlock at the address of @awaited_lock. */
+		u8 loss; /* Why ticks in @runs were lost: enum ss_loss. */
 		u8 nr_runs;
 		u8 awaited_kind;
 		void *awaited_lock; /* The kernel lock that the thread waits for. */
@@ -96,7 +112,7 @@ struct ss_thread {
 	u64 name_tick;
 	struct ss_ident ident;
 	struct ss_thread *next_free;
-};
+} ____cacheline_aligned;
 
 static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
 {
@@ -104,11 +120,18 @@ static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
 	       thread->phase == SS_BLOCKED;
 }
 
-/* Whether the probes skip the lock while so many ticks have passed. */
-static __always_inline bool ss_thread_is_fast(const struct ss_thread *thread,
-					      u64 ticks)
+/*
+ * Whether probes may be skipping the lock. An epoch ends in an interrupt of its
+ * CPU, so if this is false no fast path is still under way, and under the lock
+ * none can begin.
+ */
+static __always_inline bool ss_thread_is_fast(const struct ss_thread *thread)
 {
-	return ticks < READ_ONCE(thread->fast_until);
+	u64 epoch = READ_ONCE(thread->epoch);
+
+	/* Pairs with ss_timer_set_count(). */
+	return epoch &&
+	       epoch == smp_load_acquire(&READ_ONCE(thread->seen.ticks)->epoch);
 }
 
 #endif

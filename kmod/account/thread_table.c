@@ -150,7 +150,7 @@ bool ss_thread_table_add(struct ss_thread_table *table, struct ss_thread *thread
 	lockdep_assert_held(&thread->lock);
 	memset(&thread->zeroed, 0, sizeof(thread->zeroed));
 	thread->phase = SS_UNKNOWN;
-	thread->cursor = U64_MAX; /* Its first switch starts the count. */
+	thread->epoch = 0;
 	thread->flags = 0;
 	thread->outside = outside;
 	if (ss_thread_table_insert(table, thread, task))

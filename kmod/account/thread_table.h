@@ -21,7 +21,7 @@
  */
 struct ss_thread_table {
 	struct hlist_nulls_head buckets[1 << SS_THREAD_HASH_BITS];
-	raw_spinlock_t lock;
+	raw_spinlock_t lock ____cacheline_aligned;
 	struct list_head changed; /* Threads for the next sweep, */
 	struct list_head backlog; /* and for the one under way. */
 	struct ss_thread_chunk *chunks;

@@ -1,44 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How many ticks have passed, and which of them were skipped. */
+/* The ticks as one CPU counts them, and which of them it skipped. */
 #ifndef _SS_TICKS_H
 #define _SS_TICKS_H
 
+#include <linux/compiler.h>
+#include <linux/minmax.h>
 #include <linux/types.h>
-#include <asm/barrier.h>
 
-#define SS_TICK_SKIPS 256
+#define SS_TICK_SKIPS 32
 
-/* @count ticks from @tick, the first of which was due at @due, were not taken. */
+/* The ticks from @tick to @end, the first of which was due at @due, are not taken. */
 struct ss_skip {
 	u64 tick;
-	u64 count;
+	u64 end;
 	u64 due;
+	bool late; /* Not all were shed: the timer was held up. */
 };
-
-/* Only the clock writes this. Anyone may read. */
-struct ss_ticks {
-	struct ss_skip skips[SS_TICK_SKIPS]; /* The latest, hashed by tick. */
-	u64 count; /* How many ticks have passed. */
-};
-
-static inline u64 ss_ticks_count(const struct ss_ticks *ticks)
-{
-	/* Pairs with ss_clock_advance(), for the skips. */
-	return smp_load_acquire(&ticks->count);
-}
 
 /*
- * How many ticks from @tick on were skipped, and so must count as lost. None do
- * for a state that has held @since before the first of them was due.
+ * A tick passes on a CPU when its timer fires, however late that is. The state
+ * and the stack of a thread there are thus of one instant, and a slow interrupt
+ * shifts no time from one to another. Only that CPU writes this. Anyone may read.
  */
-static inline u64 ss_ticks_skipped(const struct ss_ticks *ticks, u64 tick,
-				   u64 since)
-{
-	const struct ss_skip *skip = &ticks->skips[tick % SS_TICK_SKIPS];
+struct ss_ticks {
+	u64 epoch; /* Changes at each tick. Never 0, nor that of another CPU. */
+	u64 count; /* How many ticks have passed, while @ticking. */
+	bool ticking; /* The timer keeps @count. If not, the schedule does. */
+	struct ss_skip skips[SS_TICK_SKIPS]; /* The latest, hashed by tick. */
+};
 
-	if (READ_ONCE(skip->tick) != tick || since <= READ_ONCE(skip->due))
-		return 0;
-	return READ_ONCE(skip->count);
+/* How many ticks had passed on a CPU when it was looked at. */
+struct ss_reading {
+	const struct ss_ticks *ticks;
+	u64 count;
+};
+
+/* The skip that follows @reading, or NULL. */
+static inline const struct ss_skip *ss_skip_after(struct ss_reading reading)
+{
+	const struct ss_skip *skip =
+		&reading.ticks->skips[reading.count % SS_TICK_SKIPS];
+
+	return READ_ONCE(skip->tick) == reading.count ? skip : NULL;
+}
+
+/* How many of the ticks from @from to @to are in @skip. */
+static inline u64 ss_skip_count(const struct ss_skip *skip, u64 from, u64 to)
+{
+	return skip ? clamp(READ_ONCE(skip->end), from, to) - from : 0;
 }
 
 #endif

@@ -3,11 +3,9 @@
 #include "account/watch.h"
 #include "copy/user_memory.h"
 
-void ss_watch_init(struct ss_watch *watch, const struct ss_ticks *ticks,
-		   struct ss_output *output)
+void ss_watch_init(struct ss_watch *watch, struct ss_output *output)
 {
 	raw_spin_lock_init(&watch->lock);
-	watch->ticks = ticks;
 	watch->output = output;
 }
 
@@ -18,7 +16,8 @@ static void ss_word_report(struct ss_watch *watch, struct ss_word *word)
 	lockdep_assert_held(&watch->lock);
 	if (word->tick == word->cursor)
 		return;
-	event = ss_event_begin(watch->output, STACKSAMPLER_CMD_HOLD, 0);
+	event = ss_event_begin(watch->output, STACKSAMPLER_CMD_HOLD, 0,
+			       &watch->stamp);
 	if (event) {
 		event->lock = word->address;
 		event->lock_kind = STACKSAMPLER_LOCK_WORD;
@@ -32,34 +31,71 @@ static void ss_word_report(struct ss_watch *watch, struct ss_word *word)
 	word->tick = word->cursor;
 }
 
-static void ss_word_read(struct ss_watch *watch, struct ss_word *word, u64 ticks)
+static void ss_word_read(struct ss_watch *watch, struct ss_word *word,
+			 struct ss_reading now)
 {
-	u64 unknown = ss_ticks_skipped(watch->ticks, word->cursor, U64_MAX);
+	struct ss_reading last = { word->ticks ?: now.ticks, word->cursor };
+	u64 unknown = ss_skip_count(ss_skip_after(last), word->cursor, now.count);
 	u32 value = 0;
 
 	if (!ss_user_memory_read(&value, word->address, sizeof(value), false))
-		unknown = U64_MAX;
+		unknown = now.count - word->cursor;
 	if (unknown || value != word->value) {
 		ss_word_report(watch, word);
-		word->tick += min(unknown, ticks - word->cursor);
+		word->tick += unknown;
 		word->value = value;
 	}
-	word->cursor = ticks;
+	word->ticks = now.ticks;
+	WRITE_ONCE(word->cursor, now.count);
 }
 
-void ss_watch_read(struct ss_watch *watch, const struct pid *process)
+/* Without the lock, this is only a hint. */
+static bool ss_word_is_due(const struct ss_word *word,
+			   const struct pid *process, u64 ticks)
+{
+	return READ_ONCE(word->process) == process &&
+	       READ_ONCE(word->cursor) < ticks;
+}
+
+static bool ss_watch_is_due(const struct ss_watch *watch,
+			    const struct pid *process, u64 ticks)
+{
+	unsigned int i, count = READ_ONCE(watch->count);
+
+	for (i = 0; i < count; i++) {
+		if (ss_word_is_due(&watch->words[i], process, ticks))
+			return true;
+	}
+	return false;
+}
+
+/* Returns false, in place of queueing, if another CPU is reading for @process. */
+static bool ss_watch_lock(struct ss_watch *watch, const struct pid *process)
+{
+	while (raw_spin_is_locked(&watch->lock) ||
+	       !raw_spin_trylock(&watch->lock)) {
+		if (READ_ONCE(watch->reading) == process)
+			return false;
+		cpu_relax();
+	}
+	WRITE_ONCE(watch->reading, process);
+	return true;
+}
+
+/* Every busy CPU comes here at the same tick, and only the first has work. */
+void ss_watch_read(struct ss_watch *watch, const struct pid *process,
+		   struct ss_reading now)
 {
 	struct ss_word *word;
-	u64 ticks;
 
-	if (!READ_ONCE(watch->count) || !current->mm)
+	if (!ss_watch_is_due(watch, process, now.count) || !current->mm ||
+	    !ss_watch_lock(watch, process))
 		return;
-	raw_spin_lock(&watch->lock);
-	ticks = ss_ticks_count(watch->ticks);
 	for (word = watch->words; word < watch->words + watch->count; word++) {
-		if (word->process == process && word->cursor != ticks)
-			ss_word_read(watch, word, ticks);
+		if (ss_word_is_due(word, process, now.count))
+			ss_word_read(watch, word, now);
 	}
+	WRITE_ONCE(watch->reading, NULL);
 	raw_spin_unlock(&watch->lock);
 }
 
@@ -74,11 +110,11 @@ void ss_watch_flush(struct ss_watch *watch)
 }
 
 /* A word that was watched before keeps its cursor. */
-static void ss_word_begin(struct ss_watch *watch, struct ss_word *word)
+static void ss_word_begin(struct ss_watch *watch, struct ss_word *word, u64 ticks)
 {
 	struct ss_word *old;
 
-	word->cursor = ss_ticks_count(watch->ticks);
+	word->cursor = ticks;
 	for (old = watch->words; old < watch->words + watch->count; old++) {
 		if (old->process == word->process && old->address == word->address)
 			word->cursor = old->cursor;
@@ -87,7 +123,7 @@ static void ss_word_begin(struct ss_watch *watch, struct ss_word *word)
 }
 
 void ss_watch_swap(struct ss_watch *watch, struct ss_word *words,
-		   unsigned int count)
+		   unsigned int count, u64 ticks)
 {
 	unsigned int i;
 
@@ -95,7 +131,7 @@ void ss_watch_swap(struct ss_watch *watch, struct ss_word *words,
 	for (i = 0; i < watch->count; i++)
 		ss_word_report(watch, &watch->words[i]);
 	for (i = 0; i < count; i++)
-		ss_word_begin(watch, &words[i]);
+		ss_word_begin(watch, &words[i], ticks);
 	for (i = 0; i < STACKSAMPLER_MAX_WORDS; i++)
 		swap(watch->words[i], words[i]);
 	WRITE_ONCE(watch->count, count);

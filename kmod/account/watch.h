@@ -18,6 +18,7 @@ struct ss_word {
 	u32 value;
 	u64 tick;
 	u64 cursor;
+	const struct ss_ticks *ticks; /* Those of the CPU that read it, or NULL. */
 };
 
 /*
@@ -30,22 +31,23 @@ struct ss_word {
  */
 struct ss_watch {
 	raw_spinlock_t lock;
-	unsigned int count;
-	struct ss_word words[STACKSAMPLER_MAX_WORDS];
-	const struct ss_ticks *ticks;
+	const struct pid *reading; /* The process whose words are being read. */
+	u64 stamp; /* Orders the events. */
 	struct ss_output *output;
-};
+	unsigned int count ____cacheline_aligned;
+	struct ss_word words[STACKSAMPLER_MAX_WORDS];
+} ____cacheline_aligned;
 
-void ss_watch_init(struct ss_watch *watch, const struct ss_ticks *ticks,
-		   struct ss_output *output);
+void ss_watch_init(struct ss_watch *watch, struct ss_output *output);
 
 /* Swaps the watched words with @words, along with their references to pids. */
 void ss_watch_swap(struct ss_watch *watch, struct ss_word *words,
-		   unsigned int count);
+		   unsigned int count, u64 ticks);
 void ss_words_put(struct ss_word *words);
 
 /* Reads the words of @process, whose memory is mapped, with interrupts off. */
-void ss_watch_read(struct ss_watch *watch, const struct pid *process);
+void ss_watch_read(struct ss_watch *watch, const struct pid *process,
+		   struct ss_reading now);
 
 /* Reports the values that have not changed since they were read. */
 void ss_watch_flush(struct ss_watch *watch);

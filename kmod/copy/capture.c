@@ -73,7 +73,8 @@ static void ss_capture_regs(struct ss_event *event, struct task_struct *task)
 }
 
 struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
-				  struct task_struct *task, struct pt_regs *regs)
+				  struct task_struct *task,
+				  struct pt_regs *regs, u64 *stamp)
 {
 	/* A hard interrupt wakes threads on no task's behalf. */
 	bool handler_only = cmd == STACKSAMPLER_CMD_WAKER && in_hardirq();
@@ -94,7 +95,8 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 	/* Only the target's memory tells how much of the rest will be needed. */
 	event = ss_event_begin(output, cmd,
 			       sizeof(*capture) +
-				       (on_altstack || !depth ? room : size));
+				       (on_altstack || !depth ? room : size),
+			       stamp);
 	if (!event)
 		return NULL;
 

@@ -13,7 +13,8 @@
  * off the CPU and kept from resuming; the walk starts from @regs, if any.
  */
 struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
-				  struct task_struct *task, struct pt_regs *regs);
+				  struct task_struct *task,
+				  struct pt_regs *regs, u64 *stamp);
 
 /* Adds what a blocked task is waiting for. */
 void ss_capture_wait(struct ss_event *event, struct task_struct *task);

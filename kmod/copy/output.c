@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Puts events into the ring, and alerts the reader when the ring fills up. */
+/* Puts events into the buffer, and alerts the reader when it fills up. */
 #include <linux/ktime.h>
 #include <linux/sched/signal.h>
 
@@ -12,30 +12,33 @@ void ss_output_wake_worker(struct ss_output *output)
 
 void ss_output_alert(struct ss_output *output)
 {
-	if (test_and_set_bit(SS_ALERTED, &output->flags))
+	/* Pairs with ss_drain_status(). Testing first keeps the line shared. */
+	smp_mb();
+	if (test_bit(SS_ALERTED, &output->flags) ||
+	    test_and_set_bit(SS_ALERTED, &output->flags))
 		return;
 	set_bit(SS_READY_DUE, &output->flags);
 	ss_output_wake_worker(output);
 }
 
-struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra)
+struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra,
+				u64 *stamp)
 {
+	u64 now = ktime_get_mono_fast_ns();
 	struct ss_event *event;
 
-	event = ss_ring_reserve(&output->ring, sizeof(*event) + extra);
-	if (event) {
-		*event = (struct ss_event){
-			.cmd = cmd,
-			.time = ktime_get_mono_fast_ns(),
-		};
-	}
+	*stamp = max(*stamp, now);
+	event = ss_buffer_reserve(&output->buffer, sizeof(*event) + extra, stamp);
+	if (event)
+		*event = (struct ss_event){ .cmd = cmd, .time = now };
 	return event;
 }
 
 void ss_event_end(struct ss_output *output, struct ss_event *event, u32 extra)
 {
-	ss_ring_commit(&output->ring, event, sizeof(*event) + extra);
-	if (ss_output_above(output, SS_FILL_ALERT))
+	if (ss_ring_above(ss_buffer_commit(&output->buffer, event,
+					   sizeof(*event) + extra),
+			  SS_FILL_ALERT))
 		ss_output_alert(output);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reserves, commits and consumes the entries of the ring buffer. */
+/* Reserves, commits and consumes the entries of one ring. */
 #include <linux/mm.h>
 #include <linux/slab.h>
 
@@ -14,14 +14,15 @@ enum ss_slot_state {
 struct ss_ring_slot {
 	u32 size; /* With this header. */
 	u32 state;
+	u64 stamp;
 	u8 entry[];
 };
 
-int ss_ring_init(struct ss_ring *ring, u32 size)
+int ss_ring_init(struct ss_ring *ring, u32 size, int node)
 {
 	raw_spin_lock_init(&ring->lock);
 	ring->size = size;
-	ring->data = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
+	ring->data = kvmalloc_node(size, GFP_KERNEL | __GFP_NOWARN, node);
 	return ring->data ? 0 : -ENOMEM;
 }
 
@@ -32,7 +33,8 @@ void ss_ring_deinit(struct ss_ring *ring)
 
 static u32 ss_slot_size(u32 entry_size)
 {
-	return ALIGN(sizeof(struct ss_ring_slot) + entry_size, sizeof(u64));
+	return ALIGN(sizeof(struct ss_ring_slot) + entry_size,
+		     sizeof(struct ss_ring_slot));
 }
 
 static struct ss_ring_slot *ss_slot_at(const struct ss_ring *ring, u64 position)
@@ -48,12 +50,13 @@ static struct ss_ring_slot *ss_ring_append(struct ss_ring *ring, u32 size,
 	lockdep_assert_held(&ring->lock);
 	slot->size = size;
 	slot->state = state;
-	/* Pairs with ss_ring_peek(), which must not see a stale header. */
+	slot->stamp = ring->stamp;
+	/* Pairs with ss_ring_seek(), which must not see a stale header. */
 	smp_store_release(&ring->head, ring->head + size);
 	return slot;
 }
 
-void *ss_ring_reserve(struct ss_ring *ring, u32 size)
+void *ss_ring_reserve(struct ss_ring *ring, u32 size, u64 *stamp)
 {
 	void *entry = NULL;
 	u32 padding;
@@ -69,6 +72,8 @@ void *ss_ring_reserve(struct ss_ring *ring, u32 size)
 	/* Pairs with ss_ring_consume(): the reader is done with this room. */
 	used = ring->head - smp_load_acquire(&ring->tail);
 	if (used + padding + size <= ring->size) {
+		*stamp = max(*stamp, ring->stamp) + 1;
+		WRITE_ONCE(ring->stamp, *stamp);
 		if (padding)
 			ss_ring_append(ring, padding, SS_SLOT_PADDING);
 		entry = ss_ring_append(ring, size, SS_SLOT_BUSY)->entry;
@@ -95,19 +100,34 @@ void ss_ring_commit(struct ss_ring *ring, void *entry, u32 size)
 	smp_store_release(&slot->state, SS_SLOT_COMMITTED);
 }
 
-void *ss_ring_peek(struct ss_ring *ring)
+void ss_ring_fence(struct ss_ring *ring, u64 stamp)
+{
+	raw_spin_lock_irq(&ring->lock);
+	WRITE_ONCE(ring->stamp, max(ring->stamp, stamp));
+	raw_spin_unlock_irq(&ring->lock);
+}
+
+bool ss_ring_seek(struct ss_ring *ring)
 {
 	/* Pairs with ss_ring_append(). */
 	while (ring->tail != smp_load_acquire(&ring->head)) {
 		struct ss_ring_slot *slot = ss_slot_at(ring, ring->tail);
-		/* Pairs with ss_ring_commit(). */
-		u32 state = smp_load_acquire(&slot->state);
 
-		if (state != SS_SLOT_PADDING)
-			return state == SS_SLOT_COMMITTED ? slot->entry : NULL;
+		ring->oldest = slot->stamp;
+		if (READ_ONCE(slot->state) != SS_SLOT_PADDING)
+			return true;
 		ss_ring_consume(ring);
 	}
-	return NULL;
+	return false;
+}
+
+void *ss_ring_peek(struct ss_ring *ring)
+{
+	struct ss_ring_slot *slot = ss_slot_at(ring, ring->tail);
+
+	/* Pairs with ss_ring_commit(). */
+	return smp_load_acquire(&slot->state) == SS_SLOT_COMMITTED ? slot->entry :
+								     NULL;
 }
 
 void ss_ring_consume(struct ss_ring *ring)

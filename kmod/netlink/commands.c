@@ -220,6 +220,17 @@ static int ss_cmd_symbol(struct sk_buff *request, struct genl_info *info)
 		       ss_symbol_reply(&ss_family, info);
 }
 
+static int ss_cmd_shed(struct sk_buff *request, struct genl_info *info)
+{
+	struct ss_session *session = ss_own_session(request, info->extack);
+
+	if (IS_ERR(session))
+		return PTR_ERR(session);
+	assign_bit(SS_READER_BEHIND, &session->sampler.accounts.output.flags,
+		   nla_get_flag(info->attrs[STACKSAMPLER_A_BEHIND]));
+	return 0;
+}
+
 static struct ss_destination ss_dump_destination(struct sk_buff *skb,
 						 struct netlink_callback *cb)
 {
@@ -289,6 +300,10 @@ static const struct nla_policy ss_symbol_policy[] = {
 	[STACKSAMPLER_A_ADDRESS] = { .type = NLA_U64 },
 };
 
+static const struct nla_policy ss_shed_policy[] = {
+	[STACKSAMPLER_A_BEHIND] = { .type = NLA_FLAG },
+};
+
 #define SS_DO(name, fn, attrs)                                               \
 	{                                                                    \
 		.cmd = STACKSAMPLER_CMD_##name, .doit = fn, .policy = attrs, \
@@ -306,6 +321,7 @@ static const struct genl_ops ss_ops[] = {
 	SS_DO(WATCH, ss_cmd_watch, ss_watch_policy),
 	SS_DO(FOLLOW, ss_cmd_follow, ss_follow_policy),
 	SS_DO(SYMBOL, ss_cmd_symbol, ss_symbol_policy),
+	SS_DO(SHED, ss_cmd_shed, ss_shed_policy),
 };
 
 struct genl_family ss_family __ro_after_init = {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the sweep, and then sends the events in the ring and a status. */
+/* Runs the sweep, and then sends the events in the buffer and a status. */
 #include "netlink/drain.h"
 
 void ss_drain_begin(struct ss_session *session)
@@ -16,7 +16,7 @@ void ss_drain_begin(struct ss_session *session)
 	}
 
 	ss_session_sweep(session);
-	session->drain.end = READ_ONCE(accounts->output.ring.head);
+	ss_buffer_cut(&accounts->output.buffer);
 }
 
 /* Sends what is left of a capture's bytes, up to @end. */
@@ -67,12 +67,11 @@ static bool ss_drain_status(struct ss_session *session,
 			    const struct ss_destination *to)
 {
 	struct ss_accounts *accounts = &session->sampler.accounts;
-	const struct ss_ring *ring = &accounts->output.ring;
+	struct ss_buffer *buffer = &accounts->output.buffer;
 	struct ss_drain_position *drain = &session->drain;
 	const struct ss_sweep *sweep = &session->sweep;
 	/* An entry that is still being written may have held the drain up. */
-	bool whole = !sweep->unfinished &&
-		     (ring->tail >= drain->end || !ss_ring_used(ring));
+	bool whole = !sweep->unfinished && ss_buffer_read_to_cut(buffer);
 	bool more;
 	int err;
 
@@ -84,7 +83,7 @@ static bool ss_drain_status(struct ss_session *session,
 	clear_bit(SS_ALERTED, &accounts->output.flags);
 	/* Pairs with ss_output_alert(): we see the cause of any alert it skipped. */
 	smp_mb__after_atomic();
-	more = !whole || ss_output_above(&accounts->output, SS_FILL_ALERT) ||
+	more = !whole || ss_buffer_any_above(buffer, SS_FILL_ALERT) ||
 	       ss_clock_stopped(&session->clock) ||
 	       !READ_ONCE(accounts->threads.nr_targets);
 
@@ -96,14 +95,13 @@ static bool ss_drain_status(struct ss_session *session,
 
 bool ss_drain_continue(struct ss_session *session, const struct ss_destination *to)
 {
-	struct ss_ring *ring = &session->sampler.accounts.output.ring;
+	struct ss_buffer *buffer = &session->sampler.accounts.output.buffer;
 	struct ss_event *event;
 
-	/* ss_ring_peek() may skip padding, and so move the tail past the end. */
-	while ((event = ss_ring_peek(ring)) && ring->tail < session->drain.end) {
+	while ((event = ss_buffer_peek(buffer))) {
 		if (!ss_drain_event(&session->drain, to, event))
 			return false;
-		ss_ring_consume(ring);
+		ss_buffer_consume(buffer);
 	}
 	return ss_drain_status(session, to);
 }

@@ -5,6 +5,7 @@
 
 #include "netlink/message.h"
 #include "probes/cost.h"
+#include "probes/timer.h"
 
 /* A smaller piece of a stack is not worth its headers. */
 #define SS_MIN_STACK_PIECE 256
@@ -237,16 +238,18 @@ static int ss_put_config(struct sk_buff *skb, const struct ss_session *session)
 	return nla_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_OWNER,
 			   pid_vnr(session->sampler.owner)) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_HZ, session->clock.hz) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_HZ, session->sampler.schedule.hz) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_DURATION, session->clock.duration) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_STACK_SIZE, output->stack_size) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE, output->ring.size);
+	       nla_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE, output->buffer.size);
 }
 
 static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
 {
 	const struct ss_clock *clock = &session->clock;
+	const struct ss_schedule *schedule = &session->sampler.schedule;
 	bool stopped = ss_clock_stopped(clock);
+	u64 now = ktime_get_ns();
 	u32 state = READ_ONCE(session->drain.ended) ? STACKSAMPLER_SESSION_ENDED :
 						      READ_ONCE(clock->state);
 
@@ -254,27 +257,28 @@ static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
 	return nla_put_u32(skb, STACKSAMPLER_A_STATE, state) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_START_TIME, clock->start) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_TIME,
-			  stopped ? clock->stopped : ktime_get_ns()) ||
+			  stopped ? clock->stopped : now) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_REPORTED,
 			  READ_ONCE(session->drain.reported)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_TICKS,
-			  ss_ticks_count(&session->sampler.accounts.ticks)) ||
+			  ss_schedule_due(schedule, now + SS_MAX_CLOCK_SKEW)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_PAUSED_TIME, clock->paused) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_RESUMED_TICK, clock->resumed_tick);
+	       ss_put_u64(skb, STACKSAMPLER_A_RESUMED_TICK, schedule->first);
 }
 
 static int ss_put_counters(struct sk_buff *skb, const struct ss_session *session)
 {
 	const struct ss_accounts *accounts = &session->sampler.accounts;
+	u64 late = READ_ONCE(session->clock.late_ticks);
+	u64 shed = READ_ONCE(session->clock.shed_ticks);
 
+	ss_timers_skipped(&session->sampler, &late, &shed);
 	return nla_put_u32(skb, STACKSAMPLER_A_THREADS,
 			   READ_ONCE(accounts->threads.nr_targets)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_COST,
 			  ss_cost_total(&session->sampler)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_LATE_TICKS,
-			  READ_ONCE(session->clock.late_ticks)) ||
-	       ss_put_u64(skb, STACKSAMPLER_A_SHED_TICKS,
-			  READ_ONCE(session->clock.shed_ticks)) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_LATE_TICKS, late) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_SHED_TICKS, shed) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_DROPPED,
 			  atomic64_read(&accounts->dropped)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_MISSED_THREADS,

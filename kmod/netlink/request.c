@@ -23,10 +23,10 @@ static u32 ss_request_u32(struct genl_info *info, int type, u32 fallback)
 
 static u32 ss_default_buffer_size(u32 stack_size)
 {
-	u32 size = rounddown_pow_of_two(SZ_4M +
-					min(num_online_cpus(), 240U) * SZ_256K);
+	u32 size = rounddown_pow_of_two(SZ_8M +
+					min(num_online_cpus(), 240U) * SZ_512K);
 
-	return max(size, 16 * stack_size);
+	return max(size, 32 * stack_size);
 }
 
 /* The ranges are checked here, where the refusal can say what they are. */

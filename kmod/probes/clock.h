@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The timer that makes the ticks of a session. */
+/* Starts, pauses and stops the ticks of a session. */
 #ifndef _SS_CLOCK_H
 #define _SS_CLOCK_H
 
 #include <linux/hrtimer.h>
-#include <linux/prandom.h>
 #include <linux/stacksampler.h>
 
 #include "probes/sampler.h"
 
 /*
- * Tick k falls at a random point of period k. The timer writes these fields and
- * the sampler's struct ss_ticks. So do the functions that start, stop, pause and
- * resume, once they have cancelled the timer; their callers hold @control_lock.
- * Anyone may read.
+ * @timer is the one timer that is no CPU's own. It ends the session, and reads the
+ * owners of kernel locks, which change while no sampled thread runs.
+ *
+ * It writes these fields and the sampler's schedule. So do the functions that
+ * start, stop, pause and resume, once they have cancelled it; their callers hold
+ * @control_lock. Anyone may read.
  *
  * From                To        When
  * ------------------  --------  ---------------------------------------------
@@ -26,16 +27,13 @@ struct ss_clock {
 	struct ss_sampler *sampler;
 	struct mutex *control_lock;
 	struct hrtimer timer;
-	struct rnd_state random;
 	enum stacksampler_session_state state;
-	u32 hz;
 	u64 duration;
 	u64 start;
 	u64 deadline;
 	u64 stopped;
 	u64 paused; /* All pauses so far, which the periods are shifted by. */
-	u64 resumed_tick;
-	u64 planned; /* The tick that the timer is set for. */
+	u64 planned; /* The tick that @timer is set for. */
 	u64 late_ticks;
 	u64 shed_ticks;
 };
@@ -49,12 +47,9 @@ void ss_clock_stop(struct ss_clock *clock);
 bool ss_clock_pause(struct ss_clock *clock);
 bool ss_clock_resume(struct ss_clock *clock);
 
-/* Waits until the CPUs have handled every tick of a clock that has stopped. */
-void ss_clock_flush(struct ss_clock *clock);
-
 static inline bool ss_clock_stopped(const struct ss_clock *clock)
 {
-	/* Pairs with ss_clock_halt(), after which no tick passes. */
+	/* Pairs with ss_clock_halt(), after which the schedule's end is final. */
 	return smp_load_acquire(&clock->state) == STACKSAMPLER_SESSION_STOPPED;
 }
 

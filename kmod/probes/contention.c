@@ -33,10 +33,17 @@ void ss_contention_begin(void *data, void *address, unsigned int flags)
 	struct ss_thread *thread;
 	unsigned long irqs;
 
-	thread = kind ? ss_thread_table_find(&sampler->accounts.threads, current) :
-			NULL;
+	if (!kind && flags != LCB_F_SPIN)
+		return;
+	thread = ss_thread_table_find(&sampler->accounts.threads, current);
 	if (!thread)
 		return;
+	/* An rt_mutex begins with its wait_lock, whose end is not that of the wait. */
+	if (!kind) {
+		if (READ_ONCE(thread->awaited_lock) == address)
+			thread->spinning = true;
+		return;
+	}
 	raw_spin_lock_irqsave(&thread->lock, irqs);
 	ss_locks_begin_wait(&sampler->accounts.locks, thread, address, kind);
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_CONTENTION);
@@ -53,6 +60,10 @@ void ss_contention_end(void *data, void *address, int result)
 	/* Spinlocks come here too, from any context, and ours among them. */
 	if (!thread || READ_ONCE(thread->awaited_lock) != address)
 		return;
+	if (thread->spinning) {
+		thread->spinning = false;
+		return;
+	}
 	raw_spin_lock_irqsave(&thread->lock, irqs);
 	ss_locks_end_wait(&sampler->accounts.locks, thread);
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_CONTENTION);

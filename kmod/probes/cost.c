@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds up the sampler's CPU time, and says when ticks must be shed to limit it. */
 #include "probes/cost.h"
-#include "probes/fast_path.h"
 
 /* With interrupts off, all sessions may take one part in this many of a CPU. */
 #define SS_BUDGET_DIVISOR 4
 /* Budget that went unused during this long can be spent in a burst. */
 #define SS_BUDGET_WINDOW (40 * NSEC_PER_MSEC)
+/* However far over its budget a CPU is, it takes a tick this often. */
+#define SS_MAX_SHED_TIME (100 * NSEC_PER_MSEC)
 /* Work that seems to take longer was interrupted, as by a hypervisor. */
 #define SS_MAX_CHARGE (5 * NSEC_PER_MSEC)
 
@@ -32,37 +33,27 @@ void ss_cost_charge(struct ss_sampler *sampler, u64 start)
 
 u64 ss_cost_over_budget_until(void)
 {
-	u64 latest = 0;
-	int cpu;
-
-	for_each_online_cpu(cpu)
-		latest = max(latest,
-			     READ_ONCE(per_cpu(ss_over_budget_until, cpu)));
-	return latest;
+	return __this_cpu_read(ss_over_budget_until);
 }
 
-/* About what the probes do for a transition: lookups and a barrier. */
-static noinline void ss_cost_pass(struct ss_sampler *sampler, struct ss_cpu *cpu)
+/* A transition costs about as much as a few lookups. */
+static noinline void ss_cost_pass(struct ss_sampler *sampler)
 {
 	int i;
 
 	for (i = 0; i < SS_LOOKUPS_PER_PASS; i++)
 		ss_thread_table_find(&sampler->accounts.threads, current);
-	ss_fast_path_begin(sampler, cpu);
-	ss_fast_path_end(cpu);
 }
 
 static u64 ss_cost_time_passes(struct ss_sampler *sampler)
 {
-	struct ss_cpu *cpu;
 	u64 start, now;
 	int i;
 
 	local_irq_disable();
-	cpu = this_cpu_ptr(sampler->cpus);
 	start = ktime_get_mono_fast_ns();
 	for (i = 0; i < SS_CALIBRATION_PASSES; i++)
-		ss_cost_pass(sampler, cpu);
+		ss_cost_pass(sampler);
 	now = ktime_get_mono_fast_ns();
 	local_irq_enable();
 	return now - start;

@@ -7,13 +7,10 @@
 
 #include "probes/sampler.h"
 
-/* Whatever the reason to shed ticks, one is taken this often. */
-#define SS_MAX_SHED_TIME (100 * NSEC_PER_MSEC)
-
 /* Charges this CPU with the time since @start, from ktime_get_mono_fast_ns(). */
 void ss_cost_charge(struct ss_sampler *sampler, u64 start);
 
-/* Before this time, some CPU is over its budget. */
+/* Before this time, this CPU is over its budget. */
 u64 ss_cost_over_budget_until(void);
 
 /* Returns the picoseconds that one pass through a fast path takes here. */

@@ -19,13 +19,12 @@ void ss_sample_current(struct ss_sampler *sampler, struct ss_thread *thread,
 				 interrupted ? ss_arch_irq_regs() : NULL);
 	if (event)
 		ss_capture_end(&sampler->accounts.output, event, true);
-	ss_watch_read(&sampler->accounts.watch, task_tgid(current));
+	ss_watch_read(&sampler->accounts.watch, task_tgid(current), thread->seen);
 	ss_cost_charge(sampler, start);
 }
 
-void ss_sample_tick(void *data)
+void ss_sample_tick(struct ss_cpu *cpu)
 {
-	struct ss_cpu *cpu = data;
 	struct ss_thread *thread = READ_ONCE(cpu->running);
 
 	if (!thread)
@@ -33,7 +32,9 @@ void ss_sample_tick(void *data)
 	/* The interrupt may be late because the whole CPU was held up. */
 	cpu->task_clock = 0;
 	raw_spin_lock(&thread->lock);
-	if (ss_tick_passed(&cpu->sampler->accounts, thread))
+	ss_account_update(thread,
+			  (struct ss_reading){ &cpu->ticks, cpu->ticks.count });
+	if (thread->sampled)
 		ss_sample_current(cpu->sampler, thread, in_hardirq());
 	raw_spin_unlock(&thread->lock);
 }
@@ -56,7 +57,8 @@ static void ss_sample_resumed(struct irq_work *work)
 		ss_capture_end(&cpu->sampler->accounts.output, event, unmoved);
 	}
 	if (same)
-		ss_watch_read(&cpu->sampler->accounts.watch, task_tgid(current));
+		ss_watch_read(&cpu->sampler->accounts.watch, task_tgid(current),
+			      cpu->resumed_at);
 	ss_cost_charge(cpu->sampler, start);
 }
 
@@ -65,15 +67,11 @@ void ss_sample_resuming(struct ss_cpu *cpu, struct ss_thread *thread)
 	struct ss_sampler *sampler = cpu->sampler;
 	u64 start = ktime_get_mono_fast_ns();
 
-	/* The thread was queued while another used up their group's quota. */
-	if (cpu->throttled_group && thread->cursor <= cpu->throttled_tick &&
-	    cpu->throttled_group == ss_task_group(thread->task))
-		thread->flags |= STACKSAMPLER_F_THROTTLED;
-
 	if (cpu->resumed)
 		ss_capture_end(&sampler->accounts.output, cpu->resumed, false);
 	cpu->resumed = ss_account_flush(&sampler->accounts, thread, NULL);
 	cpu->resumed_task = thread->task;
+	cpu->resumed_at = thread->seen;
 	irq_work_queue(&cpu->resume_work);
 	ss_cost_charge(sampler, start);
 }
@@ -89,26 +87,44 @@ static bool ss_waker_is_captured(struct ss_cpu *cpu, const struct ss_thread *wok
 	return READ_ONCE(woken->since) < cpu->waker_time;
 }
 
-void ss_sample_waker(struct ss_sampler *sampler, const struct ss_thread *woken)
+static struct ss_event *ss_waker_begin(struct ss_cpu *cpu,
+				       struct ss_thread *woken,
+				       struct pt_regs *regs, u64 now)
+{
+	struct ss_output *output = &cpu->sampler->accounts.output;
+	struct ss_event *event;
+
+	raw_spin_lock(&woken->lock);
+	/* The event must also follow that of the capture which it may share. */
+	woken->stamp = max(woken->stamp, cpu->waker_stamp);
+	if (ss_waker_is_captured(cpu, woken)) {
+		event = ss_event_begin(output, STACKSAMPLER_CMD_WAKER, 0,
+				       &woken->stamp);
+	} else {
+		event = ss_capture_begin(output, STACKSAMPLER_CMD_WAKER,
+					 current, regs, &woken->stamp);
+		cpu->waker_time = event ? now : 0;
+	}
+	cpu->waker_stamp = woken->stamp;
+	raw_spin_unlock(&woken->lock);
+	return event;
+}
+
+void ss_sample_waker(struct ss_sampler *sampler, struct ss_thread *woken)
 {
 	struct ss_output *output = &sampler->accounts.output;
-	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
 	u64 start = ktime_get_mono_fast_ns();
 	struct ss_thread *waker;
 	struct pt_regs here = {};
 	struct ss_event *event;
 
-	if (ss_output_above(output, SS_FILL_NO_WAKERS))
+	/* This CPU may run no sampled thread, and so have no ticks to shed. */
+	if (ss_output_above(output, SS_FILL_NO_WAKERS) ||
+	    ss_cost_over_budget_until() > start)
 		return;
-	if (ss_waker_is_captured(cpu, woken)) {
-		event = ss_event_begin(output, STACKSAMPLER_CMD_WAKER, 0);
-	} else {
-		/* Start the walk here: unwinding our own frames would delay the waker. */
-		ss_arch_caller_regs(&here);
-		event = ss_capture_begin(output, STACKSAMPLER_CMD_WAKER,
-					 current, &here);
-		cpu->waker_time = event ? start : 0;
-	}
+	/* Start the walk here: unwinding our own frames would delay the waker. */
+	ss_arch_caller_regs(&here);
+	event = ss_waker_begin(this_cpu_ptr(sampler->cpus), woken, &here, start);
 	if (!event)
 		return;
 
@@ -130,5 +146,4 @@ void ss_sample_init_cpu(struct ss_cpu *cpu, struct ss_sampler *sampler)
 {
 	cpu->sampler = sampler;
 	cpu->resume_work = IRQ_WORK_INIT_HARD(ss_sample_resumed);
-	INIT_CSD(&cpu->tick_call, ss_sample_tick, cpu);
 }

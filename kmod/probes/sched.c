@@ -2,13 +2,14 @@
 /*
  * Follows threads through the scheduler. These probes run at every switch and
  * wake-up of the machine, so each returns at once for a task that is not sampled.
- * For a sampled task, it takes the fast path unless a tick has passed.
+ * For a sampled task, it takes the fast path unless a tick has passed or
+ * the task has changed its CPU.
  */
 #include <linux/sched/signal.h>
 
-#include "probes/fast_path.h"
 #include "probes/sample.h"
 #include "probes/sched.h"
+#include "probes/timer.h"
 
 /* Each of these costs about as much as so many fast paths. */
 #define SS_TRANSITIONS_PER_LOCKING 2
@@ -17,12 +18,6 @@
 /* For this long, the scheduler's clock is taken to keep step with ktime. */
 #define SS_TASK_CLOCK_MAX_AGE (256 * NSEC_PER_USEC)
 
-static noinline void ss_sched_queue(struct ss_sampler *sampler,
-				    struct ss_thread *thread)
-{
-	ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
-}
-
 static __always_inline bool ss_is_sampler_task(struct ss_sampler *sampler,
 					       struct task_struct *task)
 {
@@ -30,21 +25,19 @@ static __always_inline bool ss_is_sampler_task(struct ss_sampler *sampler,
 }
 
 /* The sweep keeps such a thread on its list, since no fast path would put it back. */
-static void ss_sched_allow_fast_path(struct ss_sampler *sampler,
-				     struct ss_thread *thread)
+static void ss_sched_allow_fast_path(struct ss_cpu *cpu, struct ss_thread *thread)
 {
 	lockdep_assert_held(&thread->lock);
-	if (!thread->attached || thread->sampled ||
-	    ss_account_needs_event(thread))
-		return;
-	WRITE_ONCE(thread->fast_until, thread->cursor + 1);
-	ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
+	if (cpu->ticks.ticking && thread->attached &&
+	    !ss_account_needs_event(thread))
+		WRITE_ONCE(thread->epoch, cpu->ticks.epoch);
+	ss_thread_table_mark_changed(&cpu->sampler->accounts.threads, thread);
 }
 
 /* Another CPU may take the thread, while this one ends that phase: both must lock. */
 static void ss_sched_displace(struct ss_thread *thread)
 {
-	WRITE_ONCE(thread->fast_until, 0);
+	WRITE_ONCE(thread->epoch, 0);
 	WRITE_ONCE(thread->phase, SS_DISPLACED);
 }
 
@@ -66,12 +59,14 @@ static __always_inline void ss_sched_preempted(struct ss_cpu *cpu,
 }
 
 static noinline void ss_sched_last_switch(struct ss_cpu *cpu,
-					  struct ss_thread *thread)
+					  struct ss_thread *thread,
+					  struct ss_reading now)
 {
 	raw_spin_lock(&thread->lock);
 	/* An attach that saw the task dead may have ended the record already. */
 	if (thread->task == current) {
-		if (ss_tick_passed(&cpu->sampler->accounts, thread))
+		ss_account_update(thread, now);
+		if (thread->sampled)
 			ss_sample_current(cpu->sampler, thread, false);
 		ss_thread_exited(&cpu->sampler->accounts, thread);
 	}
@@ -105,43 +100,50 @@ static __always_inline void ss_sched_blocked(struct ss_cpu *cpu,
 }
 
 /* @state is what the thread blocks in, or TASK_RUNNING. */
-static __always_inline void ss_sched_out(struct ss_sampler *sampler,
-					 struct ss_cpu *cpu,
-					 struct ss_thread *thread,
-					 unsigned int state,
-					 struct task_struct *unsampled)
+static __always_inline void
+ss_sched_out(struct ss_cpu *cpu, struct ss_thread *thread, struct ss_reading now,
+	     unsigned int state, struct task_struct *unsampled)
 {
 	raw_spin_lock(&thread->lock);
-	/* The thread ran at the tick, and got here before the tick's interrupt. */
-	if (ss_tick_passed(&sampler->accounts, thread))
-		ss_sample_current(sampler, thread, false);
+	ss_account_update(thread, now);
+	/* It ran at a tick for which this CPU had no timer. */
+	if (unlikely(thread->sampled))
+		ss_sample_current(cpu->sampler, thread, false);
 
 	thread->flags = 0;
-	ss_sched_allow_fast_path(sampler, thread);
+	ss_sched_allow_fast_path(cpu, thread);
 	if (state)
 		ss_sched_blocked(cpu, thread, state);
 	else
 		ss_sched_preempted(cpu, thread, unsampled);
-	ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
 	WRITE_ONCE(cpu->running, NULL);
 	raw_spin_unlock(&thread->lock);
 	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
 }
 
-static __always_inline void ss_sched_in(struct ss_sampler *sampler,
-					struct ss_cpu *cpu,
-					struct ss_thread *thread)
+static __always_inline void
+ss_sched_in(struct ss_cpu *cpu, struct ss_thread *thread, struct ss_reading now)
 {
-	WRITE_ONCE(cpu->running, thread);
 	raw_spin_lock(&thread->lock);
-	/* Pairs with ss_clock_interrupt(). */
-	smp_mb__after_spinlock();
-	if (ss_spans_tick(&sampler->accounts, thread))
+	WRITE_ONCE(cpu->running, thread);
+	/* The thread was queued while another used up their group's quota. */
+	if (cpu->throttled_group && thread->cursor <= cpu->throttled_tick &&
+	    cpu->throttled_group == ss_task_group(thread->task))
+		thread->flags |= STACKSAMPLER_F_THROTTLED;
+	ss_account_update(thread, now);
+	if (thread->sampled)
 		ss_sample_resuming(cpu, thread);
 	WRITE_ONCE(thread->phase, SS_ON_CPU);
-	ss_sched_allow_fast_path(sampler, thread);
+	ss_sched_allow_fast_path(cpu, thread);
 	raw_spin_unlock(&thread->lock);
 	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
+}
+
+static void ss_sched_queue(struct ss_sampler *sampler, struct ss_thread *thread,
+			   struct ss_reading now)
+{
+	ss_account_update(thread, now);
+	ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
 }
 
 /* If so, no other CPU can change its phase while we hold the lock of this queue. */
@@ -164,7 +166,8 @@ static bool ss_is_queued_here(const struct ss_thread *thread)
  */
 static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 					       struct task_struct *next,
-					       bool blocking)
+					       bool blocking,
+					       struct ss_reading now)
 {
 	struct ss_sampler *sampler = cpu->sampler;
 	struct ss_thread *thread = cpu->displaced;
@@ -173,13 +176,13 @@ static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 	raw_spin_lock(&thread->lock);
 	if (thread->phase == SS_DISPLACED) {
 		if (!to_sampler)
-			ss_sched_queue(sampler, thread);
+			ss_sched_queue(sampler, thread, now);
 	} else if (!ss_is_queued_here(thread) ||
 		   thread->nr_runs > STACKSAMPLER_MAX_RUNS - 3) {
 		/* The thread has left this queue, or has no room for 3 more runs. */
 		cpu->displaced = NULL;
 	} else if (to_sampler && blocking) {
-		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
+		ss_sched_queue(sampler, thread, now);
 		ss_sched_displace(thread);
 	}
 	if (thread->task == next)
@@ -209,24 +212,38 @@ static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 	struct ss_thread *out = ss_thread_table_find(table, prev);
 	struct ss_thread *in = ss_thread_table_find(table, next);
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
+	struct ss_reading now;
+
+	if (in || out) {
+		cpu->active = true;
+		if (unlikely(!cpu->ticks.ticking))
+			ss_timer_start(cpu);
+	}
+	now = ss_timer_read(cpu);
 
 	if (unlikely(cpu->displaced))
-		ss_sched_update_displaced(cpu, next, state);
+		ss_sched_update_displaced(cpu, next, state, now);
 	if (out && unlikely(state == TASK_DEAD))
-		ss_sched_last_switch(cpu, out);
+		ss_sched_last_switch(cpu, out, now);
 	else if (out)
-		ss_sched_out(sampler, cpu, out, state, in ? NULL : next);
+		ss_sched_out(cpu, out, now, state, in ? NULL : next);
 	if (in)
-		ss_sched_in(sampler, cpu, in);
+		ss_sched_in(cpu, in, now);
+}
+
+static __always_inline bool ss_is_fast_here(const struct ss_cpu *cpu,
+					    const struct ss_thread *thread)
+{
+	return READ_ONCE(thread->epoch) == cpu->ticks.epoch;
 }
 
 /* Whether @thread needs no more than a new phase as it leaves the CPU. */
 static __always_inline bool ss_sched_leaves_fast(struct ss_cpu *cpu,
 						 const struct ss_thread *thread,
-						 u64 ticks, unsigned int state,
+						 unsigned int state,
 						 struct task_struct *unsampled)
 {
-	if (!ss_thread_is_fast(thread, ticks))
+	if (!ss_is_fast_here(cpu, thread))
 		return false;
 	if (state)
 		return state != TASK_DEAD;
@@ -235,18 +252,19 @@ static __always_inline bool ss_sched_leaves_fast(struct ss_cpu *cpu,
 }
 
 /* Either thread may be NULL. Returns false, and changes neither, if it needs a lock. */
-static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu, u64 ticks,
+static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu,
 						 struct ss_thread *out,
 						 struct ss_thread *in,
 						 struct task_struct *next,
 						 unsigned int state)
 {
-	if (unlikely((in && !ss_thread_is_fast(in, ticks)) ||
-		     (out && !ss_sched_leaves_fast(cpu, out, ticks, state,
-						   in ? NULL : next))))
+	if (unlikely((in && !ss_is_fast_here(cpu, in)) ||
+		     (out &&
+		      !ss_sched_leaves_fast(cpu, out, state, in ? NULL : next))))
 		return false;
 
 	cpu->transitions += 2;
+	WRITE_ONCE(cpu->running, in);
 	cpu->displaced = in || state ? NULL : out;
 	if (in)
 		WRITE_ONCE(in->phase, SS_ON_CPU);
@@ -272,17 +290,10 @@ static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
 	struct ss_thread *out = READ_ONCE(cpu->running) ?:
 					ss_thread_table_find(table, prev);
 	struct ss_thread *in = ss_thread_table_find(table, next);
-	bool done = false;
 
-	if (likely(!cpu->displaced || cpu->displaced == in)) {
-		WRITE_ONCE(cpu->running, in);
-		done = ss_sched_switch_fast(cpu, ss_fast_path_begin(sampler, cpu),
-					    out, in, next,
-					    ss_blocking_state(preempt, prev,
-							      prev_state));
-		ss_fast_path_end(cpu);
-	}
-	if (unlikely(!done))
+	if (unlikely(cpu->displaced && cpu->displaced != in) ||
+	    !ss_sched_switch_fast(cpu, out, in, next,
+				  ss_blocking_state(preempt, prev, prev_state)))
 		ss_sched_switch_locked(sampler, preempt, prev, next, prev_state);
 }
 
@@ -297,6 +308,18 @@ void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
 		ss_sched_switch_threads(sampler, preempt, prev, next, prev_state);
 }
 
+static noinline void ss_sched_waking_slow(struct ss_sampler *sampler,
+					  struct ss_thread *thread,
+					  struct task_struct *task)
+{
+	/* A task that wakes itself does so with interrupts on. */
+	if (READ_ONCE(thread->phase) != SS_BLOCKED || task == current)
+		return;
+	if (READ_ONCE(thread->sampled) ||
+	    READ_ONCE(thread->cursor) < ss_timer_read_task(sampler, task).count)
+		ss_sample_waker(sampler, thread);
+}
+
 /*
  * The only probe of a wake-up that runs in the context of the waker. It may come
  * before the thread has left its CPU, so it changes no phase.
@@ -307,26 +330,20 @@ void ss_sched_waking(void *data, struct task_struct *task)
 	struct ss_thread *thread =
 		ss_thread_table_find(&sampler->accounts.threads, task);
 
-	/* A task that wakes itself does so with interrupts on. */
-	if (thread &&
-	    unlikely(!ss_thread_is_fast(thread,
-					READ_ONCE(sampler->accounts.ticks.count))) &&
-	    ss_spans_tick(&sampler->accounts, thread) &&
-	    READ_ONCE(thread->phase) == SS_BLOCKED && task != current)
-		ss_sample_waker(sampler, thread);
+	if (thread && unlikely(!ss_thread_is_fast(thread)))
+		ss_sched_waking_slow(sampler, thread, task);
 }
 
 static noinline void ss_sched_woken(struct ss_sampler *sampler,
-				    struct ss_thread *thread)
+				    struct ss_thread *thread,
+				    struct task_struct *task)
 {
 	raw_spin_lock(&thread->lock);
 	if (likely(thread->phase == SS_BLOCKED)) {
-		if (unlikely(ss_task_throttled(thread->task)))
+		if (unlikely(ss_task_throttled(task)))
 			thread->flags |= STACKSAMPLER_F_THROTTLED;
-		if (ss_spans_tick(&sampler->accounts, thread))
-			ss_sched_queue(sampler, thread);
-		else
-			WRITE_ONCE(thread->phase, SS_QUEUED);
+		ss_sched_queue(sampler, thread,
+			       ss_timer_read_task(sampler, task));
 	}
 	raw_spin_unlock(&thread->lock);
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_LOCKING);
@@ -342,16 +359,13 @@ void ss_sched_wakeup(void *data, struct task_struct *task)
 	if (!thread || task == current)
 		return;
 	cpu = this_cpu_ptr(sampler->cpus);
-	if (unlikely(!ss_thread_is_fast(thread, ss_fast_path_begin(sampler, cpu)) ||
-		     ss_task_throttled(task))) {
-		ss_fast_path_end(cpu);
-		ss_sched_woken(sampler, thread);
+	if (unlikely(!ss_is_fast_here(cpu, thread) || ss_task_throttled(task))) {
+		ss_sched_woken(sampler, thread, task);
 		return;
 	}
 	if (likely(thread->phase == SS_BLOCKED))
 		WRITE_ONCE(thread->phase, SS_QUEUED);
 	cpu->transitions++;
-	ss_fast_path_end(cpu);
 }
 
 static void ss_sched_add_thread(struct ss_sampler *sampler,
@@ -362,8 +376,8 @@ static void ss_sched_add_thread(struct ss_sampler *sampler,
 	/* An attach may have found the task first. */
 	if (ss_thread_table_add(&sampler->accounts.threads, thread, task, false)) {
 		ss_ident_read(&thread->ident, &sampler->accounts.output, task);
-		ss_account_start(thread,
-				 ss_ticks_count(&sampler->accounts.ticks));
+		ss_account_update(thread,
+				  ss_timer_read(this_cpu_ptr(sampler->cpus)));
 		WRITE_ONCE(thread->phase, SS_QUEUED);
 		thread->attached = true;
 		ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
@@ -406,6 +420,7 @@ void ss_sched_rename(void *data, struct task_struct *task, const char *name)
 	raw_spin_lock_irqsave(&thread->lock, irqs);
 	/* Another thread may rename one that is dying. */
 	if (thread->task == task)
-		ss_account_rename(&sampler->accounts, thread, name);
+		ss_account_rename(&sampler->accounts, thread, name,
+				  ss_timer_read_task(sampler, task).count);
 	raw_spin_unlock_irqrestore(&thread->lock, irqs);
 }

@@ -10,6 +10,7 @@
 
 #include "account/waiters.h"
 #include "compat/versions.h"
+#include "probes/timer.h"
 #include "session/attach.h"
 
 /* A pass finds a new thread only if its parent was new to the pass before. */
@@ -77,12 +78,13 @@ static void ss_attach_classify(struct ss_sampler *sampler,
 	struct task_struct *task = thread->task;
 	unsigned int state = READ_ONCE(task->__state);
 
+	ss_account_update(thread, ss_timer_read_task(sampler, task));
 	if (READ_ONCE(task->on_cpu)) {
 		ss_account_set_phase(&sampler->accounts, thread, SS_ON_CPU);
 		WRITE_ONCE(per_cpu_ptr(sampler->cpus, task_cpu(task))->running,
 			   thread);
-	} else if (task_is_runnable(task) || !state ||
-		   state & (TASK_NEW | TASK_WAKING)) {
+	} else if ((task_is_runnable(task) && !ss_task_is_donor(task)) ||
+		   !state || state & (TASK_NEW | TASK_WAKING)) {
 		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
 	} else {
 		thread->task_state = state;
@@ -227,7 +229,10 @@ int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid)
 					 NULL, true);
 	rcu_read_unlock();
 
-	if (thread)
+	if (thread) {
 		ss_attach_finish(sampler, thread);
+		if (READ_ONCE(thread->phase) == SS_ON_CPU)
+			ss_timers_sync(sampler);
+	}
 	return min(ret, 0);
 }

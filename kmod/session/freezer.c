@@ -22,7 +22,7 @@ static bool ss_freezer_active(void)
 }
 
 static void ss_freezer_check(struct ss_accounts *accounts,
-			     struct ss_thread *thread)
+			     struct ss_thread *thread, u64 ticks)
 {
 	unsigned int state = READ_ONCE(thread->task->__state);
 
@@ -30,7 +30,7 @@ static void ss_freezer_check(struct ss_accounts *accounts,
 	if (!state || state & TASK_WAKING ||
 	    !((state ^ thread->task_state) & TASK_FROZEN))
 		return;
-	ss_account_update(accounts, thread);
+	ss_account_advance(thread, ticks);
 	thread->task_state = state;
 	thread->ongoing = false;
 	ss_thread_table_mark_changed(&accounts->threads, thread);
@@ -44,8 +44,8 @@ static void ss_freezer_visit(void *data, struct ss_thread *thread)
 		return;
 	raw_spin_lock_irq(&thread->lock);
 	if (thread->phase == SS_BLOCKED) {
-		if (!ss_thread_is_fast(thread, pass->ticks))
-			ss_freezer_check(pass->accounts, thread);
+		if (!ss_thread_is_fast(thread))
+			ss_freezer_check(pass->accounts, thread, pass->ticks);
 		if (READ_ONCE(thread->task_state) & TASK_FROZEN)
 			WRITE_ONCE(pass->accounts->any_frozen, true);
 	}

@@ -8,6 +8,7 @@
 #include "compat/versions.h"
 #include "probes/cost.h"
 #include "probes/sample.h"
+#include "probes/timer.h"
 #include "probes/tracepoints.h"
 #include "session/session.h"
 
@@ -54,7 +55,7 @@ static struct ss_session *ss_session_alloc(const struct ss_config *config,
 		      config->hz, config->duration);
 	ss_sweep_init(&session->sweep, &session->sampler, &session->clock);
 	ss_locks_init(&accounts->locks, &accounts->threads, &accounts->output);
-	ss_watch_init(&accounts->watch, &accounts->ticks, &accounts->output);
+	ss_watch_init(&accounts->watch, &accounts->output);
 	mutex_init(&session->mutex);
 	accounts->output.wake_worker = IRQ_WORK_INIT_HARD(ss_session_wake_worker);
 	kthread_init_work(&session->maintenance, ss_session_maintain);
@@ -96,7 +97,7 @@ static void ss_session_quiesce(struct ss_session *session)
 	int cpu;
 
 	ss_tracepoints_unregister(sampler);
-	ss_clock_flush(&session->clock);
+	ss_timers_deinit(sampler);
 	for_each_possible_cpu(cpu)
 		irq_work_sync(&per_cpu_ptr(sampler->cpus, cpu)->resume_work);
 	irq_work_sync(&sampler->accounts.output.wake_worker);
@@ -123,21 +124,28 @@ struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
 	for_each_possible_cpu(cpu)
 		ss_sample_init_cpu(per_cpu_ptr(sampler->cpus, cpu), sampler);
 
-	err = ss_ring_init(&sampler->accounts.output.ring, config->buffer_size);
+	err = ss_buffer_init(&sampler->accounts.output.buffer,
+			     config->buffer_size, 4 * config->stack_size);
 	if (err)
 		goto err_cpus;
 
 	sampler->worker = kthread_run_worker(0, "stacksampler/%u", id);
 	if (IS_ERR(sampler->worker)) {
 		err = PTR_ERR(sampler->worker);
-		goto err_ring;
+		goto err_buffer;
 	}
 	set_user_nice(sampler->worker->task, SS_WORKER_NICE);
 	sampler->transition_ps = ss_cost_calibrate(sampler);
 
-	err = ss_tracepoints_register(sampler);
+	err = ss_timers_init(sampler);
 	if (err)
 		goto err_worker;
+
+	err = ss_tracepoints_register(sampler);
+	if (err) {
+		ss_timers_deinit(sampler);
+		goto err_worker;
+	}
 
 	err = ss_attach_targets(sampler, &session->targets);
 	if (err)
@@ -148,8 +156,8 @@ err_probes:
 	ss_session_quiesce(session);
 err_worker:
 	kthread_destroy_worker(sampler->worker);
-err_ring:
-	ss_ring_deinit(&sampler->accounts.output.ring);
+err_buffer:
+	ss_buffer_deinit(&sampler->accounts.output.buffer);
 err_cpus:
 	free_percpu(sampler->cpus);
 err_free:
@@ -163,7 +171,7 @@ void ss_session_destroy(struct ss_session *session)
 
 	ss_session_quiesce(session);
 	kthread_destroy_worker(sampler->worker);
-	ss_ring_deinit(&sampler->accounts.output.ring);
+	ss_buffer_deinit(&sampler->accounts.output.buffer);
 	free_percpu(sampler->cpus);
 	ss_session_free(session);
 }
@@ -179,7 +187,8 @@ void ss_session_watch(struct ss_session *session, struct ss_word *words,
 		      unsigned int count)
 {
 	mutex_lock(&session->mutex);
-	ss_watch_swap(&session->sampler.accounts.watch, words, count);
+	ss_watch_swap(&session->sampler.accounts.watch, words, count,
+		      ss_schedule_due(&session->sampler.schedule, ktime_get_ns()));
 	mutex_unlock(&session->mutex);
 }
 

@@ -31,9 +31,8 @@ struct ss_config {
 	bool children;
 };
 
-/* The reader's place in the ring. Its socket runs one dump at a time. */
+/* The reader's place in the buffer. Its socket runs one dump at a time. */
 struct ss_drain_position {
-	u64 end; /* Where in the ring this drain stops. */
 	bool event_sent; /* The event of the oldest entry has been sent. */
 	u32 stack_sent; /* This much of that entry's stacks has been sent. */
 	u64 reported; /* The reader has been told of all ticks before this. */

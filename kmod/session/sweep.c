@@ -5,7 +5,7 @@
 
 #include "compat/versions.h"
 #include "copy/capture.h"
-#include "probes/fast_path.h"
+#include "probes/timer.h"
 #include "session/freezer.h"
 #include "session/sweep.h"
 
@@ -58,13 +58,13 @@ static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 		return thread->phase == SS_UNUSED ? SS_VISIT_DONE : SS_VISIT_FULL;
 	}
 	/* It has switched since the tick, and has reported all up to then. */
-	if (ss_thread_is_fast(thread, sweep->start_ticks)) {
+	if (ss_thread_is_fast(thread)) {
 		ss_thread_table_mark_changed(&accounts->threads, thread);
 		return SS_VISIT_DONE;
 	}
 
 	if (ss_thread_off_cpu(thread))
-		ss_account_update(accounts, thread);
+		ss_account_advance(thread, sweep->start_ticks);
 	if (thread->phase == SS_QUEUED && ss_task_throttled(thread->task))
 		thread->flags |= STACKSAMPLER_F_THROTTLED;
 	if (ss_account_needs_capture(thread) && !ss_sweep_can_capture(thread, mm))
@@ -110,13 +110,13 @@ static bool ss_sweep_thread(struct ss_sweep *sweep, struct ss_thread *thread)
 }
 
 /*
- * Returns whether the backlog is done. Half of the ring is left to the probes, but
- * they must not starve the sweep by keeping that half in use.
+ * Returns whether the backlog is done. Half of the shared ring is left to the
+ * probes, but they must not starve the sweep by keeping that half in use.
  */
 static bool ss_sweep_threads(struct ss_sweep *sweep)
 {
 	struct ss_accounts *accounts = &sweep->sampler->accounts;
-	const struct ss_ring *ring = &accounts->output.ring;
+	const struct ss_ring *ring = &accounts->output.buffer.shared;
 	u64 share_end = READ_ONCE(ring->head) + ring->size / 8;
 	struct ss_thread *thread;
 
@@ -160,7 +160,10 @@ static void ss_sweep_words(struct ss_sweep *sweep)
 			continue;
 		ss_sweep_use_mm(sweep, ss_process_mm(word->process));
 		local_irq_disable();
-		ss_watch_read(watch, word->process);
+		ss_watch_read(watch, word->process,
+			      (struct ss_reading){
+				      &this_cpu_ptr(sweep->sampler->cpus)->ticks,
+				      sweep->start_ticks });
 		local_irq_enable();
 	}
 	ss_watch_flush(watch);
@@ -188,15 +191,15 @@ void ss_sweep_init(struct ss_sweep *sweep, struct ss_sampler *sampler,
 static bool ss_sweep_begin(struct ss_sweep *sweep)
 {
 	bool final = ss_clock_stopped(sweep->clock);
-	u64 ticks = ss_ticks_count(&sweep->sampler->accounts.ticks);
+	u64 ticks;
 
+	if (final && !sweep->final)
+		ss_timers_sync(sweep->sampler);
+	ticks = max(ss_timers_passed(sweep->sampler), sweep->start_ticks);
 	if (ticks == sweep->start_ticks && final == sweep->final)
 		return false;
-	if (final)
-		ss_clock_flush(sweep->clock);
 	sweep->final = final;
 	sweep->start_ticks = ticks;
-	ss_fast_path_sync(sweep->sampler);
 	ss_freezer_poll(&sweep->sampler->accounts, ticks);
 	ss_thread_table_begin_sweep(&sweep->sampler->accounts.threads);
 	return true;

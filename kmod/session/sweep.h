@@ -18,7 +18,7 @@ struct ss_sweep {
 	struct mm_struct *mm; /* The address space that the worker is using. */
 	bool unfinished;
 	bool final; /* The pass began after the clock had stopped. */
-	u64 start_ticks; /* The ticks before the pass began. */
+	u64 start_ticks; /* The ticks that every CPU had passed by then. */
 };
 
 void ss_sweep_init(struct ss_sweep *sweep, struct ss_sampler *sampler,

@@ -49,9 +49,14 @@
  *	The reply is empty if the kernel knows no such symbol. Older modules
  *	refuse the command with EOPNOTSUPP.
  *
+ * SHED	maybe BEHIND (owner only)
+ *	With BEHIND, ticks are shed, down to one a second, until the next SHED
+ *	without it. A reader that falls behind should ask for this and go on
+ *	draining: the ticks that are taken then stay whole.
+ *
  * READY	(notification, sequence number 0, no attributes)
- *	Sent to the owner, once between drains, when the buffer is a quarter
- *	full or the session has stopped.
+ *	Sent to the owner, once between drains, when a part of the buffer is a
+ *	quarter full or the session has stopped.
  *
  * Events, with attributes from enum stacksampler_event_attr
  * ---------------------------------------------------------
@@ -105,8 +110,8 @@
  * USER_REGS, USER_STACK_SIZE and maybe THREAD_POINTER; in a system call also
  * SYSCALL and ARGS; and for a wait maybe FILE and ARG_BYTES. USER_STACK_SIZE
  * bytes follow in STACK messages, before any other event. If it is 0 the stack
- * was unreadable. A page that the kernel is just then copying or migrating can
- * read as zeros, so a return address of 0 does not prove a stack whole.
+ * was unreadable. The copy ends early at a page that is swapped out, or that the
+ * kernel is just then copying or migrating.
  *
  * On an alternate signal stack, a capture may also have INTERRUPTED_SP and
  * INTERRUPTED_SIZE. That many bytes, from that address up, come next in
@@ -157,6 +162,7 @@ enum stacksampler_cmd {
 	STACKSAMPLER_CMD_INTERRUPTED_STACK,
 	STACKSAMPLER_CMD_OBJECT,
 	STACKSAMPLER_CMD_SYMBOL,
+	STACKSAMPLER_CMD_SHED,
 };
 
 enum stacksampler_attr {
@@ -183,6 +189,7 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_RESUMED_TICK, /* u64: the first after the latest pause */
 	STACKSAMPLER_A_THREADS, /* u32: live threads of the targets */
 	STACKSAMPLER_A_COST, /* u64: ns of CPU time that the module has taken */
+	/* Each CPU's timer skips for itself. These two are the most of any. */
 	STACKSAMPLER_A_LATE_TICKS, /* u64: skipped, as the timer was held up */
 	STACKSAMPLER_A_SHED_TICKS, /* u64: skipped, to save CPU time or room */
 	STACKSAMPLER_A_DROPPED, /* u64: captures that the buffer had no room for */
@@ -194,6 +201,8 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_SYMBOL, /* string */
 	STACKSAMPLER_A_OFFSET, /* u64 */
 	STACKSAMPLER_A_MODULE, /* string */
+
+	STACKSAMPLER_A_BEHIND, /* flag: see SHED */
 
 	__STACKSAMPLER_A_MAX,
 	STACKSAMPLER_A_MAX = __STACKSAMPLER_A_MAX - 1
@@ -272,6 +281,7 @@ enum stacksampler_event_flags {
 	STACKSAMPLER_F_CAPPED = 1 << 9, /* The user stack goes on past the copy. */
 	STACKSAMPLER_F_MMAP_LOCK = 1 << 10, /* LOCK is the task's mmap_lock. */
 	STACKSAMPLER_F_FILE_LOCK = 1 << 11, /* LOCK is FILE's, or its inode's. */
+	STACKSAMPLER_F_SHED = 1 << 12, /* All of its lost ticks were shed. */
 };
 
 enum stacksampler_run_attr {

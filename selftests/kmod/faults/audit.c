@@ -107,8 +107,11 @@ static void drain(struct audit *audit)
 	for (u32 i = 0; i < events->len; i++) {
 		const struct event *event = events->pdata[i];
 
-		if (event->cmd == STACKSAMPLER_CMD_SAMPLES)
-			enter(audit, event);
+		if (event->cmd != STACKSAMPLER_CMD_SAMPLES)
+			continue;
+		enter(audit, event);
+		if (audit->observe)
+			audit->observe(event);
 	}
 }
 

@@ -29,6 +29,7 @@ struct audit {
 	struct session_status status;
 	GHashTable *accounts; /* By thread. */
 	u32 pauses;
+	void (*observe)(const struct event *samples); /* If set, sees each. */
 };
 
 struct audit *audit_start(const struct session_request *request);

@@ -176,6 +176,20 @@ TEST_F(shop, rtnl_in_a_snapshot)
 }
 
 /* The middle of this queue is further from the lock than one walk goes. */
+/* With proxy execution, such a waiter stays on its run queue. */
+TEST_F(shop, the_waiter_of_a_busy_holder_is_not_runnable)
+{
+	json_t *clerk;
+
+	output_of("taskset -pc 0 %d", getpid());
+	record(self, "auditor=busy_mutex:0+", "clerk=mutex:0");
+	clerk = top_row("threads --thread clerk");
+	EXPECT_LT(0, number_at(clerk, "samples"));
+	EXPECT_EQ(number_at(clerk, "samples"),
+		  number_at(clerk, "uninterruptible"));
+	expect_holder(_metadata, self, "clerk", 1, "auditor");
+}
+
 TEST_F(shop, a_long_queue)
 {
 	record(self, "idler=mutex:1 auditor=mutex:2", "'clerk*1100=mutex:2'");

@@ -150,6 +150,16 @@ static noinline void weigh_goods(struct shelf *shelf,
 	raw_spin_unlock(&shelf->scale);
 }
 
+/* Computes, but lets others have the CPU. */
+static noinline void toil(const struct warehouse_order *order)
+{
+	u64 end = ktime_get_ns() + order->microseconds * NSEC_PER_USEC;
+
+	while (order->microseconds ? ktime_get_ns() < end :
+				     !signal_pending(current))
+		cond_resched();
+}
+
 static noinline int visit_shelf(struct shelf *shelf, enum warehouse_call call,
 				const struct warehouse_order *order)
 {
@@ -161,6 +171,11 @@ static noinline int visit_shelf(struct shelf *shelf, enum warehouse_call call,
 		else if (mutex_lock_interruptible(&shelf->door))
 			return -EINTR;
 		linger(order);
+		mutex_unlock(&shelf->door);
+		return 0;
+	case WAREHOUSE_BUSY_MUTEX:
+		mutex_lock(&shelf->door);
+		toil(order);
 		mutex_unlock(&shelf->door);
 		return 0;
 	case WAREHOUSE_READ:

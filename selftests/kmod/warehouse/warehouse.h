@@ -36,6 +36,7 @@ enum warehouse_call {
 	WAREHOUSE_SPIN,
 	WAREHOUSE_MMAP_READ,
 	WAREHOUSE_RTNL,
+	WAREHOUSE_BUSY_MUTEX, /* The holder computes. */
 	NR_WAREHOUSE_CALLS,
 };
 

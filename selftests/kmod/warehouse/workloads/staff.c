@@ -30,6 +30,7 @@ static const char *const calls[] = {
 	[WAREHOUSE_SPIN] = "spin",
 	[WAREHOUSE_MMAP_READ] = "mmap_read",
 	[WAREHOUSE_RTNL] = "rtnl",
+	[WAREHOUSE_BUSY_MUTEX] = "busy_mutex",
 	[CALL_MAP] = "map",
 };
 

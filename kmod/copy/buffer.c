@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Divides the memory among the rings, picks one for each entry, and merges them. */
+#include <linux/cpumask.h>
+#include <linux/log2.h>
+#include <linux/sizes.h>
+#include <linux/topology.h>
+
+#include "copy/buffer.h"
+
+/* A smaller ring would ask for a drain at every capture. */
+#define SS_MIN_LOCAL_SIZE SZ_64K
+
+int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 min_shared)
+{
+	u32 each = size / 2 / roundup_pow_of_two(num_online_cpus());
+	u32 left = each >= SS_MIN_LOCAL_SIZE && size / 2 >= min_shared ?
+			   size / 2 :
+			   0;
+	int cpu, err;
+
+	buffer->size = size;
+	buffer->local = alloc_percpu(struct ss_ring);
+	if (!buffer->local)
+		return -ENOMEM;
+	err = ss_ring_init(&buffer->shared, size - left, NUMA_NO_NODE);
+
+	/* A CPU that comes online later has only the shared ring. */
+	for_each_possible_cpu(cpu) {
+		u32 own = cpu_online(cpu) ? min(each, left) : 0;
+
+		left -= own;
+		err = err   ?:
+			      ss_ring_init(per_cpu_ptr(buffer->local, cpu), own,
+					   cpu_to_node(cpu));
+	}
+	if (err)
+		ss_buffer_deinit(buffer);
+	return err;
+}
+
+void ss_buffer_deinit(struct ss_buffer *buffer)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		ss_ring_deinit(per_cpu_ptr(buffer->local, cpu));
+	ss_ring_deinit(&buffer->shared);
+	free_percpu(buffer->local);
+}
+
+void *ss_buffer_reserve(struct ss_buffer *buffer, u32 size, u64 *stamp)
+{
+	return ss_ring_reserve(this_cpu_ptr(buffer->local), size, stamp) ?:
+		       ss_ring_reserve(&buffer->shared, size, stamp);
+}
+
+struct ss_ring *ss_buffer_commit(struct ss_buffer *buffer, void *entry, u32 size)
+{
+	struct ss_ring *ring = this_cpu_ptr(buffer->local);
+
+	if (!ss_ring_holds(ring, entry))
+		ring = &buffer->shared;
+	ss_ring_commit(ring, entry, size);
+	return ring;
+}
+
+/* Ties go by address, so that a new cut finds a half-sent entry first again. */
+static bool ss_ring_is_older(struct rb_node *a, const struct rb_node *b)
+{
+	u64 left = rb_entry(a, struct ss_ring, node)->oldest;
+	u64 right = rb_entry(b, struct ss_ring, node)->oldest;
+
+	return left != right ? left < right : a < b;
+}
+
+static void ss_buffer_queue(struct ss_buffer *buffer, struct ss_ring *ring)
+{
+	if (ss_ring_seek(ring) && ring->oldest <= buffer->cut)
+		rb_add_cached(&ring->node, &buffer->unread, ss_ring_is_older);
+}
+
+static void ss_buffer_cut_ring(struct ss_buffer *buffer, struct ss_ring *ring)
+{
+	ss_ring_fence(ring, buffer->cut);
+	ss_buffer_queue(buffer, ring);
+}
+
+/*
+ * The rings are looked at one after another. The fences keep an entry from
+ * slipping into one that was passed, while its successor is found in another.
+ */
+void ss_buffer_cut(struct ss_buffer *buffer)
+{
+	int cpu;
+
+	buffer->unread = RB_ROOT_CACHED;
+	buffer->cut = READ_ONCE(buffer->shared.stamp);
+	for_each_possible_cpu(cpu)
+		buffer->cut =
+			max(buffer->cut,
+			    READ_ONCE(per_cpu_ptr(buffer->local, cpu)->stamp));
+
+	ss_buffer_cut_ring(buffer, &buffer->shared);
+	for_each_possible_cpu(cpu)
+		ss_buffer_cut_ring(buffer, per_cpu_ptr(buffer->local, cpu));
+}
+
+static struct ss_ring *ss_buffer_oldest(struct ss_buffer *buffer)
+{
+	return rb_entry_safe(rb_first_cached(&buffer->unread), struct ss_ring,
+			     node);
+}
+
+void *ss_buffer_peek(struct ss_buffer *buffer)
+{
+	struct ss_ring *ring = ss_buffer_oldest(buffer);
+
+	return ring ? ss_ring_peek(ring) : NULL;
+}
+
+void ss_buffer_consume(struct ss_buffer *buffer)
+{
+	struct ss_ring *ring = ss_buffer_oldest(buffer);
+
+	rb_erase_cached(&ring->node, &buffer->unread);
+	ss_ring_consume(ring);
+	ss_buffer_queue(buffer, ring);
+}
+
+bool ss_buffer_any_above(struct ss_buffer *buffer, unsigned int eighths)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		if (ss_ring_above(per_cpu_ptr(buffer->local, cpu), eighths))
+			return true;
+	}
+	return ss_ring_above(&buffer->shared, eighths);
+}

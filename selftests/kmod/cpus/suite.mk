@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0
+# selftests/vm/module builds timer_probe.c, along with the product's module.
+ICOUNT_TESTS += kmod/cpus/late_sparse
+SLOW_ICOUNT_TESTS += kmod/cpus/late_dense
+GUEST_TESTS += kmod/cpus/apart kmod/cpus/replaced_pages
+MANY_CPU_TESTS += kmod/cpus/many
+
+$(foreach test,apart replaced_pages many, \
+	$(eval kmod/cpus/$(test).extra := kmod/faults/audit.c kmod/faults/kernel.c))

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A module for the guests that makes chosen hrtimers late, and times them. */
+#include <linux/hrtimer.h>
+#include <linux/module.h>
+#include <linux/tracepoint.h>
+
+/* A run that seems longer was cut into by the emulator's other CPUs. */
+#define MAX_RUN_NS (200 * NSEC_PER_USEC)
+
+/* The addresses of the timers' functions. */
+static unsigned long functions[2];
+module_param_array(functions, ulong, NULL, 0600);
+
+static unsigned int delay_ns;
+module_param(delay_ns, uint, 0600);
+
+struct timing {
+	u64 entered;
+	u64 runs;
+	u64 total_ns;
+};
+
+static DEFINE_PER_CPU(struct timing[ARRAY_SIZE(functions)], timings);
+
+/* The timing of @timer on this CPU, or NULL if it is not a chosen one. */
+static struct timing *timing_of(struct hrtimer *timer)
+{
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(functions); i++) {
+		if (functions[i] == (unsigned long)timer->function)
+			return this_cpu_ptr(&timings[i]);
+	}
+	return NULL;
+}
+
+/* The kernel is about to sort the timer into its queue. */
+static void timer_started(void *unused, struct hrtimer *timer)
+{
+	if (timing_of(timer))
+		hrtimer_add_expires_ns(timer, delay_ns);
+}
+
+static void timer_entered(void *unused, struct hrtimer *timer)
+{
+	struct timing *timing = timing_of(timer);
+
+	if (timing)
+		timing->entered = ktime_get_mono_fast_ns();
+}
+
+/* Any other timer may have been freed, so this one is known by its entry. */
+static void timer_left(void *unused)
+{
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(functions); i++) {
+		struct timing *timing = raw_cpu_ptr(&timings[i]);
+		u64 run;
+
+		if (!timing->entered)
+			continue;
+		run = ktime_get_mono_fast_ns() - timing->entered;
+		timing->entered = 0;
+		if (run < MAX_RUN_NS) {
+			timing->runs++;
+			timing->total_ns += run;
+		}
+	}
+}
+
+/* A line for each CPU: the runs and nanoseconds of each function. */
+static int show_timings(char *text, const struct kernel_param *unused)
+{
+	int cpu, length = 0;
+
+	for_each_online_cpu(cpu) {
+		const struct timing *timing = per_cpu(timings, cpu);
+
+		length += sysfs_emit_at(text, length, "%llu %llu %llu %llu\n",
+					timing[0].runs, timing[0].total_ns,
+					timing[1].runs, timing[1].total_ns);
+	}
+	return length;
+}
+
+static const struct kernel_param_ops timings_ops = { .get = show_timings };
+module_param_cb(timings, &timings_ops, NULL, 0400);
+
+/* The probes ignore the later arguments, which differ between kernels. */
+static void attach(struct tracepoint *tracepoint, void *attached)
+{
+	void *probe = NULL;
+
+	if (!strcmp(tracepoint->name, "hrtimer_start"))
+		probe = timer_started;
+	else if (!strcmp(tracepoint->name, "hrtimer_expire_entry"))
+		probe = timer_entered;
+	else if (!strcmp(tracepoint->name, "hrtimer_expire_exit"))
+		probe = timer_left;
+
+	if (probe && attached)
+		WARN_ON(tracepoint_probe_register(tracepoint, probe, NULL));
+	else if (probe)
+		tracepoint_probe_unregister(tracepoint, probe, NULL);
+}
+
+static int __init timer_probe_init(void)
+{
+	for_each_kernel_tracepoint(attach, THIS_MODULE);
+	return 0;
+}
+
+static void __exit timer_probe_exit(void)
+{
+	for_each_kernel_tracepoint(attach, NULL);
+	tracepoint_synchronize_unregister();
+}
+
+module_init(timer_probe_init);
+module_exit(timer_probe_exit);
+MODULE_DESCRIPTION("Delays and times hrtimers for the tests of stacksampler");
+MODULE_LICENSE("GPL");
