@@ -311,7 +311,8 @@ static void describe_wait(struct collector *c, struct live_thread *live,
 }
 
 static void put_run(struct collector *c, struct live_thread *live,
-		    const struct event *event, enum state state, u64 end_tick)
+		    const struct event *event, enum state state, u64 end_tick,
+		    u32 flags)
 {
 	struct record record = { .type = RECORD_RUN };
 	struct run_record *run = &record.run;
@@ -324,7 +325,7 @@ static void put_run(struct collector *c, struct live_thread *live,
 	run->state = state;
 	run->tick = live->end_tick;
 	run->count = end_tick - run->tick;
-	run->flags = live->open ? RUN_OPEN : 0;
+	run->flags = flags | (live->open ? RUN_OPEN : 0);
 	live->end_tick = end_tick;
 
 	/* A thread that only the sampler keeps from its CPU counts as running. */
@@ -354,6 +355,16 @@ static u32 continue_run(struct collector *c, struct live_thread *live,
 	return taken;
 }
 
+/*
+ * A long wait keeps the ticks that were shed during it. For shares to be true,
+ * every other sample must stand for those before it as well.
+ */
+static bool goes_to_next_run(const struct event *event, u32 index)
+{
+	return event->flags & STACKSAMPLER_F_SHED && index + 1 < event->nr_runs &&
+	       event->runs[index].state == STACKSAMPLER_STATE_LOST;
+}
+
 static void take_samples(struct collector *c, const struct event *event)
 {
 	struct live_thread *live = thread_table_get(c->threads, event->thread);
@@ -365,11 +376,13 @@ static void take_samples(struct collector *c, const struct event *event)
 		take_capture(c, live, event);
 	for (u32 i = 0; i < event->nr_runs; i++) {
 		tick += event->runs[i].count;
-		if (i < taken || tick <= live->end_tick)
+		if (i < taken || tick <= live->end_tick ||
+		    goes_to_next_run(event, i))
 			continue;
 		live->open = i == event->nr_runs - 1 &&
 			     event->flags & STACKSAMPLER_F_OPEN;
-		put_run(c, live, event, event->runs[i].state, tick);
+		put_run(c, live, event, event->runs[i].state, tick,
+			i && goes_to_next_run(event, i - 1) ? RUN_SHED : 0);
 	}
 	if (event->flags & STACKSAMPLER_F_EXIT) {
 		g_hash_table_remove(c->joins, live);

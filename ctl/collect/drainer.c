@@ -35,6 +35,7 @@ struct drainer {
 	GThread *thread;
 	struct loss_causes loss_causes;
 	bool was_full; /* The queue, since the last drain. */
+	bool shedding;
 
 	/* The rest is shared, and @doorbell tells the thread to look at it. */
 	int doorbell;
@@ -101,6 +102,20 @@ static void explain_losses(struct drainer *drainer, struct batch *batch)
 	drainer->was_full = false;
 }
 
+/*
+ * Has ticks shed before the queue is full. To stop draining would cut a tick short,
+ * and favour the threads that resume early. An older module refuses this.
+ */
+static void pace(struct drainer *drainer)
+{
+	bool behind = drainer->queued_bytes > drainer->max_queued_bytes / 4 * 3;
+
+	if (behind != drainer->shedding)
+		session_shed(drainer->transport, behind, NULL);
+	drainer->shedding = behind;
+	drainer->was_full |= behind;
+}
+
 /* Returns the milliseconds until the next drain, or -1 after the last. */
 static int drain(struct drainer *drainer)
 {
@@ -121,6 +136,7 @@ static int drain(struct drainer *drainer)
 	steer(drainer, batch);
 	drainer->queued_bytes += batch->size;
 	g_async_queue_push(drainer->batches, batch);
+	pace(drainer);
 	return delay;
 }
 

@@ -152,6 +152,16 @@ bool session_drain(struct transport *transport, GPtrArray *events,
 	return drained;
 }
 
+bool session_shed(struct transport *transport, bool behind, GError **err)
+{
+	struct nl_msg *msg =
+		transport_request(transport, STACKSAMPLER_CMD_SHED, 0);
+
+	if (behind)
+		nla_put_flag(msg, STACKSAMPLER_A_BEHIND);
+	return transport_call(transport, msg, NULL, NULL, err);
+}
+
 bool session_watch(struct transport *transport,
 		   const struct word_address *words, size_t count, GError **err)
 {

@@ -68,6 +68,9 @@ GArray *session_list(struct transport *transport, GError **err);
 bool session_drain(struct transport *transport, GPtrArray *events,
 		   struct session_status *status, GError **err);
 
+/* Has ticks shed for as long as the reader is @behind. */
+bool session_shed(struct transport *transport, bool behind, GError **err);
+
 bool session_watch(struct transport *transport,
 		   const struct word_address *words, size_t count, GError **err);
 bool session_follow(struct transport *transport, const u32 *tids, size_t count,

@@ -35,7 +35,8 @@ static const char *advice_on_shed(u64 causes)
 
 static void add_losses(GPtrArray *list, const struct groups *groups)
 {
-	const struct clock_record *clock = &groups->sel->profile->clock;
+	const struct profile *p = groups->sel->profile;
+	const struct clock_record *clock = &p->clock;
 	u64 lost = groups->all.states[STATE_LOST];
 
 	if (lost)
@@ -62,6 +63,10 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 			   "The module had no room for %s thread%s, never sampled.",
 			   word_number(clock->missed_threads).text,
 			   plural(clock->missed_threads));
+	if (clock->shed_ticks)
+		add_caveat(list,
+			   "The true rate was %.*f Hz: a sample also counts for the ticks shed just before it.",
+			   true_hz(p) < 10, true_hz(p));
 }
 
 static void add_flight(GPtrArray *list, const struct profile *p)

@@ -9,7 +9,8 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-#define RECORDED_RUN_FLAGS (RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER)
+#define RECORDED_RUN_FLAGS \
+	(RUN_OPEN | RUN_OLD | RUN_READER | RUN_WRITER | RUN_SHED)
 
 struct alike_stack {
 	struct alike_stack_key {

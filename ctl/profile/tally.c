@@ -11,14 +11,16 @@ struct estimate tally_estimate(const struct tally *part, const struct tally *who
 {
 	double share = share_of(part->samples, whole->samples);
 	double n = (double)whole->trials, hits = (double)part->trials;
-	double certain = (double)part->samples - hits;
-	double z2 = Z_95 * Z_95, centre, margin;
+	double z2 = Z_95 * Z_95, weight, certain, centre, margin;
 
 	if (!whole->trials)
 		return (struct estimate){ share, share, share };
-	centre = (hits + z2 / 2) * n / (n + z2);
-	margin = Z_95 * sqrt(fmax(hits * (n - hits) / n, 0) + z2 / 4) * n /
-		 (n + z2);
+	weight = 1 + (double)whole->shed /
+			     n; /* The samples that a trial decides. */
+	certain = (double)part->samples - weight * hits;
+	centre = weight * (hits + z2 / 2) * n / (n + z2);
+	margin = weight * Z_95 * sqrt(fmax(hits * (n - hits) / n, 0) + z2 / 4) *
+		 n / (n + z2);
 	return (struct estimate){
 		.share = share,
 		.low = fmin(share, fmax(0, (certain + centre - margin) /

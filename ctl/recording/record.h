@@ -187,6 +187,8 @@ enum run_flags {
 	/* Waits for a kernel lock as a reader, or as a writer. */
 	RUN_READER = 1 << 2,
 	RUN_WRITER = 1 << 3,
+	/* It begins with ticks that were shed, which its first sample stands for. */
+	RUN_SHED = 1 << 4,
 };
 
 /*

@@ -378,6 +378,7 @@ struct totals_row {
 	const char *hint;
 	double steady_cost;
 	double startup_cost_seconds;
+	double true_hz;
 };
 
 static const struct column totals_columns[] = {
@@ -403,6 +404,7 @@ static const struct column totals_columns[] = {
 	{ "hint", COL_STRING(totals_row, hint) },
 	{ "steady_cost", COL_REAL(totals_row, steady_cost) },
 	{ "startup_cost_seconds", COL_REAL(totals_row, startup_cost_seconds) },
+	{ "true_hz", COL_REAL(totals_row, true_hz) },
 	{},
 };
 
@@ -425,6 +427,7 @@ static void totals_table(struct table *table, const struct groups *groups,
 		.threads = groups->nr_threads,
 		.samples = groups->all.samples - lost,
 		.lost = lost,
+		.true_hz = true_hz(p),
 		.paused_seconds = ns_seconds((s64)clock->paused_ns),
 		.module_cost_seconds = ns_seconds((s64)clock->module_cost_ns),
 		.tool_cost_seconds = ns_seconds((s64)clock->tool_cost_ns),

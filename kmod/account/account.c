@@ -83,7 +83,7 @@ void ss_account_advance(struct ss_thread *thread, u64 count)
 	lockdep_assert_held(&thread->lock);
 	if (thread->cursor >= count)
 		return;
-	lost = ss_skip_count(skip, thread->cursor, count);
+	lost = skip ? ss_skip_count(skip, thread->cursor, count) : 0;
 	if (lost) {
 		thread->loss |= READ_ONCE(skip->late) ? SS_LOSS_OTHER :
 							SS_LOSS_SHED;

@@ -113,7 +113,8 @@ static __always_inline bool
 ss_thread_table_may_have(struct ss_thread_table *table,
 			 const struct task_struct *task)
 {
-	return !hlist_nulls_empty(&table->buckets[ss_task_hash(task)]);
+	/* One bit cannot tear, and a plain read can be part of the test. */
+	return !is_a_nulls(data_race(table->buckets[ss_task_hash(task)].first));
 }
 
 /* The result stays the record of @task for as long as @task cannot die. */

@@ -47,7 +47,7 @@ static inline const struct ss_skip *ss_skip_after(struct ss_reading reading)
 /* How many of the ticks from @from to @to are in @skip. */
 static inline u64 ss_skip_count(const struct ss_skip *skip, u64 from, u64 to)
 {
-	return skip ? clamp(READ_ONCE(skip->end), from, to) - from : 0;
+	return clamp(READ_ONCE(skip->end), from, to) - from;
 }
 
 #endif

@@ -35,11 +35,14 @@ static void ss_word_read(struct ss_watch *watch, struct ss_word *word,
 			 struct ss_reading now)
 {
 	struct ss_reading last = { word->ticks ?: now.ticks, word->cursor };
-	u64 unknown = ss_skip_count(ss_skip_after(last), word->cursor, now.count);
+	const struct ss_skip *skip = ss_skip_after(last);
+	u64 unknown = 0;
 	u32 value = 0;
 
 	if (!ss_user_memory_read(&value, word->address, sizeof(value), false))
 		unknown = now.count - word->cursor;
+	else if (skip && READ_ONCE(skip->late))
+		unknown = ss_skip_count(skip, word->cursor, now.count);
 	if (unknown || value != word->value) {
 		ss_word_report(watch, word);
 		word->tick += unknown;

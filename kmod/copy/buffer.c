@@ -9,8 +9,10 @@
 
 /* A smaller ring would ask for a drain at every capture. */
 #define SS_MIN_LOCAL_SIZE SZ_64K
+/* Each shared ring is this many times the size of the one before, if that fits. */
+#define SS_GROWTH 4
 
-int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 min_shared)
+int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared)
 {
 	u32 each = size / 2 / roundup_pow_of_two(num_online_cpus());
 	u32 left = each >= SS_MIN_LOCAL_SIZE && size / 2 >= min_shared ?
@@ -19,12 +21,14 @@ int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 min_shared)
 	int cpu, err;
 
 	buffer->size = size;
+	buffer->limit = limit;
+	buffer->nr_shared = 1;
 	buffer->local = alloc_percpu(struct ss_ring);
 	if (!buffer->local)
 		return -ENOMEM;
-	err = ss_ring_init(&buffer->shared, size - left, NUMA_NO_NODE);
+	err = ss_ring_init(&buffer->shared[0], size - left, NUMA_NO_NODE);
 
-	/* A CPU that comes online later has only the shared ring. */
+	/* A CPU that comes online later has only the shared rings. */
 	for_each_possible_cpu(cpu) {
 		u32 own = cpu_online(cpu) ? min(each, left) : 0;
 
@@ -40,26 +44,59 @@ int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 min_shared)
 
 void ss_buffer_deinit(struct ss_buffer *buffer)
 {
-	int cpu;
+	int i;
 
-	for_each_possible_cpu(cpu)
-		ss_ring_deinit(per_cpu_ptr(buffer->local, cpu));
-	ss_ring_deinit(&buffer->shared);
+	for_each_possible_cpu(i)
+		ss_ring_deinit(per_cpu_ptr(buffer->local, i));
+	for (i = 0; i < buffer->nr_shared; i++)
+		ss_ring_deinit(&buffer->shared[i]);
 	free_percpu(buffer->local);
+}
+
+u32 ss_buffer_growth(const struct ss_buffer *buffer)
+{
+	const struct ss_ring *last = ss_buffer_last(buffer);
+	u32 room = READ_ONCE(buffer->limit) - READ_ONCE(buffer->size);
+
+	if (room < last->size || last == &buffer->shared[SS_MAX_SHARED_RINGS - 1])
+		return 0;
+	return min_t(u32, rounddown_pow_of_two(room), SS_GROWTH * last->size);
+}
+
+void ss_buffer_grow(struct ss_buffer *buffer)
+{
+	u32 size = ss_buffer_growth(buffer);
+
+	if (!size)
+		return;
+	/* Memory is short, so do not ask again. */
+	if (ss_ring_init(&buffer->shared[buffer->nr_shared], size, NUMA_NO_NODE)) {
+		WRITE_ONCE(buffer->limit, buffer->size);
+		return;
+	}
+	WRITE_ONCE(buffer->size, buffer->size + size);
+	/* Pairs with ss_buffer_last(). */
+	smp_store_release(&buffer->nr_shared, buffer->nr_shared + 1);
 }
 
 void *ss_buffer_reserve(struct ss_buffer *buffer, u32 size, u64 *stamp)
 {
-	return ss_ring_reserve(this_cpu_ptr(buffer->local), size, stamp) ?:
-		       ss_ring_reserve(&buffer->shared, size, stamp);
+	void *entry = ss_ring_reserve(this_cpu_ptr(buffer->local), size, stamp);
+	struct ss_ring *ring;
+
+	for (ring = buffer->shared; !entry && ring <= ss_buffer_last(buffer);
+	     ring++)
+		entry = ss_ring_reserve(ring, size, stamp);
+	return entry;
 }
 
 struct ss_ring *ss_buffer_commit(struct ss_buffer *buffer, void *entry, u32 size)
 {
-	struct ss_ring *ring = this_cpu_ptr(buffer->local);
+	struct ss_ring *ring = this_cpu_ptr(buffer->local),
+		       *next = buffer->shared;
 
-	if (!ss_ring_holds(ring, entry))
-		ring = &buffer->shared;
+	while (!ss_ring_holds(ring, entry))
+		ring = next++;
 	ss_ring_commit(ring, entry, size);
 	return ring;
 }
@@ -91,18 +128,22 @@ static void ss_buffer_cut_ring(struct ss_buffer *buffer, struct ss_ring *ring)
  */
 void ss_buffer_cut(struct ss_buffer *buffer)
 {
+	struct ss_ring *ring;
 	int cpu;
 
 	buffer->unread = RB_ROOT_CACHED;
-	buffer->cut = READ_ONCE(buffer->shared.stamp);
+	for (ring = buffer->shared; ring <= ss_buffer_last(buffer); ring++)
+		buffer->cut = max(buffer->cut, READ_ONCE(ring->stamp));
 	for_each_possible_cpu(cpu)
 		buffer->cut =
 			max(buffer->cut,
 			    READ_ONCE(per_cpu_ptr(buffer->local, cpu)->stamp));
 
-	ss_buffer_cut_ring(buffer, &buffer->shared);
 	for_each_possible_cpu(cpu)
 		ss_buffer_cut_ring(buffer, per_cpu_ptr(buffer->local, cpu));
+	/* These come last, in case one is added meanwhile. */
+	for (ring = buffer->shared; ring <= ss_buffer_last(buffer); ring++)
+		ss_buffer_cut_ring(buffer, ring);
 }
 
 static struct ss_ring *ss_buffer_oldest(struct ss_buffer *buffer)
@@ -135,5 +176,5 @@ bool ss_buffer_any_above(struct ss_buffer *buffer, unsigned int eighths)
 		if (ss_ring_above(per_cpu_ptr(buffer->local, cpu), eighths))
 			return true;
 	}
-	return ss_ring_above(&buffer->shared, eighths);
+	return ss_ring_above(ss_buffer_last(buffer), eighths);
 }

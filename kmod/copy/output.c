@@ -36,10 +36,16 @@ struct ss_event *ss_event_begin(struct ss_output *output, u8 cmd, u32 extra,
 
 void ss_event_end(struct ss_output *output, struct ss_event *event, u32 extra)
 {
-	if (ss_ring_above(ss_buffer_commit(&output->buffer, event,
-					   sizeof(*event) + extra),
-			  SS_FILL_ALERT))
-		ss_output_alert(output);
+	struct ss_ring *ring =
+		ss_buffer_commit(&output->buffer, event, sizeof(*event) + extra);
+
+	if (!ss_ring_above(ring, SS_FILL_ALERT))
+		return;
+	ss_output_alert(output);
+	if (ss_output_above(output, SS_FILL_GROW) &&
+	    ss_buffer_growth(&output->buffer) &&
+	    !test_and_set_bit(SS_GROWTH_DUE, &output->flags))
+		ss_output_wake_worker(output);
 }
 
 void ss_ident_read(struct ss_ident *ident, const struct ss_output *output,

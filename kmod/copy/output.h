@@ -11,15 +11,16 @@
 enum ss_output_flags {
 	SS_ALERTED, /* The reader has been told to drain, or is draining. */
 	SS_READY_DUE, /* The worker has yet to send READY. */
+	SS_GROWTH_DUE, /* The worker has yet to add a ring. */
 	SS_READER_BEHIND, /* The reader has asked for ticks to be shed. */
 };
 
-/* What happens once the shared ring has more than this many eighths in use. */
+/* What happens once the last shared ring has more than this many eighths in use. */
 enum ss_fill {
-	SS_FILL_ALERT = 2, /* The reader is asked to drain; also by a CPU's ring. */
-	SS_FILL_NO_WAKERS = 4, /* Wakers are left out. */
-	SS_FILL_SLOW_SWEEP = 4, /* A sweep adds only an eighth at each drain. */
-	SS_FILL_SHED = 6, /* Ticks are shed. */
+	SS_FILL_ALERT = 2, /* The reader is asked to drain; so for any ring. */
+	SS_FILL_GROW = 2, /* The worker adds a ring, if the limit allows. */
+	SS_FILL_NO_WAKERS = 3, /* Wakers are left out. */
+	SS_FILL_SHED = 4, /* Ticks are shed. Those before still bring captures. */
 	SS_FILL_SWEEP_ONLY = 7, /* Probes make no capture, however small. */
 };
 
@@ -53,7 +54,7 @@ void ss_output_alert(struct ss_output *output);
 static inline bool ss_output_above(const struct ss_output *output,
 				   enum ss_fill eighths)
 {
-	return ss_ring_above(&output->buffer.shared, eighths);
+	return ss_ring_above(ss_buffer_last(&output->buffer), eighths);
 }
 
 /* A tick that finds no room is better left out for all threads. */

@@ -241,7 +241,8 @@ static int ss_put_config(struct sk_buff *skb, const struct ss_session *session)
 	       nla_put_u32(skb, STACKSAMPLER_A_HZ, session->sampler.schedule.hz) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_DURATION, session->clock.duration) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_STACK_SIZE, output->stack_size) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE, output->buffer.size);
+	       nla_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE,
+			   READ_ONCE(output->buffer.size));
 }
 
 static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)

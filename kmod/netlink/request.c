@@ -29,6 +29,14 @@ static u32 ss_default_buffer_size(u32 stack_size)
 	return max(size, 32 * stack_size);
 }
 
+/* The most sessions that there can be take a quarter of memory, at this limit. */
+static u32 ss_default_buffer_limit(void)
+{
+	return min_t(u64, STACKSAMPLER_MAX_BUFFER_SIZE,
+		     ((u64)totalram_pages() << PAGE_SHIFT) / 4 /
+			     STACKSAMPLER_MAX_SESSIONS);
+}
+
 /* The ranges are checked here, where the refusal can say what they are. */
 static int ss_request_sizes(struct genl_info *info, struct ss_config *config)
 {
@@ -71,6 +79,10 @@ static int ss_request_sizes(struct genl_info *info, struct ss_config *config)
 				 "the buffer size must be at most an eighth of memory");
 		return -ERANGE;
 	}
+	config->buffer_limit = config->buffer_size;
+	if (!info->attrs[STACKSAMPLER_A_BUFFER_SIZE])
+		config->buffer_limit =
+			max(config->buffer_size, ss_default_buffer_limit());
 	return 0;
 }
 

@@ -13,7 +13,7 @@
 
 /*
  * The state of one CPU. That CPU writes it, with interrupts off; attaching also
- * sets @running, under the lock of that thread.
+ * sets @watching and, under the lock of that thread, @running.
  */
 struct ss_cpu {
 	/* All that a fast path writes, in one cache line. */
@@ -25,6 +25,7 @@ struct ss_cpu {
 	u64 task_clock_time;
 
 	u64 spent; /* The cost on this CPU, in nanoseconds. */
+	bool watching; /* A switch here may concern the task that leaves. */
 	bool active; /* A sampled thread has switched since the last tick. */
 
 	/* What other CPUs read as they wake a thread here. A tick writes it. */
@@ -53,13 +54,14 @@ struct ss_cpu {
 	struct ss_call_site waker;
 };
 
-/* What follows @accounts is constant while ticks pass. */
+/* What follows @accounts changes only by a command. */
 struct ss_sampler {
 	struct ss_accounts accounts;
 	struct ss_schedule schedule ____cacheline_aligned;
 	struct ss_cpu __percpu *cpus;
 	struct kthread_worker *worker;
 	struct pid *owner; /* The process that started the session. */
+	bool attaching; /* A task may be on a CPU that does not know of its record. */
 	bool children; /* New processes are sampled too, not only new threads. */
 	u64 transition_ps; /* The cost of one pass through a fast path. */
 	struct hlist_node hotplug;

@@ -201,6 +201,34 @@ static __always_inline unsigned int ss_blocking_state(bool preempt,
 	return !preempt && READ_ONCE(prev->__state) ? prev_state : TASK_RUNNING;
 }
 
+/* Spares the switches of other tasks a lookup, once no sampled thread comes here. */
+static noinline void ss_sched_stop_watching(struct ss_cpu *cpu)
+{
+	/* Pairs with ss_sched_begin_attach(). */
+	smp_store_mb(cpu->watching, false);
+	/* Pairs with ss_sched_end_attach(), for a thread that was found running. */
+	if (smp_load_acquire(&cpu->sampler->attaching) || READ_ONCE(cpu->running))
+		WRITE_ONCE(cpu->watching, true);
+}
+
+void ss_sched_begin_attach(struct ss_sampler *sampler)
+{
+	int cpu;
+
+	/* Pairs with ss_sched_stop_watching(): it sees this, or we undo its store. */
+	smp_store_mb(sampler->attaching, true);
+	for_each_possible_cpu(cpu)
+		WRITE_ONCE(per_cpu_ptr(sampler->cpus, cpu)->watching, true);
+	/* A CPU that can see a new record must be watching. */
+	smp_mb();
+}
+
+void ss_sched_end_attach(struct ss_sampler *sampler)
+{
+	/* Pairs with ss_sched_stop_watching(). */
+	smp_store_release(&sampler->attaching, false);
+}
+
 static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 					    bool preempt,
 					    struct task_struct *prev,
@@ -215,6 +243,7 @@ static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 	struct ss_reading now;
 
 	if (in || out) {
+		WRITE_ONCE(cpu->watching, true);
 		cpu->active = true;
 		if (unlikely(!cpu->ticks.ticking))
 			ss_timer_start(cpu);
@@ -278,11 +307,11 @@ static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu,
 	return true;
 }
 
-static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
-					     bool preempt,
-					     struct task_struct *prev,
-					     struct task_struct *next,
-					     unsigned int prev_state)
+static noinline notrace void ss_sched_switch_threads(struct ss_sampler *sampler,
+						     bool preempt,
+						     struct task_struct *prev,
+						     struct task_struct *next,
+						     unsigned int prev_state)
 {
 	struct ss_thread_table *table = &sampler->accounts.threads;
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
@@ -291,20 +320,24 @@ static noinline void ss_sched_switch_threads(struct ss_sampler *sampler,
 					ss_thread_table_find(table, prev);
 	struct ss_thread *in = ss_thread_table_find(table, next);
 
+	if (unlikely(!in && !out && !cpu->displaced)) {
+		if (!cpu->ticks.ticking && cpu->watching)
+			ss_sched_stop_watching(cpu);
+		return;
+	}
 	if (unlikely(cpu->displaced && cpu->displaced != in) ||
 	    !ss_sched_switch_fast(cpu, out, in, next,
 				  ss_blocking_state(preempt, prev, prev_state)))
 		ss_sched_switch_locked(sampler, preempt, prev, next, prev_state);
 }
 
-void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
-		     struct task_struct *next, unsigned int prev_state)
+notrace void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
+			     struct task_struct *next, unsigned int prev_state)
 {
 	struct ss_sampler *sampler = data;
 
-	if (ss_thread_table_may_have(&sampler->accounts.threads, prev) ||
-	    ss_thread_table_may_have(&sampler->accounts.threads, next) ||
-	    this_cpu_read(sampler->cpus->displaced))
+	if (unlikely(this_cpu_read(sampler->cpus->watching) ||
+		     ss_thread_table_may_have(&sampler->accounts.threads, next)))
 		ss_sched_switch_threads(sampler, preempt, prev, next, prev_state);
 }
 
@@ -324,12 +357,14 @@ static noinline void ss_sched_waking_slow(struct ss_sampler *sampler,
  * The only probe of a wake-up that runs in the context of the waker. It may come
  * before the thread has left its CPU, so it changes no phase.
  */
-void ss_sched_waking(void *data, struct task_struct *task)
+notrace void ss_sched_waking(void *data, struct task_struct *task)
 {
 	struct ss_sampler *sampler = data;
-	struct ss_thread *thread =
-		ss_thread_table_find(&sampler->accounts.threads, task);
+	struct ss_thread *thread;
 
+	if (!ss_thread_table_may_have(&sampler->accounts.threads, task))
+		return;
+	thread = ss_thread_table_find(&sampler->accounts.threads, task);
 	if (thread && unlikely(!ss_thread_is_fast(thread)))
 		ss_sched_waking_slow(sampler, thread, task);
 }
@@ -349,13 +384,15 @@ static noinline void ss_sched_woken(struct ss_sampler *sampler,
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_LOCKING);
 }
 
-void ss_sched_wakeup(void *data, struct task_struct *task)
+notrace void ss_sched_wakeup(void *data, struct task_struct *task)
 {
 	struct ss_sampler *sampler = data;
-	struct ss_thread *thread =
-		ss_thread_table_find(&sampler->accounts.threads, task);
+	struct ss_thread *thread;
 	struct ss_cpu *cpu;
 
+	if (!ss_thread_table_may_have(&sampler->accounts.threads, task))
+		return;
+	thread = ss_thread_table_find(&sampler->accounts.threads, task);
 	if (!thread || task == current)
 		return;
 	cpu = this_cpu_ptr(sampler->cpus);

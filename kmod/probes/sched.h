@@ -4,6 +4,7 @@
 #define _SS_SCHED_H
 
 #include "compat/versions.h"
+#include "probes/sampler.h"
 
 void ss_sched_switch(void *sampler, bool preempt, struct task_struct *prev,
 		     struct task_struct *next, unsigned int prev_state);
@@ -12,5 +13,9 @@ void ss_sched_wakeup(void *sampler, struct task_struct *task);
 void ss_sched_newtask(void *sampler, struct task_struct *task,
 		      ss_clone_flags_t flags);
 void ss_sched_rename(void *sampler, struct task_struct *task, const char *name);
+
+/* Records for tasks that may be on a CPU are made only between these two. */
+void ss_sched_begin_attach(struct ss_sampler *sampler);
+void ss_sched_end_attach(struct ss_sampler *sampler);
 
 #endif

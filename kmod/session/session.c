@@ -8,6 +8,7 @@
 #include "compat/versions.h"
 #include "probes/cost.h"
 #include "probes/sample.h"
+#include "probes/sched.h"
 #include "probes/timer.h"
 #include "probes/tracepoints.h"
 #include "session/session.h"
@@ -36,6 +37,10 @@ static void ss_session_maintain(struct kthread_work *work)
 	ss_thread_table_grow(&accounts->threads, 0);
 	if (test_and_clear_bit(SS_READY_DUE, &accounts->output.flags))
 		session->send_ready(session);
+	if (test_bit(SS_GROWTH_DUE, &accounts->output.flags)) {
+		ss_buffer_grow(&accounts->output.buffer);
+		clear_bit(SS_GROWTH_DUE, &accounts->output.flags);
+	}
 }
 
 static struct ss_session *ss_session_alloc(const struct ss_config *config,
@@ -125,7 +130,8 @@ struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
 		ss_sample_init_cpu(per_cpu_ptr(sampler->cpus, cpu), sampler);
 
 	err = ss_buffer_init(&sampler->accounts.output.buffer,
-			     config->buffer_size, 4 * config->stack_size);
+			     config->buffer_size, config->buffer_limit,
+			     4 * config->stack_size);
 	if (err)
 		goto err_cpus;
 
@@ -147,7 +153,9 @@ struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
 		goto err_worker;
 	}
 
+	ss_sched_begin_attach(sampler);
 	err = ss_attach_targets(sampler, &session->targets);
+	ss_sched_end_attach(sampler);
 	if (err)
 		goto err_probes;
 	return session;
@@ -194,6 +202,11 @@ void ss_session_watch(struct ss_session *session, struct ss_word *words,
 
 int ss_session_follow(struct ss_session *session, pid_t tid)
 {
+	int err;
+
 	lockdep_assert_held(&session->mutex);
-	return ss_attach_outside_thread(&session->sampler, tid);
+	ss_sched_begin_attach(&session->sampler);
+	err = ss_attach_outside_thread(&session->sampler, tid);
+	ss_sched_end_attach(&session->sampler);
+	return err;
 }

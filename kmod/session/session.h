@@ -27,6 +27,7 @@ struct ss_config {
 	u32 hz;
 	u32 stack_size;
 	u32 buffer_size;
+	u32 buffer_limit; /* What the buffer may grow to. */
 	u64 duration;
 	bool children;
 };
@@ -48,7 +49,7 @@ struct ss_session {
 	struct ss_sweep sweep;
 	struct ss_drain_position drain;
 
-	/* Refills the spare records, and sends READY when that is due. */
+	/* Refills the spare records, sends READY and grows the buffer, as is due. */
 	struct kthread_work maintenance;
 	void (*send_ready)(struct ss_session *session);
 

@@ -110,18 +110,17 @@ static bool ss_sweep_thread(struct ss_sweep *sweep, struct ss_thread *thread)
 }
 
 /*
- * Returns whether the backlog is done. Half of the shared ring is left to the
- * probes, but they must not starve the sweep by keeping that half in use.
+ * Returns whether the backlog is done. Each drain gives the sweep an eighth of the
+ * last ring: so probes cannot starve it, and it does not make the buffer grow.
  */
 static bool ss_sweep_threads(struct ss_sweep *sweep)
 {
 	struct ss_accounts *accounts = &sweep->sampler->accounts;
-	const struct ss_ring *ring = &accounts->output.buffer.shared;
+	const struct ss_ring *ring = ss_buffer_last(&accounts->output.buffer);
 	u64 share_end = READ_ONCE(ring->head) + ring->size / 8;
 	struct ss_thread *thread;
 
-	while (READ_ONCE(ring->head) < share_end ||
-	       !ss_output_above(&accounts->output, SS_FILL_SLOW_SWEEP)) {
+	while (READ_ONCE(ring->head) < share_end) {
 		thread = ss_thread_table_pop_backlog(&accounts->threads);
 		if (!thread)
 			return true;

@@ -129,6 +129,41 @@ row_delay()
 	delays sleeping 20000
 }
 
+# timer_address FUNCTION
+timer_address()
+{
+	awk -v name="$1" '$3 == name { print "0x" $1 }' /proc/kallsyms
+}
+
+row_tick()
+{
+	local cpus each targets=() probe own session
+
+	cpus=$(nproc --all)
+	probe=$(dirname "$(module_file)")/timer_probe.ko
+	[ -e "$probe" ] || die "this row needs $probe, which selftests/vm/module builds"
+	echo "A tick's interrupt, with a sampled thread running on each of $cpus CPUs"
+	for ((each = 0; each < cpus; each++)); do
+		launch kmod/sampling cycle 1 busy 1000
+		targets+=(--tgid "$target")
+	done
+	insmod "$probe" functions="$(timer_address ss_timer_fire),$(timer_address ss_clock_fire)"
+	for ((each = 0; each < cpus; each++)); do
+		taskset -pc "$each" "${targets[2 * each + 1]}" >/dev/null
+	done
+	sampctl start "${targets[@]}" --duration 1 >/dev/null
+	end_jobs
+	read -r own session < <(awk '
+		$1 >= 20 { ticking++; if ($2 / $1 > own) own = $2 / $1 }
+		{ runs += $3; time += $4 }
+		END { print ticking == NR ? own : 0, time / runs }' \
+		/sys/module/timer_probe/parameters/timings)
+	rmmod timer_probe
+	[ "$own" != 0 ] || die "some CPU took too few ticks"
+	figure "a CPU's timer, on the CPU where it takes longest" "$own" "$unit"
+	figure "the session's timer, on one of them" "$session" "$unit"
+}
+
 # idle_cost THREADS: sets $lost to what sampling them takes from a spinner.
 idle_cost()
 {

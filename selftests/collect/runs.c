@@ -114,6 +114,32 @@ TEST(every_tick_has_its_state_and_stack)
 	}
 }
 
+TEST(only_shed_ticks_go_to_the_sample_after_them)
+{
+	for (int shed = 0; shed < 2; shed++) {
+		struct event event = stage_event(1, 0);
+		struct stage stage;
+		struct run run;
+
+		stage_init(&stage);
+		event.flags |= shed ? STACKSAMPLER_F_SHED : 0;
+		for (int tick = 0; tick < 12; tick++)
+			add_tick(&event, tick == 9 ? STATE_RUNNING : STATE_LOST);
+		stage_capture(&event, "", "main");
+		collector_event(stage.collector, &event);
+		collector_reach(stage.collector, 12, stage.outsiders);
+		for (u64 tick = 0; tick < 12; tick++) {
+			bool sampled = shed ? tick <= 9 : tick == 9;
+
+			ASSERT_TRUE(thread_run_at(stage.profile, 1, tick, &run));
+			EXPECT_EQ(sampled ? STATE_RUNNING : STATE_LOST,
+				  run.state);
+			EXPECT_EQ(sampled && shed, !!(run.flags & RUN_SHED));
+		}
+		stage_deinit(&stage);
+	}
+}
+
 TEST(exec_from_a_worker_makes_a_new_thread)
 {
 	struct stage stage;

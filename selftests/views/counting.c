@@ -336,6 +336,26 @@ TEST(the_interval_holds_the_truth_95_times_in_100)
 	EXPECT_NEAR(0.95, held / 4000.0, 0.015);
 }
 
+TEST(so_it_does_when_each_sample_stands_for_ten)
+{
+	g_autoptr(GRand) r = seeded_random();
+	int held = 0;
+
+	for (int round = 0; round < 4000; round++) {
+		struct tally all = { .samples = 4000, .trials = 400, .shed = 3600 };
+		double truth = g_rand_double_range(r, 0.02, 0.98);
+		struct tally part = {};
+		struct estimate e;
+
+		for (u64 i = 0; i < all.trials; i++)
+			part.trials += g_rand_double(r) < truth;
+		part.samples = 10 * part.trials;
+		e = tally_estimate(&part, &all);
+		held += e.low <= truth && truth <= e.high;
+	}
+	EXPECT_NEAR(0.95, held / 4000.0, 0.015);
+}
+
 TEST(an_unbroken_wait_is_known_to_its_ends)
 {
 	struct builder *b = builder_open(RECORDING);

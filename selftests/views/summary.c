@@ -287,6 +287,7 @@ TEST(every_loss_is_printed)
 		     text);
 	EXPECT_MATCH("5 captures.*\n.*shed 4 ticks.*\n.*skipped 3 ticks.*\n.*6 threads",
 		     text);
+	EXPECT_MATCH("true rate was 98 Hz", text);
 	EXPECT_MATCH("kept 2.0 s of 3.0 s, with 1 gap, for 1 trigger: app/100 at 0.800 s",
 		     text);
 	EXPECT_MATCH("libfoo", text);

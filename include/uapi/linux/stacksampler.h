@@ -73,6 +73,8 @@
  *	next event, which takes up where this one ended; meanwhile it is known
  *	to cover the ticks before the REPORTED of each later STATUS. An event
  *	may have no run: it then ends an open one or, with F_OPEN, only renames.
+ *	Long waits keep the ticks that were shed, and other states lose them. For
+ *	true shares, give a LOST run with F_SHED to the run that follows it.
  *
  * WAKER	THREAD, TIME, FLAGS, TID, TGID, NS_TID, NAME, CONTEXT, and a
  *		capture or only CPU
@@ -85,7 +87,8 @@
  * HOLD		TIME, FLAGS, LOCK, LOCK_KIND, TICK, COUNT, and then TID, TGID,
  *		NS_TID and NAME for a kernel lock, or TGID and VALUE for a word
  *	At COUNT ticks from TICK, a kernel lock that a sampled thread wanted had
- *	this owner, or a watched word had this value.
+ *	this owner, or a watched word had this value. A word's reading stands
+ *	for the ticks that were shed just before it, too.
  *
  * OBJECT	THREAD, TIME, FLAGS, OBJECT_KIND, VALUE; maybe ADDRESS, FILE, and
  *		TID, TGID, NS_TID and NAME of another task
@@ -172,7 +175,10 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_HZ, /* u32 */
 	STACKSAMPLER_A_DURATION, /* u64: ns, pauses included; 0 is no limit */
 	STACKSAMPLER_A_STACK_SIZE, /* u32: the most bytes of a user stack */
-	/* u32: rounded up to a power of two; at least 4 * STACK_SIZE */
+	/*
+	 * u32: rounded up to a power of two; at least 4 * STACK_SIZE. Without it the
+	 * buffer grows as needed, and STATUS has its present size.
+	 */
 	STACKSAMPLER_A_BUFFER_SIZE,
 	STACKSAMPLER_A_CHILDREN, /* flag: descendants too, present and future */
 	STACKSAMPLER_A_FOLLOW, /* u32, repeated: a thread id */

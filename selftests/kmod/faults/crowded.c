@@ -74,4 +74,53 @@ TEST_F(crowded, ticks_are_shed_for_deep_and_shallow_alike)
 	EXPECT_NEAR(deep, shallow, 2 * DRAINS);
 }
 
+static struct audit *audit_defaults(const char *workload)
+{
+	return audit_process(spawn_workload("%s", workload),
+			     STACKSAMPLER_DEFAULT_HZ);
+}
+
+TEST(a_default_buffer_grows_for_a_reader_that_is_away)
+{
+	struct audit *audit __destroy(audit) =
+		audit_defaults("kmod/faults/workloads/depths");
+	u32 at_first = audit->status.buffer_size;
+
+	/* The deep threads alone bring 10 MiB a second. */
+	g_usleep(G_USEC_PER_SEC);
+	audit_finish(audit);
+	EXPECT_LT(at_first, audit->status.buffer_size);
+	EXPECT_EQ(0, audit_total(audit, STACKSAMPLER_STATE_LOST));
+}
+
+TEST(but_not_for_idle_threads)
+{
+	struct audit *audit __destroy(audit) =
+		audit_defaults("kmod/sampling/workloads/sleepers 3000");
+	u32 at_first = audit->status.buffer_size;
+
+	audit_run(audit, 300);
+	audit_finish(audit);
+	EXPECT_LE(3000, g_hash_table_size(audit->accounts));
+	EXPECT_EQ(at_first, audit->status.buffer_size);
+}
+
+TEST(ticks_are_shed_while_the_reader_asks_for_it)
+{
+	struct audit *audit __destroy(audit) =
+		audit_defaults("kmod/faults/workloads/depths");
+	u64 shed;
+
+	ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+	audit_run(audit, 2000);
+	ASSERT_TRUE(session_shed(audit->transport, false, NULL));
+	audit_run(audit, 100);
+	shed = audit->status.shed_ticks;
+	EXPECT_WITHIN(190, 210, shed);
+	audit_run(audit, 200);
+	audit_finish(audit);
+	EXPECT_EQ(shed, audit->status.shed_ticks);
+	EXPECT_EQ(0, audit->status.dropped);
+}
+
 TEST_HARNESS_MAIN

@@ -2,6 +2,7 @@
 GUEST_TESTS += kmod/faults/privilege kmod/faults/requests kmod/faults/load
 GUEST_TESTS += kmod/faults/reader.sh kmod/faults/target.sh kmod/faults/module.sh
 ICOUNT_TESTS += kmod/faults/overload kmod/faults/crowded
+SLOW_ICOUNT_TESTS += kmod/faults/swarming
 SLOW_TESTS += kmod/faults/endurance
 MANY_CPU_TESTS += $(addprefix kmod/faults/,privilege requests load reader.sh target.sh module.sh)
 DEBUG_TESTS += kmod/faults/allocation

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/* So many threads are active that most ticks are shed. The shares must stay true. */
+#include <sched.h>
+
+#include "lib/harness.h"
+#include "lib/sampled.h"
+
+static double share_of(json_t *functions, const char *name)
+{
+	return number_at(row_with(functions, "function", name), "share");
+}
+
+/* To count only what is certain would give nearly all the time to the long waits. */
+TEST(short_waits_keep_their_share)
+{
+	pid_t target = spawn_workload("kmod/faults/workloads/swarm 5000 2>%s",
+				      FINDINGS);
+	struct sched_param urgent = { .sched_priority = 1 };
+	json_t *functions, *totals;
+	const char *summary;
+	double truth, sampled;
+	pid_t sampctl;
+
+	/* The workload's measure has to begin and end with the session. */
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
+					&urgent));
+	sampctl = sample_begin("-p %d", target);
+	kill(target, SIGUSR2);
+	sleep(10);
+	kill(target, SIGUSR1);
+	summary = sample_end(sampctl, 0);
+	finish(target, 0);
+
+	totals = summary_json();
+	functions = view_rows("functions");
+	truth = number_at(json_array_get(findings(), 0), "share");
+	sampled = share_of(functions, "short_waits");
+	sampled /= sampled + share_of(functions, "long_wait");
+	TH_LOG("short waits: %.4f by their own clock, %.4f sampled at %.1f Hz; %.0f of %.0f lost",
+	       truth, sampled, number_at(totals, "true_hz"),
+	       number_at(totals, "lost"), number_at(totals, "samples"));
+	EXPECT_MATCH("The true rate was [0-9.]+ Hz", summary);
+	EXPECT_GT(75, number_at(totals, "true_hz"));
+	EXPECT_NEAR(truth, sampled, 0.01);
+	EXPECT_GT(number_at(totals, "samples") / 100, number_at(totals, "lost"));
+}
+
+TEST_HARNESS_MAIN
