@@ -109,19 +109,17 @@ static __always_inline unsigned long ss_task_hash(const struct task_struct *task
 }
 
 /* A quick filter: most tasks that are not sampled cost only this test. */
-static __always_inline bool
-ss_thread_table_may_have(struct ss_thread_table *table,
-			 const struct task_struct *task)
+static __always_inline bool ss_bucket_is_used(struct ss_thread_table *table,
+					      unsigned long bucket)
 {
 	/* One bit cannot tear, and a plain read can be part of the test. */
-	return !is_a_nulls(data_race(table->buckets[ss_task_hash(task)].first));
+	return !is_a_nulls(data_race(table->buckets[bucket].first));
 }
 
-/* The result stays the record of @task for as long as @task cannot die. */
 static __always_inline struct ss_thread *
-ss_thread_table_find(struct ss_thread_table *table, const struct task_struct *task)
+ss_bucket_find(struct ss_thread_table *table, unsigned long bucket,
+	       const struct task_struct *task)
 {
-	unsigned long bucket = ss_task_hash(task);
 	struct hlist_nulls_node *pos = READ_ONCE(table->buckets[bucket].first);
 	struct ss_thread *thread;
 
@@ -135,6 +133,13 @@ ss_thread_table_find(struct ss_thread_table *table, const struct task_struct *ta
 			pos = READ_ONCE(table->buckets[bucket].first);
 	}
 	return NULL;
+}
+
+/* The result stays the record of @task for as long as @task cannot die. */
+static __always_inline struct ss_thread *
+ss_thread_table_find(struct ss_thread_table *table, const struct task_struct *task)
+{
+	return ss_bucket_find(table, ss_task_hash(task), task);
 }
 
 #endif

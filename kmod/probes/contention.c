@@ -3,10 +3,7 @@
 #include <trace/events/lock.h>
 
 #include "probes/contention.h"
-#include "probes/sampler.h"
-
-/* Each end of a wait costs about as much as this many fast paths. */
-#define SS_TRANSITIONS_PER_CONTENTION 4
+#include "probes/cost.h"
 
 /* 0 for a lock that spins, as ours do, or that has no single owner. */
 static enum stacksampler_lock_kind ss_lock_kind(unsigned int flags)

@@ -7,6 +7,11 @@
 
 #include "probes/sampler.h"
 
+/* Each of these costs about as much as so many fast paths. */
+#define SS_TRANSITIONS_PER_LOCKING 2
+#define SS_TRANSITIONS_PER_RECORD 12
+#define SS_TRANSITIONS_PER_CONTENTION 4 /* Each end of a wait for a lock. */
+
 /* Charges this CPU with the time since @start, from ktime_get_mono_fast_ns(). */
 void ss_cost_charge(struct ss_sampler *sampler, u64 start);
 

@@ -54,6 +54,13 @@ struct ss_cpu {
 	struct ss_call_site waker;
 };
 
+/* Whether the probes of this CPU, which is @cpu, may take the fast path. */
+static __always_inline bool ss_is_fast_here(const struct ss_cpu *cpu,
+					    const struct ss_thread *thread)
+{
+	return READ_ONCE(thread->epoch) == cpu->ticks.epoch;
+}
+
 /* What follows @accounts changes only by a command. */
 struct ss_sampler {
 	struct ss_accounts accounts;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The probes of the scheduler's and the task's tracepoints. */
+/*
+ * The probes of the scheduler's and the task's tracepoints: see switch.c, wakeup.c
+ * and lifetime.c.
+ */
 #ifndef _SS_SCHED_H
 #define _SS_SCHED_H
 

@@ -1,19 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Follows threads through the scheduler. These probes run at every switch and
- * wake-up of the machine, so each returns at once for a task that is not sampled.
- * For a sampled task, it takes the fast path unless a tick has passed or
- * the task has changed its CPU.
+ * Follows threads through their switches. The probe runs at every switch of the
+ * machine, so it returns at once if neither task can be sampled. For a sampled task,
+ * it takes the fast path unless a tick has passed or the task has changed its CPU.
  */
 #include <linux/sched/signal.h>
 
+#include "probes/cost.h"
 #include "probes/sample.h"
 #include "probes/sched.h"
 #include "probes/timer.h"
-
-/* Each of these costs about as much as so many fast paths. */
-#define SS_TRANSITIONS_PER_LOCKING 2
-#define SS_TRANSITIONS_PER_RECORD 12
 
 /* For this long, the scheduler's clock is taken to keep step with ktime. */
 #define SS_TASK_CLOCK_MAX_AGE (256 * NSEC_PER_USEC)
@@ -74,29 +70,31 @@ static noinline void ss_sched_last_switch(struct ss_cpu *cpu,
 	raw_spin_unlock(&thread->lock);
 }
 
+static noinline void ss_sched_read_time(struct ss_cpu *cpu,
+					struct ss_thread *thread)
+{
+	cpu->task_clock = current->se.exec_start;
+	cpu->task_clock_time = ktime_get_mono_fast_ns();
+	WRITE_ONCE(thread->since, cpu->task_clock_time);
+}
+
 /*
  * Reading ktime is slow, so extrapolate from the scheduler's clock, which has
  * just been read. The scheduler's clock leaves out interrupts, so it serves only
  * for short spans.
  */
-static __always_inline u64 ss_blocking_time(struct ss_cpu *cpu)
-{
-	u64 elapsed = current->se.exec_start - cpu->task_clock;
-
-	if (likely(elapsed < SS_TASK_CLOCK_MAX_AGE))
-		return cpu->task_clock_time + elapsed;
-	cpu->task_clock += elapsed;
-	cpu->task_clock_time = ktime_get_mono_fast_ns();
-	return cpu->task_clock_time;
-}
-
 static __always_inline void ss_sched_blocked(struct ss_cpu *cpu,
 					     struct ss_thread *thread,
 					     unsigned int state)
 {
+	u64 elapsed = current->se.exec_start - cpu->task_clock;
+
 	WRITE_ONCE(thread->phase, SS_BLOCKED);
 	WRITE_ONCE(thread->task_state, state);
-	WRITE_ONCE(thread->since, ss_blocking_time(cpu));
+	if (likely(elapsed < SS_TASK_CLOCK_MAX_AGE))
+		WRITE_ONCE(thread->since, cpu->task_clock_time + elapsed);
+	else
+		ss_sched_read_time(cpu, thread);
 }
 
 /* @state is what the thread blocks in, or TASK_RUNNING. */
@@ -230,13 +228,11 @@ void ss_sched_end_attach(struct ss_sampler *sampler)
 }
 
 static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
-					    bool preempt,
+					    unsigned int state,
 					    struct task_struct *prev,
-					    struct task_struct *next,
-					    unsigned int prev_state)
+					    struct task_struct *next)
 {
 	struct ss_thread_table *table = &sampler->accounts.threads;
-	unsigned int state = ss_blocking_state(preempt, prev, prev_state);
 	struct ss_thread *out = ss_thread_table_find(table, prev);
 	struct ss_thread *in = ss_thread_table_find(table, next);
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
@@ -260,75 +256,81 @@ static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 		ss_sched_in(cpu, in, now);
 }
 
-static __always_inline bool ss_is_fast_here(const struct ss_cpu *cpu,
-					    const struct ss_thread *thread)
+/* Whether a preemption needs no more than a new phase. */
+static __always_inline bool ss_is_plain_preemption(struct ss_sampler *sampler,
+						   struct task_struct *prev,
+						   struct task_struct *next,
+						   bool sampled)
 {
-	return READ_ONCE(thread->epoch) == cpu->ticks.epoch;
+	return !ss_task_throttled(prev) &&
+	       (sampled || !ss_is_sampler_task(sampler, next));
 }
 
-/* Whether @thread needs no more than a new phase as it leaves the CPU. */
-static __always_inline bool ss_sched_leaves_fast(struct ss_cpu *cpu,
-						 const struct ss_thread *thread,
-						 unsigned int state,
-						 struct task_struct *unsampled)
+static __always_inline void
+ss_sched_switch_from_thread(struct ss_cpu *cpu, struct ss_sampler *sampler,
+			    struct ss_thread *out, unsigned int state,
+			    struct task_struct *prev, struct task_struct *next)
 {
-	if (!ss_is_fast_here(cpu, thread))
-		return false;
-	if (state)
-		return state != TASK_DEAD;
-	return !ss_task_throttled(thread->task) &&
-	       !(unsampled && ss_is_sampler_task(cpu->sampler, unsampled));
-}
+	struct ss_thread *in =
+		ss_thread_table_find(&sampler->accounts.threads, next);
 
-/* Either thread may be NULL. Returns false, and changes neither, if it needs a lock. */
-static __always_inline bool ss_sched_switch_fast(struct ss_cpu *cpu,
-						 struct ss_thread *out,
-						 struct ss_thread *in,
-						 struct task_struct *next,
-						 unsigned int state)
-{
-	if (unlikely((in && !ss_is_fast_here(cpu, in)) ||
-		     (out &&
-		      !ss_sched_leaves_fast(cpu, out, state, in ? NULL : next))))
-		return false;
-
+	if (unlikely(cpu->displaced || !ss_is_fast_here(cpu, out) ||
+		     (in && !ss_is_fast_here(cpu, in)) || state == TASK_DEAD ||
+		     (!state &&
+		      !ss_is_plain_preemption(sampler, prev, next, in)))) {
+		ss_sched_switch_locked(sampler, state, prev, next);
+		return;
+	}
 	cpu->transitions += 2;
 	WRITE_ONCE(cpu->running, in);
-	cpu->displaced = in || state ? NULL : out;
 	if (in)
 		WRITE_ONCE(in->phase, SS_ON_CPU);
-	if (!out)
-		return true;
+	else if (!state)
+		cpu->displaced = out;
 	out->flags = 0;
 	if (state)
 		ss_sched_blocked(cpu, out, state);
 	else
 		WRITE_ONCE(out->phase, SS_QUEUED);
-	return true;
 }
 
-static noinline notrace void ss_sched_switch_threads(struct ss_sampler *sampler,
+/* @prev has a record only if it is just being attached to. */
+static noinline notrace void
+ss_sched_switch_from_other(struct ss_sampler *sampler, unsigned int state,
+			   struct task_struct *prev, struct task_struct *next)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	struct ss_thread *in = ss_thread_table_find(table, next);
+	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
+
+	if (unlikely((cpu->displaced && cpu->displaced != in) ||
+		     (in && !ss_is_fast_here(cpu, in)) ||
+		     ss_thread_table_find(table, prev))) {
+		ss_sched_switch_locked(sampler, state, prev, next);
+	} else if (in) {
+		cpu->transitions++;
+		cpu->displaced = NULL;
+		WRITE_ONCE(cpu->running, in);
+		WRITE_ONCE(in->phase, SS_ON_CPU);
+	} else if (!cpu->ticks.ticking && cpu->watching) {
+		ss_sched_stop_watching(cpu);
+	}
+}
+
+static noinline notrace void ss_sched_switch_watched(struct ss_sampler *sampler,
 						     bool preempt,
 						     struct task_struct *prev,
 						     struct task_struct *next,
 						     unsigned int prev_state)
 {
-	struct ss_thread_table *table = &sampler->accounts.threads;
+	unsigned int state = ss_blocking_state(preempt, prev, prev_state);
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
-	/* Only a thread that is being attached to is not known to be running. */
-	struct ss_thread *out = READ_ONCE(cpu->running) ?:
-					ss_thread_table_find(table, prev);
-	struct ss_thread *in = ss_thread_table_find(table, next);
+	struct ss_thread *out = READ_ONCE(cpu->running);
 
-	if (unlikely(!in && !out && !cpu->displaced)) {
-		if (!cpu->ticks.ticking && cpu->watching)
-			ss_sched_stop_watching(cpu);
-		return;
-	}
-	if (unlikely(cpu->displaced && cpu->displaced != in) ||
-	    !ss_sched_switch_fast(cpu, out, in, next,
-				  ss_blocking_state(preempt, prev, prev_state)))
-		ss_sched_switch_locked(sampler, preempt, prev, next, prev_state);
+	if (out)
+		ss_sched_switch_from_thread(cpu, sampler, out, state, prev, next);
+	else
+		ss_sched_switch_from_other(sampler, state, prev, next);
 }
 
 notrace void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
@@ -337,127 +339,7 @@ notrace void ss_sched_switch(void *data, bool preempt, struct task_struct *prev,
 	struct ss_sampler *sampler = data;
 
 	if (unlikely(this_cpu_read(sampler->cpus->watching) ||
-		     ss_thread_table_may_have(&sampler->accounts.threads, next)))
-		ss_sched_switch_threads(sampler, preempt, prev, next, prev_state);
-}
-
-static noinline void ss_sched_waking_slow(struct ss_sampler *sampler,
-					  struct ss_thread *thread,
-					  struct task_struct *task)
-{
-	/* A task that wakes itself does so with interrupts on. */
-	if (READ_ONCE(thread->phase) != SS_BLOCKED || task == current)
-		return;
-	if (READ_ONCE(thread->sampled) ||
-	    READ_ONCE(thread->cursor) < ss_timer_read_task(sampler, task).count)
-		ss_sample_waker(sampler, thread);
-}
-
-/*
- * The only probe of a wake-up that runs in the context of the waker. It may come
- * before the thread has left its CPU, so it changes no phase.
- */
-notrace void ss_sched_waking(void *data, struct task_struct *task)
-{
-	struct ss_sampler *sampler = data;
-	struct ss_thread *thread;
-
-	if (!ss_thread_table_may_have(&sampler->accounts.threads, task))
-		return;
-	thread = ss_thread_table_find(&sampler->accounts.threads, task);
-	if (thread && unlikely(!ss_thread_is_fast(thread)))
-		ss_sched_waking_slow(sampler, thread, task);
-}
-
-static noinline void ss_sched_woken(struct ss_sampler *sampler,
-				    struct ss_thread *thread,
-				    struct task_struct *task)
-{
-	raw_spin_lock(&thread->lock);
-	if (likely(thread->phase == SS_BLOCKED)) {
-		if (unlikely(ss_task_throttled(task)))
-			thread->flags |= STACKSAMPLER_F_THROTTLED;
-		ss_sched_queue(sampler, thread,
-			       ss_timer_read_task(sampler, task));
-	}
-	raw_spin_unlock(&thread->lock);
-	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_LOCKING);
-}
-
-notrace void ss_sched_wakeup(void *data, struct task_struct *task)
-{
-	struct ss_sampler *sampler = data;
-	struct ss_thread *thread;
-	struct ss_cpu *cpu;
-
-	if (!ss_thread_table_may_have(&sampler->accounts.threads, task))
-		return;
-	thread = ss_thread_table_find(&sampler->accounts.threads, task);
-	if (!thread || task == current)
-		return;
-	cpu = this_cpu_ptr(sampler->cpus);
-	if (unlikely(!ss_is_fast_here(cpu, thread) || ss_task_throttled(task))) {
-		ss_sched_woken(sampler, thread, task);
-		return;
-	}
-	if (likely(thread->phase == SS_BLOCKED))
-		WRITE_ONCE(thread->phase, SS_QUEUED);
-	cpu->transitions++;
-}
-
-static void ss_sched_add_thread(struct ss_sampler *sampler,
-				struct ss_thread *thread,
-				struct task_struct *task)
-{
-	raw_spin_lock(&thread->lock);
-	/* An attach may have found the task first. */
-	if (ss_thread_table_add(&sampler->accounts.threads, thread, task, false)) {
-		ss_ident_read(&thread->ident, &sampler->accounts.output, task);
-		ss_account_update(thread,
-				  ss_timer_read(this_cpu_ptr(sampler->cpus)));
-		WRITE_ONCE(thread->phase, SS_QUEUED);
-		thread->attached = true;
-		ss_thread_table_mark_changed(&sampler->accounts.threads, thread);
-	}
-	raw_spin_unlock(&thread->lock);
-}
-
-void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t flags)
-{
-	struct ss_sampler *sampler = data;
-	struct ss_thread *thread =
-		ss_thread_table_find(&sampler->accounts.threads, current);
-	unsigned long irqs;
-
-	if (!thread || thread->outside ||
-	    !(flags & CLONE_THREAD || sampler->children))
-		return;
-
-	local_irq_save(irqs);
-	thread = ss_thread_table_get_free(&sampler->accounts.threads);
-	if (thread)
-		ss_sched_add_thread(sampler, thread, task);
-	else
-		atomic64_inc(&sampler->accounts.missed_threads);
-	if (ss_thread_table_low(&sampler->accounts.threads))
-		ss_output_wake_worker(&sampler->accounts.output);
-	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_RECORD);
-	local_irq_restore(irqs);
-}
-
-void ss_sched_rename(void *data, struct task_struct *task, const char *name)
-{
-	struct ss_sampler *sampler = data;
-	struct ss_thread *thread =
-		ss_thread_table_find(&sampler->accounts.threads, task);
-	unsigned long irqs;
-
-	if (!thread)
-		return;
-	raw_spin_lock_irqsave(&thread->lock, irqs);
-	/* Another thread may rename one that is dying. */
-	if (thread->task == task)
-		ss_account_rename(&sampler->accounts, thread, name,
-				  ss_timer_read_task(sampler, task).count);
-	raw_spin_unlock_irqrestore(&thread->lock, irqs);
+		     ss_bucket_is_used(&sampler->accounts.threads,
+				       ss_task_hash(next))))
+		ss_sched_switch_watched(sampler, preempt, prev, next, prev_state);
 }
