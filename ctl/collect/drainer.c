@@ -17,14 +17,14 @@
 #define DRAIN_INTERVAL_MS 100
 /* Past these, events are left to the module, which counts what it cannot keep. */
 #define MAX_QUEUED_BYTES (256 << 20)
-#define MAX_SHARE_OF_RAM 16
-/* With this much queued, the main thread has fallen behind. */
-#define BEHIND_BYTES (8 << 20)
+#define MAX_SHARE_OF_RAM 8
+/* With this much to take, the main thread is behind. */
+#define BEHIND_BYTES (4 << 20)
 /* Far above a busy target, and above the main thread when that catches up. */
-#define DRAINER_NICE (-15)
-/* A large buffer is used again, to save page faults, until a drain needs little of it. */
-#define MAX_SPARES 4
+#define DRAINER_NICE (-20)
+/* Buffers are used again, to save page faults, for as long as drains are this large. */
 #define LEAST_SPARE (256 << 10)
+#define MAX_SPARES 16
 
 struct drainer {
 	struct transport *transport;
@@ -32,6 +32,7 @@ struct drainer {
 	u32 id;
 	u32 hz;
 	size_t max_queued_bytes;
+	u32 recent_size; /* Of the largest drain, less an eighth for each since. */
 	GThread *thread;
 	struct loss_causes loss_causes;
 	bool was_full; /* The queue, since the last drain. */
@@ -51,8 +52,7 @@ struct drainer {
 void batch_destroy(struct batch *batch)
 {
 	g_ptr_array_unref(batch->events);
-	if (batch->replies->len >= LEAST_SPARE &&
-	    g_async_queue_length(batch->spares) < MAX_SPARES)
+	if (g_async_queue_length(batch->spares) < MAX_SPARES)
 		g_async_queue_push_front(batch->spares, batch->replies);
 	else
 		g_byte_array_unref(batch->replies);
@@ -78,26 +78,42 @@ static void steer(struct drainer *drainer, struct batch *batch)
 				   batch->status.time_ns);
 }
 
-static void keep_replies(struct drainer *drainer, struct batch *batch)
+static GByteArray *next_buffer(struct drainer *drainer)
 {
 	GByteArray *spare = g_async_queue_try_pop(drainer->spares);
+
+	if (drainer->recent_size >= LEAST_SPARE)
+		return spare ?:
+			       catch_up_buffer(&drainer->catch_up,
+					       3 * drainer->recent_size);
+	g_clear_pointer(&spare, g_byte_array_unref);
+	return g_byte_array_sized_new(2 * drainer->recent_size);
+}
+
+static void keep_replies(struct drainer *drainer, struct batch *batch)
+{
 	u32 size = transport_replies(drainer->transport)->len;
 
-	if (drainer->queued_bytes >= BEHIND_BYTES)
+	drainer->recent_size = MAX(size, drainer->recent_size / 8 * 7);
+	if (drainer->queued_bytes + size >= BEHIND_BYTES)
 		catch_up_begin(&drainer->catch_up);
-	if (!spare)
-		spare = catch_up_buffer(&drainer->catch_up, 2 * size);
 	batch->spares = drainer->spares;
-	batch->replies = transport_swap_replies(drainer->transport, spare);
+	batch->replies =
+		transport_swap_replies(drainer->transport, next_buffer(drainer));
 	batch->size = sizeof(*batch) + size +
 		      batch->events->len * sizeof(struct event);
 }
 
 static void explain_losses(struct drainer *drainer, struct batch *batch)
 {
+	struct drain_facts facts = {
+		.size = batch->replies->len,
+		.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID),
+		.queue_was_full = drainer->was_full,
+	};
+
 	if (!batch->error)
-		loss_causes_update(&drainer->loss_causes, &batch->status,
-				   batch->replies->len, drainer->was_full);
+		loss_causes_update(&drainer->loss_causes, &batch->status, &facts);
 	batch->loss_causes = drainer->loss_causes.seen;
 	drainer->was_full = false;
 }

@@ -6,8 +6,7 @@
 
 /* Shed ticks are counted at the next tick that is taken, so after their cause. */
 #define AFTERMATH_NS NSEC_PER_SEC
-/* A larger buffer only puts the loss off, if draining it without rest is too slow. */
-#define RESTLESS_NS NSEC_PER_SEC
+#define WINDOW_NS (NSEC_PER_SEC / 2)
 
 static bool is_recent(u64 time_ns, const struct session_status *status)
 {
@@ -25,22 +24,30 @@ static enum loss_cause cause_of(const struct loss_causes *causes,
 								    LOSS_READER;
 }
 
+/* A larger buffer only puts the loss off, if draining takes most of a CPU. */
+static bool is_saturated(struct loss_causes *causes, u64 time_ns, u64 cpu_ns)
+{
+	u64 elapsed = time_ns - causes->window_ns;
+	u64 used = cpu_ns - causes->window_cpu_ns;
+
+	if (elapsed < WINDOW_NS)
+		return false;
+	causes->window_ns = time_ns;
+	causes->window_cpu_ns = cpu_ns;
+	return used > elapsed / 4 * 3;
+}
+
 void loss_causes_update(struct loss_causes *causes,
-			const struct session_status *status, size_t size,
-			bool behind)
+			const struct session_status *status,
+			const struct drain_facts *drain)
 {
 	bool dropped = status->dropped > causes->dropped;
 
-	if (!status->more)
-		causes->restless_ns = 0;
-	else if (!causes->restless_ns)
-		causes->restless_ns = status->time_ns;
-	else if (status->time_ns - causes->restless_ns > RESTLESS_NS)
-		behind = true;
-
-	if (behind)
+	if (is_saturated(causes, status->time_ns, drain->cpu_ns) ||
+	    drain->queue_was_full)
 		causes->behind_ns = status->time_ns;
-	if (dropped || size > status->buffer_size / 2)
+	/* The module sheds at 3/4 of its shared ring, which is half of the buffer. */
+	if (dropped || drain->size > (size_t)status->buffer_size / 8 * 3)
 		causes->crowded_ns = status->time_ns;
 	if (dropped || status->shed_ticks > causes->shed_ticks)
 		causes->seen |= cause_of(causes, status);

@@ -11,14 +11,20 @@ struct loss_causes {
 	u32 seen; /* A set of enum loss_cause. */
 	u64 shed_ticks;
 	u64 dropped;
-	u64 restless_ns; /* The first of those in a row that left more to drain. */
+	u64 window_ns; /* When the drainer's load began to be measured, */
+	u64 window_cpu_ns; /* and the CPU time that it had used by then. */
 	u64 crowded_ns; /* The latest that found the buffer nearly full. */
 	u64 behind_ns; /* The latest at which sampctl was too slow. */
 };
 
-/* A drain has brought @size bytes. @behind: sampctl's queue has had no room. */
+struct drain_facts {
+	size_t size; /* The bytes that it brought. */
+	u64 cpu_ns; /* What the drainer's thread has used so far. */
+	bool queue_was_full; /* Since the drain before. */
+};
+
 void loss_causes_update(struct loss_causes *causes,
-			const struct session_status *status, size_t size,
-			bool behind);
+			const struct session_status *status,
+			const struct drain_facts *drain);
 
 #endif

@@ -56,8 +56,8 @@ struct event {
 	u32 cpu;
 	u64 frames[STACKSAMPLER_MAX_FRAMES];
 	u32 nr_frames;
-	u64 regs[STACKSAMPLER_MAX_REGS];
 	u32 nr_regs;
+	u64 regs[STACKSAMPLER_MAX_REGS];
 	u64 thread_pointer;
 	u32 syscall;
 	u64 args[EVENT_ARGS];
