@@ -349,6 +349,45 @@ row_unwind()
 	figure "perf's size over sampctl's" "$(stat -c %s perf.data) / $our_size" ''
 }
 
+# losses LABEL ARGUMENT...: what "sampctl start" loses with those arguments.
+losses()
+{
+	local samples lost cost
+
+	sampctl start "${@:2}" >out 2>err || die "sampctl failed: $(<err)"
+	read -r samples lost cost < <(sampctl report --format json | gojq -r \
+		'"\(.samples) \(.lost) \(.module_cost_seconds + .tool_cost_seconds)"')
+	[ "$samples" -gt 0 ] || die "sampctl recorded nothing"
+	figure "$1: of $((samples + lost)) samples" "$lost" lost
+	figure "$1: a sample costs" "1e9 * $cost / $samples" "$unit"
+}
+
+# deep LABEL CACHE PROGRAM ARGUMENT...: CACHE is "warm" or "cold".
+deep()
+{
+	rm -f answers
+	mkfifo answers
+	"$build/collect/$3" "${@:4}" >answers &
+	target=$!
+	read -r <answers
+	[ "$2" = warm ] || echo 3 >/proc/sys/vm/drop_caches
+	losses "$1" --tgid "$target" --duration 2
+	kill "$target"
+	wait "$target" || true
+}
+
+row_deep()
+{
+	echo "Deep stacks, on threads that have all run at each tick"
+	keep_clock_running
+	deep '200 threads, cold' cold workloads/throng 200
+	deep '200 threads' warm workloads/throng 200
+	deep '64 threads' warm workloads/throng 64
+	deep '200 goroutines' warm programs/burrow
+	losses rustc -- /usr/bin/rustc -O -g --emit obj \
+		"$here/../stacks/programs/pantry.rs"
+}
+
 kernel_kib()
 {
 	kib /proc/meminfo SUnreclaim VmallocUsed Percpu

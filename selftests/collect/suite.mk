@@ -11,6 +11,6 @@ collect/objects.extra := collect/stage.c
 workloads: $(OUT)/collect/programs/burrow
 $(OUT)/collect/programs/burrow: collect/programs/burrow.go
 	$(GO_BUILD) -o $@ $<
-ICOUNT_TESTS += collect/goroutines
-X86_ONLY += collect/goroutines
+ICOUNT_TESTS += collect/goroutines collect/keeping_up
+X86_ONLY += collect/goroutines collect/keeping_up
 collect/goroutines.extra := kmod/faults/audit.c kmod/faults/kernel.c
