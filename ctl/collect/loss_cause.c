@@ -46,8 +46,8 @@ void loss_causes_update(struct loss_causes *causes,
 	if (is_saturated(causes, status->time_ns, drain->cpu_ns) ||
 	    drain->queue_was_full)
 		causes->behind_ns = status->time_ns;
-	/* The module sheds at 3/4 of its shared ring, which is half of the buffer. */
-	if (dropped || drain->size > (size_t)status->buffer_size / 8 * 3)
+	/* The module sheds at half of its last ring, which is about half of the buffer. */
+	if (dropped || drain->size > (size_t)status->buffer_size / 4)
 		causes->crowded_ns = status->time_ns;
 	if (dropped || status->shed_ticks > causes->shed_ticks)
 		causes->seen |= cause_of(causes, status);

@@ -90,7 +90,7 @@ const struct argp target_argp = {
 			  "Copy at most SIZE of a user stack, 1K to 1M (default: 128K)",
 			  0 },
 			{ "buffer-size", OPTION_BUFFER_SIZE, "SIZE", 0,
-			  "Give the module a buffer of SIZE, 64K to 256M (default: 4M, more with many CPUs)",
+			  "Give the module a buffer of SIZE, 64K to 256M (default: from 8M, growing as needed)",
 			  0 },
 			{},
 		},

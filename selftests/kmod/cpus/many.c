@@ -7,9 +7,12 @@
 TEST(bursts_of_100_us_have_their_share)
 {
 	expect_true_shares(_metadata,
-			   spawn_workload(CYCLE " %ld busy 100 asleep 100 2>%s",
+			   spawn_workload(CYCLE " %ld burst 100 nap 100 2>%s",
 					  sysconf(_SC_NPROCESSORS_ONLN), FINDINGS),
 			   100, 60);
+	/* The comparison means little unless both phases had a good part. */
+	EXPECT_WITHIN(0.1, 0.9,
+		      number_at(json_array_get(findings(), 0), "share"));
 }
 
 static u32 lock_waits, waits_without_lock;

@@ -3,7 +3,8 @@
  * cycle THREADS {busy|asleep} MICROSECONDS [{busy|asleep} MICROSECONDS]...
  *
  * Each thread goes round up to four phases, each in a function of its own.
- * Deadlines are absolute, so the cycle never drifts against the sampler's.
+ * Deadlines are absolute, so the cycle never drifts against the sampler's. But a
+ * "burst" is busy, and a "nap" asleep, for its whole length from when it begins.
  * SIGUSR1 ends it, with a JSON object for each phase: the share that it had
  * since the start, or since SIGUSR2.
  */
@@ -28,6 +29,7 @@ DEFINE_PHASE(phase_d)
 static struct phase {
 	void (*spend)(bool busy, long long deadline);
 	bool busy;
+	bool relative;
 	long long length;
 	_Atomic long long spent;
 } phases[] = {
@@ -50,7 +52,8 @@ static FRAME void *go_round(void *unused)
 		for (int i = 0; i < nr_phases; i++) {
 			long long start = now;
 
-			deadline += phases[i].length;
+			deadline = (phases[i].relative ? now : deadline) +
+				   phases[i].length;
 			phases[i].spend(phases[i].busy, deadline);
 			now = now_ns();
 			phases[i].spent += now - start;
@@ -85,7 +88,11 @@ int main(int argc, char **argv)
 
 	nr_phases = MIN((argc - 2) / 2, (int)COUNT_OF(phases));
 	for (int i = 0; i < nr_phases; i++) {
-		phases[i].busy = !strcmp(argv[2 + 2 * i], "busy");
+		const char *kind = argv[2 + 2 * i];
+
+		phases[i].busy = !strcmp(kind, "busy") || !strcmp(kind, "burst");
+		phases[i].relative = !strcmp(kind, "burst") ||
+				     !strcmp(kind, "nap");
 		phases[i].length = number_arg(argc, argv, 3 + 2 * i) * USEC;
 		cycle_length += phases[i].length;
 	}
