@@ -16,7 +16,7 @@ struct ss_accounts {
 	struct ss_output output;
 	struct ss_locks locks;
 	struct ss_watch watch;
-	atomic64_t dropped; /* Captures that the ring had no room for. */
+	atomic64_t dropped; /* Captures that the buffer had no room for. */
 	atomic64_t missed_threads; /* Threads that no record was free for. */
 	bool any_frozen; /* A record may have TASK_FROZEN. Set by attach and sweep. */
 };
@@ -54,7 +54,7 @@ void ss_account_set_phase(struct ss_accounts *accounts,
 
 /*
  * Begins an event with the thread's runs, and with a capture if they lack one.
- * End it with ss_capture_end(). Returns NULL, and changes nothing, if the ring
+ * End it with ss_capture_end(). Returns NULL, and changes nothing, if the buffer
  * is full.
  */
 struct ss_event *ss_account_report(struct ss_accounts *accounts,
@@ -63,13 +63,13 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 
 /*
  * After the capture of a wait that goes on: reports the object that it is for, if
- * that can be found and the ring has room.
+ * that can be found and the buffer has room.
  */
 void ss_account_report_object(struct ss_accounts *accounts,
 			      struct ss_thread *thread);
 
 /*
- * Reports a sampled thread whose stack is about to change. If the ring is
+ * Reports a sampled thread whose stack is about to change. If the buffer is
  * full, the runs are marked as lost. Returns NULL if there is no event to end.
  */
 struct ss_event *ss_account_flush(struct ss_accounts *accounts,
@@ -81,7 +81,7 @@ void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
 /* Ends the record of a thread that will not run again, and may free it. */
 void ss_thread_exited(struct ss_accounts *accounts, struct ss_thread *thread);
 
-/* Writes the last event and frees the record, unless the ring is full. */
+/* Writes the last event and frees the record, unless the buffer is full. */
 void ss_account_report_exit(struct ss_accounts *accounts,
 			    struct ss_thread *thread);
 

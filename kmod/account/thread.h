@@ -30,7 +30,7 @@ struct ss_lock;
  *                          and the sampler gets the CPU
  * UNKNOWN,      DEAD       it has exited                      sched_switch,
  * ON_CPU        UNUSED     the same, with nothing to report   or attach
- * DEAD          UNUSED     its last event is in the ring      the same; sweep
+ * DEAD          UNUSED     its last event is in the buffer    the same; sweep
  *
  * "Off the CPU" is QUEUED, DISPLACED or BLOCKED. "The sampler" is the session's
  * worker and the process that owns the session.
@@ -42,7 +42,7 @@ enum ss_phase {
 	SS_QUEUED, /* Runnable, and waiting for a CPU. */
 	SS_DISPLACED, /* Queued only because the sampler took its CPU. */
 	SS_BLOCKED, /* Asleep, stopped or frozen. */
-	SS_DEAD, /* Kept until its last event fits in the ring. */
+	SS_DEAD, /* Kept until its last event fits in the buffer. */
 };
 
 enum ss_loss {

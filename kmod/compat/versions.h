@@ -19,7 +19,7 @@
 
 /*
  * Until 6.4 ("mm: Fix copy_from_user_nofault()"), HARDENED_USERCOPY looked up a
- * destination in vmalloc space, such as the ring, under vmap_area_lock. The code
+ * destination in vmalloc space, such as the buffer, under vmap_area_lock. The code
  * that we interrupt may hold that lock, so copy without the check. Only some
  * stable releases have the fix, and none is relied on.
  */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The layout of an entry in the ring: an event, and maybe a capture after it. */
+/* The layout of an entry in the buffer: an event, and maybe a capture after it. */
 #ifndef _SS_EVENT_H
 #define _SS_EVENT_H
 
@@ -24,7 +24,7 @@ struct ss_run {
 };
 
 /*
- * An entry of the ring. The uapi header says what its fields mean, and which
+ * An entry of the buffer. The uapi header says what its fields mean, and which
  * commands have which. If @captured, a struct ss_capture follows it, and if
  * @has_file a struct ss_file.
  */
@@ -53,7 +53,7 @@ struct ss_event {
 
 #define SS_SYSCALL_ARGS 6
 
-/* The raw facts of one task at one instant. It follows its event in the ring. */
+/* The raw facts of one task at one instant. It follows its event in the buffer. */
 struct ss_capture {
 	u32 cpu;
 	u32 nr_frames;

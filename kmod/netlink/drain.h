@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The DRAIN command, which hands the events in the ring to the reader. */
+/* The DRAIN command, which hands the events in the buffer to the reader. */
 #ifndef _SS_DRAIN_H
 #define _SS_DRAIN_H
 

@@ -87,7 +87,7 @@ static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 	return SS_VISIT_DONE;
 }
 
-/* Returns false if the ring is full. */
+/* Returns false if the buffer is full. */
 static bool ss_sweep_thread(struct ss_sweep *sweep, struct ss_thread *thread)
 {
 	struct ss_thread_table *table = &sweep->sampler->accounts.threads;

@@ -9,7 +9,7 @@
 
 /*
  * A pass takes the threads that changed since the previous pass, and may need
- * several drains to fit through the ring. The session's mutex guards all of this.
+ * several drains to fit through the buffer. The session's mutex guards all of this.
  */
 struct ss_sweep {
 	struct kthread_work work;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Threads that run on another CPU than the sampler's timer are sampled too. */
+/* Threads that run are sampled, on whichever CPU. */
 #include "lib/harness.h"
 #include "lib/sampled.h"
 
@@ -27,7 +27,7 @@ TEST(each_cpu_is_sampled)
 	}
 }
 
-/* A thread often falls asleep between a tick and the interrupt that it sends. */
+/* A thread often falls asleep between a tick and the timer's interrupt. */
 TEST(no_sample_has_the_stack_of_another_state)
 {
 	pid_t pid = spawn_workload(
