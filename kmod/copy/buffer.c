@@ -2,6 +2,7 @@
 /* Divides the memory among the rings, picks one for each entry, and merges them. */
 #include <linux/cpumask.h>
 #include <linux/log2.h>
+#include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/topology.h>
 
@@ -11,6 +12,8 @@
 #define SS_MIN_LOCAL_SIZE SZ_64K
 /* Each shared ring is this many times the size of the one before, if that fits. */
 #define SS_GROWTH 4
+/* It is added only if this many times its size is available. */
+#define SS_SPARE_MEMORY 4
 
 int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared)
 {
@@ -69,8 +72,9 @@ void ss_buffer_grow(struct ss_buffer *buffer)
 
 	if (!size)
 		return;
-	/* Memory is short, so do not ask again. */
-	if (ss_ring_init(&buffer->shared[buffer->nr_shared], size, NUMA_NO_NODE)) {
+	/* No sample is worth waking the OOM killer. Nor do we ask again. */
+	if (si_mem_available() < SS_SPARE_MEMORY * (long)(size >> PAGE_SHIFT) ||
+	    ss_ring_init(&buffer->shared[buffer->nr_shared], size, NUMA_NO_NODE)) {
 		WRITE_ONCE(buffer->limit, buffer->size);
 		return;
 	}

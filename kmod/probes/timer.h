@@ -40,13 +40,16 @@ u64 ss_timer_estimate(const struct ss_cpu *cpu);
 /* From any context, for any CPU. */
 static inline struct ss_reading ss_timer_read(const struct ss_cpu *cpu)
 {
-	/* Pairs with ss_timer_start(), for the count. */
-	bool ticking = smp_load_acquire(&cpu->ticks.ticking);
+	struct ss_reading reading = { .ticks = &cpu->ticks };
 
-	/* Pairs with ss_timer_set_count(), for the skips. */
-	return (struct ss_reading){ &cpu->ticks,
-				    ticking ? smp_load_acquire(&cpu->ticks.count) :
-					      ss_timer_estimate(cpu) };
+	/* Pairs with ss_timer_start(), for the count. */
+	if (smp_load_acquire(&cpu->ticks.ticking)) {
+		/* Pairs with ss_timer_set_count(), for the skips. */
+		reading.count = smp_load_acquire(&cpu->ticks.count);
+	} else {
+		reading.count = ss_timer_estimate(cpu);
+	}
+	return reading;
 }
 
 static inline struct ss_reading
