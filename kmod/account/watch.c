@@ -72,34 +72,36 @@ static bool ss_watch_is_due(const struct ss_watch *watch,
 	return false;
 }
 
-/* Returns false, in place of queueing, if another CPU is reading for @process. */
-static bool ss_watch_lock(struct ss_watch *watch, const struct pid *process)
-{
-	while (raw_spin_is_locked(&watch->lock) ||
-	       !raw_spin_trylock(&watch->lock)) {
-		if (READ_ONCE(watch->reading) == process)
-			return false;
-		cpu_relax();
-	}
-	WRITE_ONCE(watch->reading, process);
-	return true;
-}
-
-/* Every busy CPU comes here at the same tick, and only the first has work. */
-void ss_watch_read(struct ss_watch *watch, const struct pid *process,
-		   struct ss_reading now)
+static void ss_watch_read_due(struct ss_watch *watch, const struct pid *process,
+			      struct ss_reading now)
 {
 	struct ss_word *word;
 
-	if (!ss_watch_is_due(watch, process, now.count) || !current->mm ||
-	    !ss_watch_lock(watch, process))
-		return;
+	lockdep_assert_held(&watch->lock);
+	WRITE_ONCE(watch->reading, process);
 	for (word = watch->words; word < watch->words + watch->count; word++) {
 		if (ss_word_is_due(word, process, now.count))
 			ss_word_read(watch, word, now);
 	}
 	WRITE_ONCE(watch->reading, NULL);
-	raw_spin_unlock(&watch->lock);
+}
+
+/* Every busy CPU comes here at the same tick, and none queues behind the first. */
+void ss_watch_read(struct ss_watch *watch, const struct pid *process,
+		   struct ss_reading now)
+{
+	if (!current->mm)
+		return;
+	while (ss_watch_is_due(watch, process, now.count) &&
+	       READ_ONCE(watch->reading) != process) {
+		if (raw_spin_is_locked(&watch->lock) ||
+		    !raw_spin_trylock(&watch->lock)) {
+			cpu_relax();
+			continue;
+		}
+		ss_watch_read_due(watch, process, now);
+		raw_spin_unlock(&watch->lock);
+	}
 }
 
 void ss_watch_flush(struct ss_watch *watch)

@@ -27,7 +27,7 @@ void ss_sample_tick(struct ss_cpu *cpu)
 {
 	struct ss_thread *thread = READ_ONCE(cpu->running);
 
-	if (!thread)
+	if (!thread || WARN_ON_ONCE(thread->task != current))
 		return;
 	/* The interrupt may be late because the whole CPU was held up. */
 	cpu->task_clock = 0;

@@ -16,10 +16,10 @@ static enum cpuhp_state ss_hotplug_state __ro_after_init;
 /* The last tick passes everywhere at once, so that a final sweep finds it done. */
 static u64 ss_ticks_passed(const struct ss_schedule *schedule, u64 lateness)
 {
-	u64 now = ktime_get_mono_fast_ns(), due = ss_schedule_due(schedule, now);
+	u64 now = ktime_get_mono_fast_ns();
 
-	return due == ss_schedule_end(schedule) ?
-		       due :
+	return ss_schedule_is_over(schedule, now) ?
+		       ss_schedule_end(schedule) :
 		       ss_schedule_due(schedule, now - lateness);
 }
 
@@ -36,6 +36,12 @@ static void ss_timer_set_count(struct ss_cpu *cpu, u64 count)
 	smp_store_release(&cpu->ticks.epoch, cpu->ticks.epoch + nr_cpu_ids);
 	/* Pairs with ss_timer_read(): whoever sees the count sees the epoch. */
 	smp_store_release(&cpu->ticks.count, count);
+}
+
+static void ss_timer_stop(struct ss_cpu *cpu)
+{
+	ss_timer_set_count(cpu, cpu->ticks.count);
+	WRITE_ONCE(cpu->ticks.ticking, false);
 }
 
 /* Notes that the next tick to be taken here is @tick. */
@@ -120,7 +126,7 @@ static enum hrtimer_restart ss_timer_fire(struct hrtimer *timer)
 	ss_timer_tick(cpu, now);
 
 	if (!cpu->active && !READ_ONCE(cpu->running)) {
-		WRITE_ONCE(cpu->ticks.ticking, false);
+		ss_timer_stop(cpu);
 		return HRTIMER_NORESTART;
 	}
 	cpu->active = false;
@@ -167,8 +173,7 @@ static void ss_timer_sync(void *data)
 
 	if (!cpu->ticks.ticking) {
 		ss_timer_start(cpu);
-	} else if (ss_schedule_due(&sampler->schedule, now + SS_MAX_CLOCK_SKEW) ==
-		   ss_schedule_end(&sampler->schedule)) {
+	} else if (ss_schedule_is_over(&sampler->schedule, now)) {
 		/* The timer cannot be running: it is ours, and interrupts are off. */
 		hrtimer_try_to_cancel(&cpu->timer);
 		ss_timer_tick(cpu, now);
@@ -219,8 +224,7 @@ static int ss_timer_offline(unsigned int id, struct hlist_node *node)
 
 	local_irq_disable();
 	hrtimer_try_to_cancel(&cpu->timer);
-	ss_timer_set_count(cpu, cpu->ticks.count);
-	WRITE_ONCE(cpu->ticks.ticking, false);
+	ss_timer_stop(cpu);
 	local_irq_enable();
 	return 0;
 }

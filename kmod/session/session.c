@@ -101,6 +101,8 @@ static void ss_session_quiesce(struct ss_session *session)
 	struct ss_sampler *sampler = &session->sampler;
 	int cpu;
 
+	/* A tick that is still due must be taken while the probes say who runs. */
+	ss_timers_sync(sampler);
 	ss_tracepoints_unregister(sampler);
 	ss_timers_deinit(sampler);
 	for_each_possible_cpu(cpu)

@@ -137,7 +137,7 @@ remove_cgroups()
 {
 	end_programs
 	rmdir $cgroups/*/ $cgroups
-	echo -cpu -io -memory -pids >/sys/fs/cgroup/cgroup.subtree_control
+	sed 's/\</-/g' /sys/fs/cgroup/cgroup.controllers >/sys/fs/cgroup/cgroup.subtree_control
 }
 
 # limit SETTING VALUE [CGROUP]: for the programs that are started from now on.

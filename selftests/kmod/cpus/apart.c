@@ -111,7 +111,7 @@ TEST(one_busy_cpu_does_not_shed_for_the_other)
 
 	/* The buffer holds a whole round, so only the budget can shed. */
 	request.duration_ns = 200 * NSEC_PER_MSEC;
-	for (int round = 0; round < 4 && shed_deep < 100; round++) {
+	for (int round = 0; round < 12 && shed_deep < 100; round++) {
 		g_clear_pointer(&audit, audit_destroy);
 		audit = audit_start(&request);
 		audit->observe = count_shed;

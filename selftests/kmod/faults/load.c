@@ -160,4 +160,19 @@ TEST(a_reader_samples_itself_at_the_highest_rate)
 	EXPECT_EQ(1, audit_all_threads(audit, getpid()));
 }
 
+/* The reader sleeps as its session is freed, which the probes no longer see. */
+TEST(sessions_are_closed_with_ticks_still_due)
+{
+	for (int i = 0; i < 20; i++) {
+		struct audit *audit =
+			audit_process(getpid(), STACKSAMPLER_MAX_HZ);
+
+		/* Shed ticks stay due until one is taken. */
+		ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+		g_usleep(i * 1000);
+		audit_destroy(audit);
+	}
+	EXPECT_STREQ("", output_of("dmesg | grep ss_sample_tick || true"));
+}
+
 TEST_HARNESS_MAIN

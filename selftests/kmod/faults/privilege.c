@@ -54,7 +54,8 @@ static bool all_refused(struct transport *transport, u32 id)
 		if (!refused(transport, cmd, id, "CAP_SYS"))
 			return false;
 	}
-	return refused(transport, STACKSAMPLER_CMD_SYMBOL, id, "CAP_SYS");
+	return refused(transport, STACKSAMPLER_CMD_SYMBOL, id, "CAP_SYS") &&
+	       refused(transport, STACKSAMPLER_CMD_SHED, id, "CAP_SYS");
 }
 
 FIXTURE(lacking)
@@ -149,6 +150,7 @@ TEST(another_socket_cannot_read_or_steer_a_session)
 	EXPECT_TRUE(refused(other, STACKSAMPLER_CMD_DRAIN, 0, "session"));
 	EXPECT_TRUE(refused(other, STACKSAMPLER_CMD_WATCH, 0, "session"));
 	EXPECT_TRUE(refused(other, STACKSAMPLER_CMD_FOLLOW, 0, "session"));
+	EXPECT_TRUE(refused(other, STACKSAMPLER_CMD_SHED, 0, "session"));
 	audit_run(owner, 100);
 	audit_finish(owner);
 	EXPECT_EQ(1, audit_all_threads(owner, getpid()));
