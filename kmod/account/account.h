@@ -41,11 +41,10 @@ static inline void ss_account_update(struct ss_thread *thread,
 	} else if (thread->cursor < now.count) {
 		ss_account_advance(thread, now.count);
 	}
-	if (thread->seen.ticks != now.ticks) {
+	if (thread->seen.ticks != now.ticks || thread->seen.count != now.count) {
 		WRITE_ONCE(thread->epoch, 0);
-		WRITE_ONCE(thread->seen.ticks, now.ticks);
+		thread->seen = now;
 	}
-	thread->seen.count = now.count;
 }
 
 /* Moves a thread whose runs are up to date to another phase. */

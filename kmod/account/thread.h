@@ -127,12 +127,9 @@ static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
  */
 static __always_inline bool ss_thread_is_fast(const struct ss_thread *thread)
 {
-	/* Pairs with ss_sched_allow_fast_path(), for @seen. */
-	u64 epoch = smp_load_acquire(&thread->epoch);
-	const struct ss_ticks *ticks = READ_ONCE(thread->seen.ticks);
-
+	lockdep_assert_held(&thread->lock);
 	/* Pairs with ss_timer_set_count(). */
-	return epoch && epoch == smp_load_acquire(&ticks->epoch);
+	return thread->epoch == smp_load_acquire(&thread->seen.ticks->epoch);
 }
 
 #endif

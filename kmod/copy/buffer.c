@@ -15,6 +15,18 @@
 /* It is added only if this many times its size is available. */
 #define SS_SPARE_MEMORY 4
 
+/* Buffers cannot be reclaimed, so all together are kept to a third of memory. */
+static atomic_long_t ss_buffer_bytes;
+
+static bool ss_buffer_charge(u32 size)
+{
+	if (atomic_long_add_return(size, &ss_buffer_bytes) >> PAGE_SHIFT <=
+	    totalram_pages() / 3)
+		return true;
+	atomic_long_sub(size, &ss_buffer_bytes);
+	return false;
+}
+
 int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared)
 {
 	u32 each = size / 2 / roundup_pow_of_two(num_online_cpus());
@@ -29,6 +41,10 @@ int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared
 	buffer->local = alloc_percpu(struct ss_ring);
 	if (!buffer->local)
 		return -ENOMEM;
+	if (!ss_buffer_charge(size)) {
+		free_percpu(buffer->local);
+		return -ENOSPC;
+	}
 	err = ss_ring_init(&buffer->shared[0], size - left, NUMA_NO_NODE);
 
 	/* A CPU that comes online later has only the shared rings. */
@@ -54,6 +70,7 @@ void ss_buffer_deinit(struct ss_buffer *buffer)
 	for (i = 0; i < buffer->nr_shared; i++)
 		ss_ring_deinit(&buffer->shared[i]);
 	free_percpu(buffer->local);
+	atomic_long_sub(buffer->size, &ss_buffer_bytes);
 }
 
 u32 ss_buffer_growth(const struct ss_buffer *buffer)
@@ -66,15 +83,23 @@ u32 ss_buffer_growth(const struct ss_buffer *buffer)
 	return min_t(u32, rounddown_pow_of_two(room), SS_GROWTH * last->size);
 }
 
+static bool ss_buffer_add_ring(struct ss_buffer *buffer, u32 size)
+{
+	/* No sample is worth waking the OOM killer. */
+	if (si_mem_available() < SS_SPARE_MEMORY * (long)(size >> PAGE_SHIFT) ||
+	    !ss_buffer_charge(size))
+		return false;
+	if (!ss_ring_init(&buffer->shared[buffer->nr_shared], size, NUMA_NO_NODE))
+		return true;
+	atomic_long_sub(size, &ss_buffer_bytes);
+	return false;
+}
+
 void ss_buffer_grow(struct ss_buffer *buffer)
 {
 	u32 size = ss_buffer_growth(buffer);
 
-	if (!size)
-		return;
-	/* No sample is worth waking the OOM killer. Nor do we ask again. */
-	if (si_mem_available() < SS_SPARE_MEMORY * (long)(size >> PAGE_SHIFT) ||
-	    ss_ring_init(&buffer->shared[buffer->nr_shared], size, NUMA_NO_NODE)) {
+	if (!size || !ss_buffer_add_ring(buffer, size)) {
 		WRITE_ONCE(buffer->limit, buffer->size);
 		return;
 	}

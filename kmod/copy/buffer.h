@@ -30,7 +30,10 @@ struct ss_buffer {
 	u64 cut;
 };
 
-/* The first shared ring gets at least @min_shared bytes of @size. */
+/*
+ * The first shared ring gets at least @min_shared bytes of @size. Returns -ENOSPC
+ * if the buffers of all sessions would take too much of memory.
+ */
 int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared);
 void ss_buffer_deinit(struct ss_buffer *buffer);
 
@@ -43,7 +46,7 @@ static inline const struct ss_ring *ss_buffer_last(const struct ss_buffer *buffe
 
 /* The size of the ring that the buffer would grow by, or 0 if it is at its limit. */
 u32 ss_buffer_growth(const struct ss_buffer *buffer);
-/* May sleep. Only one task calls it. */
+/* May sleep. Only one task calls it. A failure ends the growth for good. */
 void ss_buffer_grow(struct ss_buffer *buffer);
 
 /*

@@ -91,7 +91,7 @@ static int ss_start_session(struct genl_info *info, struct sock *socket,
 			    const struct ss_config *config,
 			    const struct ss_destination *reply)
 {
-	int id = ss_registry_reserve(socket, config->buffer_limit), err;
+	int id = ss_registry_reserve(socket), err;
 	struct ss_session *session;
 
 	if (id < 0)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds sessions by socket or id, and destroys one when its socket closes. */
-#include <linux/mm.h>
 #include <linux/module.h>
 #include <net/sock.h>
 
@@ -13,7 +12,6 @@
 static struct ss_registry_slot {
 	const struct sock *socket;
 	struct ss_session *session; /* NULL while it is being made. */
-	u32 buffer_size;
 } ss_slots[STACKSAMPLER_MAX_SESSIONS];
 
 static int ss_last_id;
@@ -30,18 +28,7 @@ static struct ss_registry_slot *ss_slot_of(const struct sock *socket)
 	return NULL;
 }
 
-/* Buffers cannot be reclaimed, so they are kept to a third of memory. */
-static bool ss_registry_has_room(u32 buffer_size)
-{
-	u64 total = buffer_size;
-	int i;
-
-	for (i = 0; i < ARRAY_SIZE(ss_slots); i++)
-		total += ss_slots[i].buffer_size;
-	return total >> PAGE_SHIFT <= totalram_pages() / 3;
-}
-
-int ss_registry_reserve(struct sock *socket, u32 buffer_size)
+int ss_registry_reserve(struct sock *socket)
 {
 	struct ss_registry_slot *slot;
 	int ret;
@@ -52,13 +39,10 @@ int ss_registry_reserve(struct sock *socket, u32 buffer_size)
 		ret = -EBUSY;
 	} else if (!slot) {
 		ret = -EUSERS;
-	} else if (!ss_registry_has_room(buffer_size)) {
-		ret = -ENOSPC;
 	} else if (!try_module_get(THIS_MODULE)) {
 		ret = -ENODEV;
 	} else {
 		slot->socket = socket;
-		slot->buffer_size = buffer_size;
 		ss_last_id = ss_last_id % INT_MAX + 1;
 		ret = ss_last_id;
 	}

@@ -12,10 +12,10 @@ void ss_registry_exit(void);
 
 /*
  * Reserves a slot for @socket, and returns the id for its session; or -EBUSY if
- * the socket has a session, -EUSERS if no slot is free, or -ENOSPC if the buffers
- * would be too large together. Then either release the slot, or publish the session.
+ * the socket has a session, or -EUSERS if no slot is free. Then either release the
+ * slot, or publish the session.
  */
-int ss_registry_reserve(struct sock *socket, u32 buffer_size);
+int ss_registry_reserve(struct sock *socket);
 void ss_registry_release(struct sock *socket);
 
 /* These need ss_sessions_lock. A socket's own session stays valid after unlock. */

@@ -30,7 +30,8 @@ struct ss_cpu {
 
 	/* What other CPUs read as they wake a thread here. A tick writes it. */
 	struct ss_sampler *sampler ____cacheline_aligned;
-	u64 lateness; /* How long after a tick the timer last fired. */
+	u64 lateness; /* How late the timer was when it last found a thread running. */
+	u64 expected; /* When it fires next, if it is as late as that. */
 	struct ss_ticks ticks;
 
 	struct hrtimer timer;

@@ -25,10 +25,8 @@ static void ss_sched_allow_fast_path(struct ss_cpu *cpu, struct ss_thread *threa
 {
 	lockdep_assert_held(&thread->lock);
 	if (cpu->ticks.ticking && thread->attached &&
-	    !ss_account_needs_event(thread)) {
-		/* Pairs with ss_thread_is_fast(). */
-		smp_store_release(&thread->epoch, cpu->ticks.epoch);
-	}
+	    !ss_account_needs_event(thread))
+		WRITE_ONCE(thread->epoch, cpu->ticks.epoch);
 	ss_thread_table_mark_changed(&cpu->sampler->accounts.threads, thread);
 }
 

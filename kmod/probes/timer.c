@@ -29,6 +29,23 @@ u64 ss_timer_estimate(const struct ss_cpu *cpu)
 	return ss_ticks_passed(&cpu->sampler->schedule, READ_ONCE(cpu->lateness));
 }
 
+/*
+ * A CPU that is idle, or that a hypervisor holds up, takes its interrupts late and
+ * together. Its tick would then too often find a thread just woken.
+ */
+struct ss_reading ss_timer_read_at_wakeup(const struct ss_sampler *sampler,
+					  const struct task_struct *task)
+{
+	const struct ss_cpu *cpu = per_cpu_ptr(sampler->cpus, task_cpu(task));
+	struct ss_reading reading = ss_timer_read(cpu);
+
+	if (READ_ONCE(cpu->ticks.ticking) &&
+	    ktime_get_mono_fast_ns() >= READ_ONCE(cpu->expected) &&
+	    !ss_output_congested(&sampler->accounts.output))
+		reading.count = max(reading.count, ss_timer_estimate(cpu));
+	return reading;
+}
+
 /* Ends the fast path of every thread here. */
 static void ss_timer_set_count(struct ss_cpu *cpu, u64 count)
 {
@@ -62,14 +79,15 @@ static void ss_timer_skip_to(struct ss_cpu *cpu, u64 tick)
 static bool ss_timer_plan(struct ss_cpu *cpu, u64 tick)
 {
 	const struct ss_schedule *schedule = &cpu->sampler->schedule;
-	u64 end = ss_schedule_end(schedule);
+	u64 end = ss_schedule_end(schedule), time;
 
 	if (cpu->ticks.count >= end)
 		return false;
 	cpu->planned = clamp(tick, cpu->ticks.count, end - 1);
 	ss_timer_skip_to(cpu, cpu->planned);
-	hrtimer_set_expires(&cpu->timer,
-			    ss_schedule_time(schedule, cpu->planned));
+	time = ss_schedule_time(schedule, cpu->planned);
+	hrtimer_set_expires(&cpu->timer, time);
+	WRITE_ONCE(cpu->expected, time + cpu->lateness);
 	return true;
 }
 
@@ -121,7 +139,7 @@ static enum hrtimer_restart ss_timer_fire(struct hrtimer *timer)
 	if (ss_timer_should_shed(cpu))
 		return ss_timer_plan(cpu, cpu->planned + 1) ? HRTIMER_RESTART :
 							      HRTIMER_NORESTART;
-	if (lateness < SS_MAX_LATENESS)
+	if (READ_ONCE(cpu->running) && lateness < SS_MAX_LATENESS)
 		WRITE_ONCE(cpu->lateness, lateness);
 	ss_timer_tick(cpu, now);
 

@@ -59,4 +59,8 @@ ss_timer_read_task(const struct ss_sampler *sampler,
 	return ss_timer_read(per_cpu_ptr(sampler->cpus, task_cpu(task)));
 }
 
+/* The same for a task that is being woken, with a tick that is overdue. */
+struct ss_reading ss_timer_read_at_wakeup(const struct ss_sampler *sampler,
+					  const struct task_struct *task);
+
 #endif

@@ -9,6 +9,13 @@
 #include "probes/sched.h"
 #include "probes/timer.h"
 
+/* In an interrupt, a tick may be waiting its turn. */
+static __always_inline bool ss_wakes_fast(const struct ss_cpu *cpu,
+					  const struct ss_thread *thread)
+{
+	return ss_is_fast_here(cpu, thread) && !in_hardirq();
+}
+
 static noinline void ss_sched_waking_slow(struct ss_sampler *sampler,
 					  struct task_struct *task,
 					  struct ss_thread *thread)
@@ -17,7 +24,8 @@ static noinline void ss_sched_waking_slow(struct ss_sampler *sampler,
 	if (READ_ONCE(thread->phase) != SS_BLOCKED || task == current)
 		return;
 	if (READ_ONCE(thread->sampled) ||
-	    READ_ONCE(thread->cursor) < ss_timer_read_task(sampler, task).count)
+	    READ_ONCE(thread->cursor) <
+		    ss_timer_read_at_wakeup(sampler, task).count)
 		ss_sample_waker(sampler, thread);
 }
 
@@ -28,7 +36,8 @@ static noinline notrace void ss_sched_waking_hashed(struct ss_sampler *sampler,
 	struct ss_thread *thread =
 		ss_bucket_find(&sampler->accounts.threads, bucket, task);
 
-	if (thread && unlikely(!ss_thread_is_fast(thread)))
+	if (thread &&
+	    unlikely(!ss_wakes_fast(this_cpu_ptr(sampler->cpus), thread)))
 		ss_sched_waking_slow(sampler, task, thread);
 }
 
@@ -49,11 +58,13 @@ static noinline void ss_sched_woken(struct ss_sampler *sampler,
 				    struct task_struct *task,
 				    struct ss_thread *thread)
 {
+	if (task == current)
+		return;
 	raw_spin_lock(&thread->lock);
 	if (likely(thread->phase == SS_BLOCKED)) {
 		if (unlikely(ss_task_throttled(task)))
 			thread->flags |= STACKSAMPLER_F_THROTTLED;
-		ss_account_update(thread, ss_timer_read_task(sampler, task));
+		ss_account_update(thread, ss_timer_read_at_wakeup(sampler, task));
 		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
 	}
 	raw_spin_unlock(&thread->lock);
@@ -68,10 +79,10 @@ static noinline notrace void ss_sched_wakeup_hashed(struct ss_sampler *sampler,
 		ss_bucket_find(&sampler->accounts.threads, bucket, task);
 	struct ss_cpu *cpu;
 
-	if (!thread || task == current)
+	if (!thread)
 		return;
 	cpu = this_cpu_ptr(sampler->cpus);
-	if (unlikely(!ss_is_fast_here(cpu, thread) || ss_task_throttled(task))) {
+	if (unlikely(!ss_wakes_fast(cpu, thread) || ss_task_throttled(task))) {
 		ss_sched_woken(sampler, task, thread);
 		return;
 	}

@@ -16,4 +16,21 @@ TEST_F(late, sparse_bursts_have_their_share)
 			   4000, 4);
 }
 
+/* As an idle CPU that is slow to wake does, this one takes its interrupts together. */
+TEST_F(late, a_tick_behind_a_wake_up_finds_the_thread_asleep)
+{
+	pid_t cycle = spawn_workload(CYCLE " 1 nap 2000");
+	json_t *thread;
+
+	if (on_debug_kernel())
+		SKIP(return, TOO_SLOW);
+	output_of("cd /sys/module/timer_probe/parameters; echo 0 >delay_ns; echo 1000000 >wake_latency_ns");
+	sample("-p %d -F 500 -d 2.5", cycle);
+	finish(cycle, SIGKILL);
+	thread = top_row("threads");
+	/* A third of the ticks fall between the end of a nap and its wake-up. */
+	EXPECT_GT(number_at(thread, "samples") / 50,
+		  number_at(thread, "runnable"));
+}
+
 TEST_HARNESS_MAIN

@@ -9,7 +9,7 @@ TEST(bursts_of_100_us_have_their_share)
 	expect_true_shares(_metadata,
 			   spawn_workload(CYCLE " %ld burst 100 nap 100 2>%s",
 					  sysconf(_SC_NPROCESSORS_ONLN), FINDINGS),
-			   100, 60);
+			   400, 15);
 	/* The comparison means little unless both phases had a good part. */
 	EXPECT_WITHIN(0.1, 0.9,
 		      number_at(json_array_get(findings(), 0), "share"));

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A module for the guests that makes chosen hrtimers late, and times them. */
+/* A module for the guests that makes hrtimers late, and times them. */
+#include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/module.h>
+#include <linux/sched.h>
 #include <linux/tracepoint.h>
 
 /* A run that seems longer was cut into by the emulator's other CPUs. */
@@ -13,6 +15,10 @@ module_param_array(functions, ulong, NULL, 0600);
 
 static unsigned int delay_ns;
 module_param(delay_ns, uint, 0600);
+
+/* The interrupt of any other timer stalls for so long, if its CPU was idle. */
+static unsigned int wake_latency_ns;
+module_param(wake_latency_ns, uint, 0600);
 
 struct timing {
 	u64 entered;
@@ -47,6 +53,8 @@ static void timer_entered(void *unused, struct hrtimer *timer)
 
 	if (timing)
 		timing->entered = ktime_get_mono_fast_ns();
+	else if (is_idle_task(current))
+		udelay(wake_latency_ns / NSEC_PER_USEC);
 }
 
 /* Any other timer may have been freed, so this one is known by its entry. */
