@@ -20,7 +20,7 @@ FIXTURE_TEARDOWN(late)
 		output_of("cat /sys/module/timer_probe/parameters/timings"));
 
 	output_of("rmmod timer_probe");
-	EXPECT_TRUE(delayed > 1000 || on_debug_kernel());
+	EXPECT_TRUE(delayed > 500 || on_debug_kernel());
 }
 
 #endif

@@ -24,7 +24,7 @@ TEST_F(late, a_tick_behind_a_wake_up_finds_the_thread_asleep)
 
 	if (on_debug_kernel())
 		SKIP(return, TOO_SLOW);
-	output_of("cd /sys/module/timer_probe/parameters; echo 0 >delay_ns; echo 1000000 >wake_latency_ns");
+	output_of("cd /sys/module/timer_probe/parameters; echo 0 >delay_ns; echo $(cut -d, -f1 functions),0x$(awk '$3 == \"hrtimer_wakeup\" { print $1 }' /proc/kallsyms) >functions; echo 1000000 >wake_latency_ns");
 	sample("-p %d -F 500 -d 2.5", cycle);
 	finish(cycle, SIGKILL);
 	thread = top_row("threads");

@@ -16,7 +16,7 @@ module_param_array(functions, ulong, NULL, 0600);
 static unsigned int delay_ns;
 module_param(delay_ns, uint, 0600);
 
-/* The interrupt of any other timer stalls for so long, if its CPU was idle. */
+/* A timer of the second function stalls for so long, if its CPU was idle. */
 static unsigned int wake_latency_ns;
 module_param(wake_latency_ns, uint, 0600);
 
@@ -53,7 +53,7 @@ static void timer_entered(void *unused, struct hrtimer *timer)
 
 	if (timing)
 		timing->entered = ktime_get_mono_fast_ns();
-	else if (is_idle_task(current))
+	if (timing == this_cpu_ptr(&timings[1]) && is_idle_task(current))
 		udelay(wake_latency_ns / NSEC_PER_USEC);
 }
 
