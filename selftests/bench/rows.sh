@@ -153,14 +153,14 @@ row_tick()
 	done
 	sampctl start "${targets[@]}" --duration 1 >/dev/null
 	end_jobs
-	read -r own session < <(awk '
-		$1 >= 20 { ticking++; if ($2 / $1 > own) own = $2 / $1 }
-		{ runs += $3; time += $4 }
-		END { print ticking == NR ? own : 0, time / runs }' \
-		/sys/module/timer_probe/parameters/timings)
+	cp /sys/module/timer_probe/parameters/timings .
 	rmmod timer_probe
-	[ "$own" != 0 ] || die "some CPU took too few ticks"
-	figure "a CPU's timer, on the CPU where it takes longest" "$own" "$unit"
+	mapfile -t own < <(awk '$1 >= 20 { print $2 / $1 }' timings | sort -g)
+	[ ${#own[@]} = "$cpus" ] || die "some CPU took too few ticks"
+	session=$(awk '{ runs += $3; time += $4 } END { print time / runs }' timings)
+	figure "a CPU's timer, on the CPU where it takes least" "${own[0]}" "$unit"
+	figure "on the median CPU" "${own[(cpus - 1) / 2]}" "$unit"
+	figure "on the CPU where it takes longest" "${own[-1]}" "$unit"
 	figure "the session's timer, on one of them" "$session" "$unit"
 }
 
