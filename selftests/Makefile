@@ -9,6 +9,7 @@ ICOUNT_TESTS := # Run in a guest whose clock counts instructions.
 SLOW_TESTS := # As GUEST_TESTS, but left out of "make test".
 SLOW_ICOUNT_TESTS := # As ICOUNT_TESTS, but left out of "make test".
 MANY_CPU_TESTS := # Run in a guest with eight CPUs, and left out of "make test".
+MANY_CPU_ICOUNT_TESTS := # The same, with a clock that counts instructions.
 DEBUG_TESTS := # As GUEST_TESTS, but only on the debug kernel.
 FINAL_TESTS := # As GUEST_TESTS, but last, as they lock the guest down; not on debug.
 X86_ONLY := # Those of the above that the arm64 guest lacks the programs for.
@@ -40,7 +41,7 @@ programs = $(addprefix $(OUT)/,$(filter-out %.sh,$1))
 HOST_PROGRAMS := $(call programs,$(HOST_TESTS))
 GUEST_PROGRAMS := $(call programs,$(sort $(GUEST_TESTS) $(ICOUNT_TESTS) \
 	$(SLOW_TESTS) $(SLOW_ICOUNT_TESTS) $(MANY_CPU_TESTS) \
-	$(DEBUG_TESTS) $(FINAL_TESTS) $(TOOLS)))
+	$(MANY_CPU_ICOUNT_TESTS) $(DEBUG_TESTS) $(FINAL_TESTS) $(TOOLS)))
 
 host: $(HOST_PROGRAMS) $(OUT)/bin/sampctl fixtures
 guest: $(GUEST_PROGRAMS) fixtures

@@ -3,7 +3,8 @@
 ICOUNT_TESTS += kmod/cpus/late_sparse
 SLOW_ICOUNT_TESTS += kmod/cpus/late_dense
 GUEST_TESTS += kmod/cpus/apart kmod/cpus/replaced_pages
-MANY_CPU_TESTS += kmod/cpus/many
+MANY_CPU_TESTS += kmod/cpus/hot_mutex
+MANY_CPU_ICOUNT_TESTS += kmod/cpus/bursts
 
-$(foreach test,apart replaced_pages many, \
+$(foreach test,apart replaced_pages hot_mutex, \
 	$(eval kmod/cpus/$(test).extra := kmod/faults/audit.c kmod/faults/kernel.c))

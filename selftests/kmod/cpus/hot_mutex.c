@@ -1,19 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What needs more than two CPUs to go wrong. */
-#include "kmod/cpus/shares.h"
+/* Many CPUs contend for one kernel mutex. */
 #include "kmod/faults/audit.h"
 #include "kmod/faults/kernel.h"
-
-TEST(bursts_of_100_us_have_their_share)
-{
-	expect_true_shares(_metadata,
-			   spawn_workload(CYCLE " %ld burst 100 nap 100 2>%s",
-					  sysconf(_SC_NPROCESSORS_ONLN), FINDINGS),
-			   400, 15);
-	/* The comparison means little unless both phases had a good part. */
-	EXPECT_WITHIN(0.1, 0.9,
-		      number_at(json_array_get(findings(), 0), "share"));
-}
+#include "lib/harness.h"
+#include "lib/sampled.h"
 
 static u32 lock_waits, waits_without_lock;
 
