@@ -352,13 +352,15 @@ row_unwind()
 # losses LABEL ARGUMENT...: what "sampctl start" loses with those arguments.
 losses()
 {
-	local samples lost cost
+	local samples lost shed cost
 
 	sampctl start "${@:2}" >out 2>err || die "sampctl failed: $(<err)"
-	read -r samples lost cost < <(sampctl report --format json | gojq -r \
-		'"\(.samples) \(.lost) \(.module_cost_seconds + .tool_cost_seconds)"')
+	read -r samples lost shed cost < <(sampctl report --format json | gojq -r \
+		'"\(.samples) \(.lost) \(.shed_ticks) \(.module_cost_seconds + .tool_cost_seconds)"')
 	[ "$samples" -gt 0 ] || die "sampctl recorded nothing"
 	figure "$1: of $((samples + lost)) samples" "$lost" lost
+	# Shed ticks count for the samples after them, and would pass for no loss.
+	figure "$1: ticks" "$shed" shed
 	figure "$1: a sample costs" "1e9 * $cost / $samples" "$unit"
 }
 

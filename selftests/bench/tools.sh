@@ -51,6 +51,7 @@ detach_sampctl()
 			{ whole += $at["whole"]; lost += $at["lost"] }
 			END { print whole + 0, lost + 0 }')
 	[ "$lost" = 0 ] || echo "  (sampctl lost $lost samples)"
+	sampctl report | grep -o 'The sampler shed [0-9,]* ticks\?' || true
 }
 
 attach_perf()
