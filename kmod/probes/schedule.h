@@ -42,11 +42,11 @@ u64 ss_schedule_period(const struct ss_schedule *schedule, u64 time);
 /* How many ticks have fallen by @time. */
 u64 ss_schedule_due(const struct ss_schedule *schedule, u64 time);
 
-/* Whether no tick is to come after @now. A halt makes that true at once. */
-static inline bool ss_schedule_is_over(const struct ss_schedule *schedule, u64 now)
+/* Whether all ticks before @end have fallen. After a halt, that holds at once. */
+static inline bool ss_schedule_reaches(const struct ss_schedule *schedule,
+				       u64 now, u64 end)
 {
-	return ss_schedule_due(schedule, now + SS_MAX_CLOCK_SKEW) ==
-	       ss_schedule_end(schedule);
+	return ss_schedule_due(schedule, now + SS_MAX_CLOCK_SKEW) >= end;
 }
 
 #endif

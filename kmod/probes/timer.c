@@ -16,11 +16,11 @@ static enum cpuhp_state ss_hotplug_state __ro_after_init;
 /* The last tick passes everywhere at once, so that a final sweep finds it done. */
 static u64 ss_ticks_passed(const struct ss_schedule *schedule, u64 lateness)
 {
-	u64 now = ktime_get_mono_fast_ns();
+	u64 now = ktime_get_mono_fast_ns(), end = ss_schedule_end(schedule);
 
-	return ss_schedule_is_over(schedule, now) ?
-		       ss_schedule_end(schedule) :
-		       ss_schedule_due(schedule, now - lateness);
+	if (ss_schedule_reaches(schedule, now, end))
+		return end;
+	return ss_schedule_due(schedule, now - lateness);
 }
 
 /* What the count of a still CPU would be, if its timer were as late as last time. */
@@ -99,10 +99,10 @@ static bool ss_timer_plan_within_budget(struct ss_cpu *cpu)
 }
 
 /* Takes the planned tick or, if a whole period has gone by since, a later one. */
-static void ss_timer_tick(struct ss_cpu *cpu, u64 now)
+static void ss_timer_tick(struct ss_cpu *cpu, u64 now, u64 end)
 {
 	const struct ss_schedule *schedule = &cpu->sampler->schedule;
-	u64 first = cpu->ticks.count, end = ss_schedule_end(schedule), tick, shed;
+	u64 first = cpu->ticks.count, tick, shed;
 
 	if (first >= end)
 		return;
@@ -141,7 +141,7 @@ static enum hrtimer_restart ss_timer_fire(struct hrtimer *timer)
 							      HRTIMER_NORESTART;
 	if (READ_ONCE(cpu->running) && lateness < SS_MAX_LATENESS)
 		WRITE_ONCE(cpu->lateness, lateness);
-	ss_timer_tick(cpu, now);
+	ss_timer_tick(cpu, now, ss_schedule_end(&cpu->sampler->schedule));
 
 	if (!cpu->active && !READ_ONCE(cpu->running)) {
 		ss_timer_stop(cpu);
@@ -188,13 +188,17 @@ static void ss_timer_sync(void *data)
 	struct ss_sampler *sampler = data;
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
 	u64 now = ktime_get_mono_fast_ns();
+	/* If another command changes this meanwhile, its own sync follows. */
+	u64 end = ss_schedule_end(&sampler->schedule);
 
 	if (!cpu->ticks.ticking) {
 		ss_timer_start(cpu);
-	} else if (ss_schedule_is_over(&sampler->schedule, now)) {
+	} else if (ss_schedule_reaches(&sampler->schedule, now, end)) {
 		/* The timer cannot be running: it is ours, and interrupts are off. */
 		hrtimer_try_to_cancel(&cpu->timer);
-		ss_timer_tick(cpu, now);
+		/* One that is only a little late may have two ticks to take. */
+		while (cpu->ticks.count < end)
+			ss_timer_tick(cpu, now, end);
 	} else if (!hrtimer_is_queued(&cpu->timer)) {
 		ss_timer_arm(cpu);
 	}

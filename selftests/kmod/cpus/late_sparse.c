@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Late ticks, and bursts so far apart that the CPU stops its timer between them. */
+/* Late ticks beside sparse bursts, beside wake-ups, and at the end of a session. */
 #include "kmod/cpus/late.h"
+#include "kmod/faults/audit.h"
 
 /*
- * To miss the start of each burst, or to take the stack after its end, would
- * move 3 points. One deviation is 0.18.
+ * The CPU stops its timer between these bursts. To miss the start of each, or to
+ * take the stack after its end, would move 3 points. One deviation is 0.18.
  */
 TEST_F(late, sparse_bursts_have_their_share)
 {
@@ -31,6 +32,21 @@ TEST_F(late, a_tick_behind_a_wake_up_finds_the_thread_asleep)
 	/* A third of the ticks fall between the end of a nap and its wake-up. */
 	EXPECT_GT(number_at(thread, "samples") / 50,
 		  number_at(thread, "runnable"));
+}
+
+/* Two ticks are then often due as the session stops. */
+TEST_F(late, no_tick_is_left_behind_at_a_stop)
+{
+	pid_t cycle = spawn_workload(CYCLE " 1 busy 1000");
+
+	output_of("echo 900000 >/sys/module/timer_probe/parameters/delay_ns");
+	for (int round = 0; round < 60; round++) {
+		struct audit *audit __destroy(audit) = audit_process(cycle, 1000);
+
+		g_usleep(12000 + 17 * round);
+		audit_finish(audit);
+		EXPECT_EQ(1, audit_all_threads(audit, cycle));
+	}
 }
 
 TEST_HARNESS_MAIN

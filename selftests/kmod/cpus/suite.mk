@@ -6,5 +6,5 @@ GUEST_TESTS += kmod/cpus/apart kmod/cpus/replaced_pages
 MANY_CPU_TESTS += kmod/cpus/hot_mutex
 MANY_CPU_ICOUNT_TESTS += kmod/cpus/bursts
 
-$(foreach test,apart replaced_pages hot_mutex, \
+$(foreach test,apart late_sparse replaced_pages hot_mutex, \
 	$(eval kmod/cpus/$(test).extra := kmod/faults/audit.c kmod/faults/kernel.c))
