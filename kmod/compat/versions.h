@@ -65,7 +65,7 @@ static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
 #define ss_is_exception_record(regs) \
 	((regs)->stackframe.type == FRAME_META_TYPE_PT_REGS)
 #else
-#define ss_is_exception_record(regs) false
+#define ss_is_exception_record(regs) ((void)(regs), false)
 #endif
 
 /* 6.14 made kthread_create_worker() leave the worker asleep. */
