@@ -55,11 +55,14 @@ static void check_object(struct __test_metadata *_metadata, struct tally *tally,
 
 static void run_session(struct __test_metadata *_metadata, struct tally *tally)
 {
-	struct session_request request = { .tgids = { tally->target },
-					   .nr_tgids = 1,
-					   .hz = 1000,
-					   .stack_size =
-						   STACKSAMPLER_MIN_STACK_SIZE };
+	struct session_request request = {
+		.tgids = { tally->target },
+		.nr_tgids = 1,
+		.hz = 1000,
+		.stack_size = STACKSAMPLER_MIN_STACK_SIZE,
+		/* One that grew would make each drain take minutes on a slow kernel. */
+		.buffer_size = 4 << 20,
+	};
 	struct transport *transport = transport_create(NULL);
 	struct session_status status;
 
