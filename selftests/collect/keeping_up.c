@@ -41,6 +41,7 @@ TEST(goroutines)
 	keep_clock_running();
 	EXPECT_MATCH(" [0-9,]{5,} samples, 0 lost",
 		     sample("--tgid %d -d 0.3", target));
+	EXPECT_EQ(0, number_at(summary_json(), "shed_ticks"));
 }
 
 TEST(the_advised_buffer_size_ends_a_loss)
