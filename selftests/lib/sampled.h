@@ -69,6 +69,12 @@ double number_at(json_t *row, const char *key);
 double sum_at(json_t *rows, const char *key);
 const char *text_at(json_t *row, const char *key); /* "" for null. */
 
+/* The share of the function @name, among the rows of the view "functions". */
+static inline double function_share(json_t *functions, const char *name)
+{
+	return number_at(row_with(functions, "function", name), "share");
+}
+
 /* The functions of the stack in field @key, as "root;...;leaf". */
 const char *stack_at(json_t *row, const char *key);
 

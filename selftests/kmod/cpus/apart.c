@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What happens on one CPU is no concern of another. */
 #include "kmod/faults/audit.h"
+#include "kmod/faults/kernel.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 
@@ -20,12 +21,6 @@ static const char *trace_second_cpu(void)
 		"echo 2 >tracing_cpumask; echo 1 >events/timer/hrtimer_expire_entry/enable\n"
 		"sleep 2; echo 0 >tracing_on; grep -o 'function=[a-z_]*' trace | sort -u\n"
 		"cd ..; rmdir apart");
-}
-
-static long calls_to_second_cpu(void)
-{
-	return atol(output_of(
-		"awk '/Function call interrupts/ { print $3 }' /proc/interrupts"));
 }
 
 /* The second CPU is kept busy: an idle one may be called without an interrupt. */

@@ -24,9 +24,8 @@ static inline void expect_true_shares(struct __test_metadata *_metadata,
 
 	truth = number_at(json_array_get(findings(), 0), "share");
 	functions = view_rows("functions");
-	computing =
-		number_at(row_with(functions, "function", "phase_a"), "share");
-	sleeping = number_at(row_with(functions, "function", "phase_b"), "share");
+	computing = function_share(functions, "phase_a");
+	sleeping = function_share(functions, "phase_b");
 	TH_LOG("computing: %.4f by its own clock, %.4f sampled; %.0f samples, %.0f lost",
 	       truth, computing / (computing + sleeping),
 	       number_at(summary_json(), "samples"),

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "kmod/faults/kernel.h"
+#include "lib/sampled.h"
 
 bool write_setting(const char *path, const char *value)
 {
@@ -66,6 +67,12 @@ bool unload_module(void)
 		g_usleep(10 * G_TIME_SPAN_MILLISECOND);
 	}
 	return false;
+}
+
+long calls_to_second_cpu(void)
+{
+	return atol(output_of(
+		"awk '/Function call interrupts/ { print $3 }' /proc/interrupts"));
 }
 
 long memory_kib(const char *field)

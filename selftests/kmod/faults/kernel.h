@@ -20,6 +20,9 @@ bool load_warehouse(void);
 /* Waits for the closing of a session's socket to take effect. */
 bool unload_module(void);
 
+/* How many function call interrupts CPU 1 has had. */
+long calls_to_second_cpu(void);
+
 /* A field of /proc/meminfo, such as "Slab:", in KiB. */
 long memory_kib(const char *field);
 

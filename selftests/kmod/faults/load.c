@@ -64,12 +64,6 @@ TEST(cpus_go_offline_and_online)
 	EXPECT_LE(3, audit_all_threads(audit, target));
 }
 
-static long calls_to_second_cpu(void)
-{
-	return atol(output_of(
-		"awk '/Function call interrupts/ { print $3 }' /proc/interrupts"));
-}
-
 TEST(following_leaves_other_cpus_alone)
 {
 	const u32 count = STACKSAMPLER_MAX_FOLLOWED;

@@ -5,11 +5,6 @@
 #include "lib/harness.h"
 #include "lib/sampled.h"
 
-static double share_of(json_t *functions, const char *name)
-{
-	return number_at(row_with(functions, "function", name), "share");
-}
-
 /* To count only what is certain would give nearly all the time to the long waits. */
 TEST(short_waits_keep_their_share)
 {
@@ -34,8 +29,8 @@ TEST(short_waits_keep_their_share)
 	totals = summary_json();
 	functions = view_rows("functions");
 	truth = number_at(json_array_get(findings(), 0), "share");
-	sampled = share_of(functions, "short_waits");
-	sampled /= sampled + share_of(functions, "long_wait");
+	sampled = function_share(functions, "short_waits");
+	sampled /= sampled + function_share(functions, "long_wait");
 	TH_LOG("short waits: %.4f by their own clock, %.4f sampled at %.1f Hz; %.0f of %.0f lost",
 	       truth, sampled, number_at(totals, "true_hz"),
 	       number_at(totals, "lost"), number_at(totals, "samples"));

@@ -8,11 +8,6 @@
 #define PERIOD_US 10000
 #define THREE_POINTS 0.03
 
-static double share_of(json_t *functions, const char *name)
-{
-	return number_at(row_with(functions, "function", name), "share");
-}
-
 /* Samples at 100 Hz for 40 s. @odd and @even say what the phases do. */
 static void expect_shares(struct __test_metadata *_metadata, const char *odd,
 			  const char *even, int us)
@@ -26,10 +21,10 @@ static void expect_shares(struct __test_metadata *_metadata, const char *odd,
 	finish(pid, SIGKILL);
 	functions = view_rows("functions");
 	EXPECT_NEAR(4000, number_at(top_row("threads"), "samples"), 1);
-	EXPECT_NEAR(0.5, share_of(functions, "phase_a"), THREE_POINTS);
-	EXPECT_NEAR(0.25, share_of(functions, "phase_b"), THREE_POINTS);
-	EXPECT_NEAR(0.125, share_of(functions, "phase_c"), THREE_POINTS);
-	EXPECT_NEAR(0.125, share_of(functions, "phase_d"), THREE_POINTS);
+	EXPECT_NEAR(0.5, function_share(functions, "phase_a"), THREE_POINTS);
+	EXPECT_NEAR(0.25, function_share(functions, "phase_b"), THREE_POINTS);
+	EXPECT_NEAR(0.125, function_share(functions, "phase_c"), THREE_POINTS);
+	EXPECT_NEAR(0.125, function_share(functions, "phase_d"), THREE_POINTS);
 }
 
 TEST(shares_asleep)
@@ -148,7 +143,7 @@ TEST(waits_of_50_us_have_their_share)
 	/* By the workload's clock: a fifth, plus the time that waking takes. */
 	truth = number_at(json_array_get(findings(), 1), "share");
 	EXPECT_WITHIN(0.2, 0.3, truth);
-	EXPECT_NEAR(truth, share_of(view_rows("functions"), "phase_b"),
+	EXPECT_NEAR(truth, function_share(view_rows("functions"), "phase_b"),
 		    THREE_POINTS);
 
 	/* For the first 2 s it may also queue behind sampctl, which reads symbols. */

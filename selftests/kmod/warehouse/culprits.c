@@ -175,7 +175,6 @@ TEST_F(shop, rtnl_in_a_snapshot)
 	EXPECT_EQ(NULL, strstr(snapshot, "idler"));
 }
 
-/* The middle of this queue is further from the lock than one walk goes. */
 /* With proxy execution, such a waiter stays on its run queue. */
 TEST_F(shop, the_waiter_of_a_busy_holder_is_not_runnable)
 {
@@ -190,6 +189,7 @@ TEST_F(shop, the_waiter_of_a_busy_holder_is_not_runnable)
 	expect_holder(_metadata, self, "clerk", 1, "auditor");
 }
 
+/* The middle of this queue is further from the lock than one walk goes. */
 TEST_F(shop, a_long_queue)
 {
 	record(self, "idler=mutex:1 auditor=mutex:2", "'clerk*1100=mutex:2'");
