@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Short ways to spell out who waits for whom, in a made-up recording. */
+#ifndef SELFTESTS_CRITICAL_SCENE_H
+#define SELFTESTS_CRITICAL_SCENE_H
+
+#include "lib/builder.h"
+
+#define START "libc/start_thread "
+
+/* Each of these returns a run for add(). @stack is as for builder_stack(). */
+static inline struct run_record on_cpu(struct builder *b, const char *stack)
+{
+	return (struct run_record){ .state = STATE_RUNNING,
+				    .user_stack = builder_stack(b, stack) };
+}
+
+static inline struct run_record queued(struct builder *b, const char *stack)
+{
+	return (struct run_record){ .state = STATE_RUNNABLE,
+				    .user_stack = builder_stack(b, stack) };
+}
+
+static inline struct run_record blocked(struct builder *b, u32 resource,
+					const char *syscall, const char *stack)
+{
+	return (struct run_record){ .state = STATE_SLEEPING,
+				    .resource = resource,
+				    .syscall = builder_string(b, syscall),
+				    .user_stack = builder_stack(b, stack) };
+}
+
+static inline struct run_record asleep(struct builder *b, const char *stack)
+{
+	return blocked(b, builder_resource(b, RESOURCE_TIMER, ""),
+		       "clock_nanosleep", stack);
+}
+
+static inline struct run_record accepting(struct builder *b, const char *stack)
+{
+	return blocked(b, builder_resource(b, RESOURCE_SOCKET, "tcp *:80"),
+		       "accept4", stack);
+}
+
+static inline struct run_record woken(struct builder *b, struct run_record run,
+				      u32 tid, const char *name)
+{
+	run.wake.kind = WAKER_THREAD;
+	run.wake.waker = (struct thread_ref){ tid, BUILDER_TGID,
+					      builder_string(b, name) };
+	return run;
+}
+
+static inline void add(struct builder *b, u32 thread, u64 count,
+		       struct run_record run)
+{
+	run.thread = thread;
+	run.count = count;
+	builder_add(b, run);
+}
+
+/* What the finders learned of a wait like @run. */
+static inline void add_finding(struct builder *b, u32 thread,
+			       struct run_record run, struct fact_record fact)
+{
+	struct record record = { RECORD_FACT, .fact = fact };
+
+	record.fact.thread = thread;
+	record.fact.resource = run.resource;
+	record.fact.syscall = run.syscall;
+	record.fact.user_stack = run.user_stack;
+	record.fact.kernel_stack = run.kernel_stack;
+	sink_put(b->sink, &record);
+}
+
+#endif
