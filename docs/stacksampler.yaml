@@ -19,18 +19,20 @@ definitions:
   - {name: max-threads, type: const, value: 65536}
   - {name: max-followed, type: const, value: 64}
   - {name: max-words, type: const, value: 32}
+  - {name: max-target-length, type: const, value: 1023}
   - {name: max-runs, type: const, value: 4}
   - {name: max-frames, type: const, value: 128}
   - {name: max-regs, type: const, value: 33}
   - {name: max-arg-bytes, type: const, value: 128}
   - {name: name-size, type: const, value: 16}
+  - {name: workqueue-size, type: const, value: 32}
   - name: session
     type: enum
     entries: [sampling, paused, stopped, ended]
   - name: f
     type: flags
     entries: [open, exit, outside, old, iowait, frozen, throttled, exact,
-              compat, capped, mmap-lock, file-lock, shed]
+              compat, capped, mmap-lock, file-lock, shed, kernel]
   - name: state
     type: enum
     entries: [running, runnable, sleeping, uninterruptible, stopped, lost]
@@ -79,6 +81,9 @@ attribute-sets:
       - {name: offset, type: u64}
       - {name: module, type: string}
       - {name: behind, type: flag}
+      - {name: all, type: flag}
+      - {name: cgroup, type: string}
+      - {name: pattern, type: string}
   - name: word
     attributes:
       - {name: tgid, type: u32}
@@ -118,6 +123,8 @@ attribute-sets:
       - {name: thread-pointer, type: u64}
       - {name: object-kind, type: u32, enum: object}
       - {name: address, type: u64}
+      - {name: cgroup, type: u64}
+      - {name: workqueue, type: string}
   - name: run
     attributes:
       - {name: pad, type: pad}
@@ -140,7 +147,8 @@ operations:
       attribute-set: stacksampler
       do:
         request:
-          attributes: [tgid, hz, duration, stack-size, buffer-size, children, follow]
+          attributes: [tgid, hz, duration, stack-size, buffer-size, children, follow,
+                       all, cgroup, pattern]
     - name: stop
       doc: Stop the ticks of a session for good.
       attribute-set: stacksampler
@@ -168,7 +176,7 @@ operations:
             [id, tgid, hz, duration, stack-size, buffer-size, state, owner,
              start-time, time, ticks, reported, paused-time, resumed-tick,
              threads, cost, late-ticks, shed-ticks, dropped,
-             missed-threads, more]
+             missed-threads, more, all, cgroup, pattern]
     - name: drain
       doc: Take the session's events, and then a status message.
       attribute-set: stacksampler
@@ -199,14 +207,15 @@ operations:
         attributes: [thread, time, flags, tid, tgid, ns-tid, name, name-tick,
                      birth-tick, tick, run, since, woken, lock, lock-kind, cpu,
                      kernel-stack, user-regs, user-stack-size, syscall, args,
-                     arg-bytes, file, interrupted-sp, interrupted-size, thread-pointer]
+                     arg-bytes, file, interrupted-sp, interrupted-size, thread-pointer,
+                     cgroup, workqueue]
     - name: waker
       doc: In a drain, what is ending a sampled wait.
       attribute-set: event
       event:
         attributes: [thread, time, flags, tid, tgid, ns-tid, name, context, cpu,
                      kernel-stack, user-regs, user-stack-size, syscall, args,
-                     interrupted-sp, interrupted-size, thread-pointer]
+                     interrupted-sp, interrupted-size, thread-pointer, workqueue]
     - name: hold
       doc: In a drain, the owner of a lock or the value of a word.
       attribute-set: event

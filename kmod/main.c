@@ -2,6 +2,7 @@
 /* Loads and unloads the module. docs/design.md has a map of the folders. */
 #include <linux/module.h>
 
+#include "copy/kworker.h"
 #include "netlink/commands.h"
 #include "netlink/registry.h"
 #include "probes/timer.h"
@@ -23,6 +24,7 @@ static int __init ss_init(void)
 	err = genl_register_family(&ss_family);
 	if (err)
 		goto err_registry;
+	ss_kworker_init();
 	return 0;
 
 err_registry:
@@ -35,6 +37,7 @@ err_hotplug:
 /* Each session holds a reference to the module, so none is left. */
 static void __exit ss_exit(void)
 {
+	ss_kworker_exit();
 	genl_unregister_family(&ss_family);
 	ss_registry_exit();
 	ss_timer_unregister_hotplug();
@@ -43,7 +46,7 @@ static void __exit ss_exit(void)
 module_init(ss_init);
 module_exit(ss_exit);
 
-MODULE_DESCRIPTION("Wall-clock stack sampler for every thread of a process");
+MODULE_DESCRIPTION("Wall-clock stack sampler for a process or the whole machine");
 MODULE_LICENSE("GPL");
 MODULE_VERSION(STACKSAMPLER_VERSION);
 MODULE_ALIAS_GENL_FAMILY(STACKSAMPLER_FAMILY_NAME);

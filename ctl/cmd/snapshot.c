@@ -32,8 +32,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		parse_number("--count", arg, 1, MAX_COUNT, &opts->count, &err);
 		break;
 	case ARGP_KEY_END:
-		if (!opts->sampler.session.nr_tgids)
-			fail_usage(&err, "name the process with --tgid N");
+		if (!sampler_has_target(&opts->sampler))
+			fail_usage(&err,
+				   "name what to look at with " TARGET_USAGE);
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;

@@ -44,9 +44,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		break;
 	case ARGP_KEY_ARG:
 	case ARGP_KEY_END:
-		if (key == ARGP_KEY_ARG || !opts->sampler.session.nr_tgids)
-			fail_usage(&err,
-				   "name the process to watch with --tgid N");
+		if (key == ARGP_KEY_ARG || !sampler_has_target(&opts->sampler))
+			fail_usage(&err, "name what to watch with " TARGET_USAGE);
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -68,10 +67,11 @@ static const struct argp_child children[] = {
 static const struct argp top_argp = {
 	.options = option_table,
 	.parser = parse_option,
-	.doc = "Watch the threads of a process, their waits and their stacks, live. "
+	.doc = "Watch the threads of a process or of the machine, their waits and their stacks, live. "
 	       "The key ? lists the other keys. Nothing is saved.\v"
 	       "Examples:\n"
 	       "  sampctl top --tgid 4121\n"
+	       "  sampctl top -a\n"
 	       "  sampctl top -p 4121 --children --window 30s",
 	.children = children,
 };

@@ -213,6 +213,19 @@ static struct capture_class class_of(struct collector *c,
 						   kind == RESOURCE_RECLAIM };
 }
 
+/* "kworker:events:vmstat_update", or NULL if it runs no work. To be freed. */
+static char *work_name(const struct collector *c, const struct event *event,
+		       u32 kernel_stack)
+{
+	const char *function;
+
+	if (!*event->workqueue)
+		return NULL;
+	function = classify_work_function(c->classifier, kernel_stack);
+	return g_strconcat("kworker:", event->workqueue, *function ? ":" : "",
+			   function, NULL);
+}
+
 static void take_capture(struct collector *c, struct live_thread *live,
 			 const struct event *event)
 {
@@ -226,6 +239,12 @@ static void take_capture(struct collector *c, struct live_thread *live,
 	run->syscall = dictionary_string(c->dict, syscall->name);
 	run->nr_args = syscall->nr_args;
 	memcpy(run->args, event->args, sizeof(run->args));
+	if ((event->flags & (STACKSAMPLER_F_KERNEL | STACKSAMPLER_F_OUTSIDE)) ==
+	    STACKSAMPLER_F_KERNEL) {
+		g_autofree char *work = work_name(c, event, run->kernel_stack);
+
+		thread_table_name_work(c->threads, live, work);
+	}
 	if (event->since_ns)
 		take_resource(c, live, event);
 	topics_capture(c->topics, live, event, class_of(c, live, event));

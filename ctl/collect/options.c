@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command-line options of the commands that run a session. */
+#include <string.h>
+
 #include "collect/sampler.h"
 #include "util/parse.h"
 
@@ -8,6 +10,8 @@ enum {
 	OPTION_BUFFER_SIZE,
 	OPTION_CHILDREN,
 	OPTION_NO_CHILDREN,
+	OPTION_CGROUP,
+	OPTION_NAME,
 };
 
 static void add_target(struct session_request *request, const char *text,
@@ -26,6 +30,43 @@ static void add_target(struct session_request *request, const char *text,
 	else
 		fail_usage(err, "--tgid can be given at most %d times",
 			   STACKSAMPLER_MAX_TARGETS);
+}
+
+static void set_text(const char *option, const char **field, const char *text,
+		     GError **err)
+{
+	if (*field)
+		fail_usage(err, "%s can be given only once", option);
+	else if (!*text || strlen(text) > STACKSAMPLER_MAX_TARGET_LENGTH)
+		fail_usage(err, "%s takes 1 to %d bytes", option,
+			   STACKSAMPLER_MAX_TARGET_LENGTH);
+	*field = text;
+}
+
+static int count_targets(const struct session_request *request)
+{
+	return !!request->nr_tgids + request->all + !!request->cgroup +
+	       !!request->name;
+}
+
+bool sampler_has_target(const struct sampler_options *options)
+{
+	return count_targets(&options->session);
+}
+
+static bool check_target(const struct session_request *request, GError **err)
+{
+	const char *name = request->name;
+
+	if (count_targets(request) > 1)
+		return fail_usage(err, "give only one of " TARGET_USAGE);
+	/* Such a name could never match, and the session would wait in vain. */
+	if (name && strlen(name) >= STACKSAMPLER_NAME_SIZE && !strpbrk(name, "*["))
+		return fail_usage(err,
+				  "the kernel keeps %d bytes of a name: use --name '%.*s'",
+				  STACKSAMPLER_NAME_SIZE - 1,
+				  STACKSAMPLER_NAME_SIZE - 1, name);
+	return true;
 }
 
 static void check_sizes(struct session_request *request, GError **err)
@@ -53,6 +94,15 @@ static error_t parse_target_option(int key, char *arg, struct argp_state *state)
 	case 'p':
 		add_target(&opts->session, arg, &err);
 		break;
+	case 'a':
+		opts->session.all = true;
+		break;
+	case OPTION_CGROUP:
+		set_text("--cgroup", &opts->session.cgroup, arg, &err);
+		break;
+	case OPTION_NAME:
+		set_text("--name", &opts->session.name, arg, &err);
+		break;
 	case OPTION_STACK_SIZE:
 		parse_size("--stack-size", arg, STACKSAMPLER_MIN_STACK_SIZE,
 			   STACKSAMPLER_MAX_STACK_SIZE, &size, &err);
@@ -69,7 +119,8 @@ static error_t parse_target_option(int key, char *arg, struct argp_state *state)
 		opts->children_chosen = true;
 		break;
 	case ARGP_KEY_END:
-		check_sizes(&opts->session, &err);
+		if (check_target(&opts->session, &err))
+			check_sizes(&opts->session, &err);
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -82,6 +133,15 @@ const struct argp target_argp = {
 		(const struct argp_option[]){
 			{ "tgid", 'p', "N", 0,
 			  "Sample process N; may be repeated", 0 },
+			{ "all", 'a', NULL, 0,
+			  "Sample every task of the machine, kernel threads too",
+			  0 },
+			{ "cgroup", OPTION_CGROUP, "PATH", 0,
+			  "Sample the tasks in this cgroup and below it, as they come and go",
+			  0 },
+			{ "name", OPTION_NAME, "PATTERN", 0,
+			  "Sample the processes whose name matches, present and future",
+			  0 },
 			{ "children", OPTION_CHILDREN, NULL, 0,
 			  "Sample its descendants too, present and future", 0 },
 			{ "no-children", OPTION_NO_CHILDREN, NULL, 0,

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/batch.h"
+#include "collect/cgroup_paths.h"
 #include "collect/culprits.h"
 #include "collect/drainer.h"
 #include "collect/held_sink.h"
@@ -65,8 +66,9 @@ static bool prepare(struct sampler *sampler,
 			return false;
 		g_ptr_array_add(sampler->target_names, name);
 	}
-	sampler->resolver = resolver_create(&options->symbols, sampler->dict,
-					    request->children, err);
+	sampler->resolver =
+		resolver_create(&options->symbols, sampler->dict,
+				request->children || !request->nr_tgids, err);
 	if (!sampler->resolver)
 		return false;
 	resolver_use_module(sampler->resolver);
@@ -85,6 +87,29 @@ static void spare_the_machine(void)
 	mallopt(M_ARENA_MAX, 1);
 }
 
+static enum scope scope_of(const struct session_status *status)
+{
+	if (status->all)
+		return SCOPE_ALL;
+	if (*status->cgroup)
+		return SCOPE_CGROUP;
+	return *status->name ? SCOPE_NAME : SCOPE_PROCESSES;
+}
+
+static bool start(struct sampler *sampler, struct session_request request,
+		  GError **err)
+{
+	g_autofree char *cgroup =
+		request.cgroup ? cgroup_path_from_user(request.cgroup) : NULL;
+
+	request.cgroup = cgroup;
+	if (session_start(sampler->transport, &request, &sampler->status, err))
+		return true;
+	if (cgroup)
+		g_prefix_error(err, "%s: ", cgroup);
+	return false;
+}
+
 struct sampler *sampler_create(const struct sampler_options *options,
 			       struct sink *sink, GError **err)
 {
@@ -98,8 +123,7 @@ struct sampler *sampler_create(const struct sampler_options *options,
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
 	sampler->outsiders = g_hash_table_new(NULL, NULL);
 	if (!prepare(sampler, options, err) ||
-	    !session_start(sampler->transport, &options->session,
-			   &sampler->status, err))
+	    !start(sampler, options->session, err))
 		return NULL;
 
 	sampler->start_realtime_ns = clock_ns(CLOCK_REALTIME) -
@@ -142,6 +166,8 @@ static void put_beginning(struct sampler *sampler)
 		.start_realtime_ns = sampler->start_realtime_ns,
 		.kernel_release = system.release,
 		.arch = system.machine,
+		.scope = scope_of(status),
+		.scope_text = *status->cgroup ? status->cgroup : status->name,
 	};
 	sink_put(sampler->sink, &record);
 	held_sink_release(&sampler->dict_sink);

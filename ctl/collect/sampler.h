@@ -22,11 +22,16 @@ struct sampler_options {
 };
 
 /*
- * Parses --tgid, --children, the sizes and the symbol options into a zeroed
+ * Parses the target, --children, the sizes and the symbol options into a zeroed
  * struct sampler_options. The second adds --frequency.
  */
 extern const struct argp target_argp;
 extern const struct argp sampler_argp;
+
+/* For a usage error. */
+#define TARGET_USAGE "--tgid N, --all, --cgroup PATH or --name PATTERN"
+
+bool sampler_has_target(const struct sampler_options *options);
 
 /* Nothing reaches @sink before the first sampler_step(). */
 struct sampler *sampler_create(const struct sampler_options *options,

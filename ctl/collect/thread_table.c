@@ -4,12 +4,15 @@
 
 #include <string.h>
 
+#include "collect/process_table.h"
+
 /* More than glibc's struct pthread, and less than its smallest stack. */
 #define DESCRIPTOR_SPAN 4096
 
 struct thread_table {
 	struct dictionary *dict;
 	struct sink *sink;
+	struct process_table *processes;
 	GHashTable *by_key; /* Owns those that have not exited. */
 	GHashTable *by_ns_tid;
 	GHashTable *by_descriptor; /* Arrays of threads, by descriptor_key(). */
@@ -24,6 +27,7 @@ struct thread_table *thread_table_create(struct dictionary *dict,
 
 	table->dict = dict;
 	table->sink = sink;
+	table->processes = process_table_create(dict, sink);
 	table->by_key = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	table->by_ns_tid = g_hash_table_new(NULL, NULL);
 	table->by_descriptor =
@@ -39,6 +43,7 @@ void thread_table_destroy(struct thread_table *table)
 	g_hash_table_destroy(table->by_descriptor);
 	g_hash_table_destroy(table->by_ns_tid);
 	g_hash_table_destroy(table->by_key);
+	process_table_destroy(table->processes);
 	g_free(table);
 }
 
@@ -162,6 +167,7 @@ static void add_thread(struct thread_table *table, struct live_thread *live,
 	take_name(table, live, event);
 	live->id = ++table->last_id;
 	live->ns_tid = event->ns_tid;
+	live->cgroup = event->cgroup;
 	live->ref.tid = event->tid;
 	live->ref.tgid = event->tgid;
 	live->first_tick = first_tick;
@@ -169,6 +175,7 @@ static void add_thread(struct thread_table *table, struct live_thread *live,
 	g_hash_table_insert(table->by_ns_tid,
 			    ns_key(event->tgid, event->ns_tid), live);
 
+	process_table_add_thread(table->processes, event, first_tick);
 	record.thread = (struct thread_record){
 		.tid = event->tid,
 		.tgid = event->tgid,
@@ -178,6 +185,25 @@ static void add_thread(struct thread_table *table, struct live_thread *live,
 		.first_tick = first_tick,
 	};
 	sink_put(table->sink, &record);
+}
+
+static void put_rename(struct thread_table *table,
+		       const struct live_thread *live, u64 tick)
+{
+	sink_put(table->sink,
+		 &(struct record){ RECORD_RENAME,
+				   .rename = { live->id, live->ref.name, tick } });
+}
+
+void thread_table_name_work(struct thread_table *table,
+			    struct live_thread *live, const char *work)
+{
+	u32 name = dictionary_string(table->dict, work ?: live->name);
+
+	if (name == live->ref.name)
+		return;
+	live->ref.name = name;
+	put_rename(table, live, live->end_tick);
 }
 
 void thread_table_identify(struct thread_table *table, struct live_thread *live,
@@ -191,12 +217,14 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 		remove_ns_tid(table, live);
 		remove_descriptor(table, live);
 		add_thread(table, live, event, live->end_tick);
+		process_table_remove_thread(table->processes, live->ref.tgid);
 	} else if (strcmp(live->name, event->name) != 0) {
 		take_name(table, live, event);
-		sink_put(table->sink,
-			 &(struct record){ RECORD_RENAME,
-					   .rename = { live->id, live->ref.name,
-						       event->name_tick } });
+		put_rename(table, live, event->name_tick);
+		process_table_update(table->processes, event);
+	} else if (event->cgroup != live->cgroup) {
+		live->cgroup = event->cgroup;
+		process_table_update(table->processes, event);
 	}
 	if (event->thread_pointer && event->thread_pointer != live->thread_pointer)
 		take_descriptor(table, live, event);
@@ -205,8 +233,10 @@ void thread_table_identify(struct thread_table *table, struct live_thread *live,
 void thread_table_exit(struct thread_table *table, struct live_thread *live,
 		       u64 end_tick)
 {
-	if (live->id)
+	if (live->id) {
 		put_exit(table, live, end_tick);
+		process_table_remove_thread(table->processes, live->ref.tgid);
+	}
 	live->exited = true;
 	g_hash_table_steal(table->by_key, GSIZE_TO_POINTER(live->key));
 	g_ptr_array_add(table->exited, live);

@@ -14,6 +14,7 @@ struct live_thread {
 	u32 ns_tid;
 	struct thread_ref ref;
 	char name[STACKSAMPLER_NAME_SIZE];
+	u64 cgroup;
 	u64 first_tick;
 	bool exited;
 	u64 thread_pointer; /* 0 until a capture has shown it. */
@@ -49,6 +50,10 @@ struct live_thread *thread_table_get(struct thread_table *table, u64 key);
 /* Sends what a SAMPLES event says of who the thread is. */
 void thread_table_identify(struct thread_table *table, struct live_thread *live,
 			   const struct event *event);
+
+/* From its next run on, a kworker goes by @work, or with NULL by its own name. */
+void thread_table_name_work(struct thread_table *table,
+			    struct live_thread *live, const char *work);
 
 /* The thread of @tgid that calls itself @ns_tid, or NULL. */
 const struct live_thread *thread_table_find(const struct thread_table *table,

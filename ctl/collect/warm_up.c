@@ -49,7 +49,7 @@ void warm_up(struct resolver *resolver, const struct session_request *request,
 	if (request->duration_ns && request->duration_ns <= SHORTEST_NS)
 		return;
 	if ((!request->duration_ns || request->duration_ns > LONGEST_NS) &&
-	    !is_held_command(request->tgids[0]))
+	    !(request->nr_tgids && is_held_command(request->tgids[0])))
 		return;
 
 	resolver_preload_kernel(resolver);

@@ -40,6 +40,8 @@ static const struct attr_field event_fields[] = {
 		NUMBER(struct event, thread_pointer),
 	[STACKSAMPLER_A_EVENT_OBJECT_KIND] = NUMBER(struct event, object_kind),
 	[STACKSAMPLER_A_EVENT_ADDRESS] = NUMBER(struct event, address),
+	[STACKSAMPLER_A_EVENT_CGROUP] = NUMBER(struct event, cgroup),
+	[STACKSAMPLER_A_EVENT_WORKQUEUE] = BYTES(struct event, workqueue),
 };
 
 static const struct attr_field run_fields[] = {
@@ -107,6 +109,7 @@ static bool decode_event(const struct nlmsghdr *msg, u8 cmd, GPtrArray *events)
 	if (event_stack_bytes(event) > STACKSAMPLER_MAX_STACK_SIZE)
 		return false;
 	event->name[sizeof(event->name) - 1] = '\0';
+	event->workqueue[sizeof(event->workqueue) - 1] = '\0';
 	event->file.name[sizeof(event->file.name) - 1] = '\0';
 	g_ptr_array_add(events, g_steal_pointer(&event));
 	return true;

@@ -52,8 +52,10 @@ struct event {
 	u32 context;
 	u32 object_kind;
 	u64 address;
+	u64 cgroup;
 
 	u32 cpu;
+	char workqueue[STACKSAMPLER_WORKQUEUE_SIZE];
 	u64 frames[STACKSAMPLER_MAX_FRAMES];
 	u32 nr_frames;
 	u32 nr_regs;

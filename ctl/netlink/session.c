@@ -28,6 +28,8 @@ static const struct attr_field status_fields[] = {
 	[STACKSAMPLER_A_SHED_TICKS] = STATUS(shed_ticks),
 	[STACKSAMPLER_A_DROPPED] = STATUS(dropped),
 	[STACKSAMPLER_A_MISSED_THREADS] = STATUS(missed_threads),
+	[STACKSAMPLER_A_CGROUP] = BYTES(struct session_status, cgroup),
+	[STACKSAMPLER_A_PATTERN] = BYTES(struct session_status, name),
 };
 
 static bool is_status(const struct nlmsghdr *msg)
@@ -50,6 +52,8 @@ static bool take_status(const struct nlmsghdr *msg, void *data, GError **err)
 	nlmsg_for_each_attr(attr, msg, GENL_HDRLEN, left) {
 		if (nla_type(attr) == STACKSAMPLER_A_MORE)
 			status->more = true;
+		if (nla_type(attr) == STACKSAMPLER_A_ALL)
+			status->all = true;
 		if (nla_type(attr) == STACKSAMPLER_A_TGID &&
 		    nla_len(attr) == sizeof(u32) &&
 		    status->nr_tgids < STACKSAMPLER_MAX_TARGETS)
@@ -58,6 +62,8 @@ static bool take_status(const struct nlmsghdr *msg, void *data, GError **err)
 				 attr, status))
 			return fail(err, "the module sent a malformed status");
 	}
+	status->cgroup[STACKSAMPLER_MAX_TARGET_LENGTH] = '\0';
+	status->name[STACKSAMPLER_MAX_TARGET_LENGTH] = '\0';
 	return true;
 }
 
@@ -88,6 +94,12 @@ bool session_start(struct transport *transport,
 	nla_put_u64(msg, STACKSAMPLER_A_DURATION, request->duration_ns);
 	if (request->children)
 		nla_put_flag(msg, STACKSAMPLER_A_CHILDREN);
+	if (request->all)
+		nla_put_flag(msg, STACKSAMPLER_A_ALL);
+	if (request->cgroup)
+		nla_put_string(msg, STACKSAMPLER_A_CGROUP, request->cgroup);
+	if (request->name)
+		nla_put_string(msg, STACKSAMPLER_A_PATTERN, request->name);
 	return transport_call(transport, msg, take_status, status, err);
 }
 

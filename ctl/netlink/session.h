@@ -12,6 +12,10 @@
 struct session_request {
 	u32 tgids[STACKSAMPLER_MAX_TARGETS];
 	u32 nr_tgids;
+	/* Any one of these three stands in place of @tgids. */
+	bool all;
+	const char *cgroup;
+	const char *name;
 	u32 follow[STACKSAMPLER_MAX_FOLLOWED];
 	u32 nr_follow;
 	u32 hz;
@@ -27,6 +31,9 @@ struct session_status {
 	u32 owner;
 	u32 tgids[STACKSAMPLER_MAX_TARGETS];
 	u32 nr_tgids;
+	bool all;
+	char cgroup[STACKSAMPLER_MAX_TARGET_LENGTH + 1];
+	char name[STACKSAMPLER_MAX_TARGET_LENGTH + 1];
 	u32 hz;
 	u32 stack_size;
 	u32 buffer_size;

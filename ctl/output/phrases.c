@@ -29,8 +29,16 @@ const char *const relation_texts[NR_RELATIONS] = {
 
 char *targets_text(const struct profile *p)
 {
-	GString *text = g_string_new(NULL);
+	GString *text;
 
+	if (p->session.scope == SCOPE_ALL)
+		return g_strdup("whole machine");
+	if (p->session.scope == SCOPE_CGROUP)
+		return g_strdup_printf("cgroup %s", p->session.scope_text);
+	if (p->session.scope == SCOPE_NAME)
+		return g_strdup_printf("processes named %s",
+				       p->session.scope_text);
+	text = g_string_new(NULL);
 	for (u32 i = 0; i < MIN(p->targets->len, MAX_TARGETS); i++) {
 		const struct target_record *target =
 			&g_array_index(p->targets, struct target_record, i);

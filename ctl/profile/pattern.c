@@ -97,19 +97,9 @@ bool frame_is_plumbing(const struct profile *p, const struct frame *frame)
 
 const struct frame *stack_work_function(const struct profile *p, u32 kernel_stack)
 {
-	const struct frame *called = NULL;
+	u32 work = recognise_work(p->recogniser, kernel_stack);
 
-	for_each_caller(p, at, kernel_stack) {
-		const struct frame *frame = profile_leaf(p, at);
-
-		if (frame->flags & FRAME_INLINED)
-			continue;
-		if (function_is_among(frame->name,
-				      "process_one_work process_scheduled_works"))
-			return called;
-		called = frame;
-	}
-	return NULL;
+	return work ? profile_leaf(p, work) : NULL;
 }
 
 bool frame_is_helper(const struct frame *frame)

@@ -35,6 +35,7 @@ static void add_session(struct profile *p, const struct session_record *session)
 	p->session = *session;
 	p->session.kernel_release = keep_text(p, session->kernel_release);
 	p->session.arch = keep_text(p, session->arch);
+	p->session.scope_text = keep_text(p, session->scope_text);
 }
 
 static void add_object(struct profile *p, const struct object_record *record)
@@ -129,6 +130,48 @@ static void add_resource(struct profile *p, const struct resource_record *record
 	g_array_append_val(p->resources, resource);
 }
 
+/* The blank one, if there is none. */
+static u32 latest_process(const struct profile *p, u32 tgid)
+{
+	return GPOINTER_TO_UINT(
+		g_hash_table_lookup(p->tgids, GUINT_TO_POINTER(tgid)));
+}
+
+static struct process_info *process_at(struct profile *p, u32 id)
+{
+	return &g_array_index(p->processes, struct process_info, id);
+}
+
+static struct process_info *add_process(struct profile *p,
+					const struct process_record *record)
+{
+	u32 id = latest_process(p, record->tgid);
+
+	if (!id || process_at(p, id)->first_tick != record->first_tick) {
+		id = p->processes->len;
+		g_array_set_size(p->processes, id + 1);
+		g_hash_table_insert(p->tgids, GUINT_TO_POINTER(record->tgid),
+				    GUINT_TO_POINTER(id));
+	}
+	*process_at(p, id) = (struct process_info){
+		.tgid = record->tgid,
+		.first_tick = record->first_tick,
+		.name = profile_string(p, record->name),
+		.cgroup = profile_string(p, record->cgroup),
+		.kernel = record->flags & PROCESS_KERNEL,
+	};
+	return process_at(p, id);
+}
+
+/* A process without a record of its own goes by its first thread. */
+static void name_process(struct profile *p, const struct thread *thread, u32 name)
+{
+	struct process_info *process = process_at(p, thread->process);
+
+	if (!process->recorded && thread->tid == thread->tgid)
+		process->name = profile_string(p, name);
+}
+
 static void add_thread(struct profile *p, const struct thread_record *record)
 {
 	void *tid = GUINT_TO_POINTER(record->tid);
@@ -144,6 +187,11 @@ static void add_thread(struct profile *p, const struct thread_record *record)
 		.details = g_array_new(FALSE, FALSE, sizeof(u64)),
 	};
 
+	if (!latest_process(p, record->tgid))
+		add_process(p, &(struct process_record){ .tgid = record->tgid,
+							 .name = record->name });
+	thread.process = latest_process(p, record->tgid);
+	name_process(p, &thread, record->name);
 	g_array_append_val(thread.names, name);
 	g_hash_table_insert(p->tids, tid, GUINT_TO_POINTER(p->threads->len));
 	g_array_append_val(p->threads, thread);
@@ -160,6 +208,7 @@ static void add_rename(struct profile *p, const struct rename_record *record)
 	struct rename_record *last =
 		&g_array_index(names, struct rename_record, names->len - 1);
 
+	name_process(p, thread_at(p, record->thread), record->name);
 	if (record->tick <= last->tick)
 		last->name = record->name;
 	else if (record->name != last->name)
@@ -449,6 +498,9 @@ static void profile_put(struct sink *sink, const struct record *record)
 	case RECORD_FACT:
 		add_fact(p, &record->fact);
 		break;
+	case RECORD_PROCESS:
+		add_process(p, &record->process)->recorded = true;
+		break;
 	case RECORD_END:
 	case NR_RECORD_TYPES:
 		break;
@@ -470,12 +522,14 @@ struct profile *profile_create(void)
 	p->facts = fact_table_create();
 	p->recogniser = recogniser_create(read_frame, p);
 	p->tids = g_hash_table_new(NULL, NULL);
+	p->tgids = g_hash_table_new(NULL, NULL);
 	p->strings = g_ptr_array_new();
 	p->objects = array_of(sizeof(struct object));
 	p->frames = array_of(sizeof(struct frame));
 	p->stacks = array_of(sizeof(struct stack));
 	p->resources = array_of(sizeof(struct resource));
 	p->threads = array_of(sizeof(struct thread));
+	p->processes = array_of(sizeof(struct process_info));
 	p->targets = array_of(sizeof(struct target_record));
 	p->pauses = array_of(sizeof(struct clock_record));
 	p->gaps = array_of(sizeof(struct gap_record));
@@ -509,12 +563,14 @@ void profile_destroy(struct profile *p)
 	g_array_unref(p->gaps);
 	g_array_unref(p->pauses);
 	g_array_unref(p->targets);
+	g_array_unref(p->processes);
 	g_array_unref(p->threads);
 	g_array_unref(p->resources);
 	g_array_unref(p->stacks);
 	g_array_unref(p->frames);
 	g_array_unref(p->objects);
 	g_ptr_array_unref(p->strings);
+	g_hash_table_destroy(p->tgids);
 	g_hash_table_destroy(p->tids);
 	recogniser_destroy(p->recogniser);
 	fact_table_destroy(p->facts);

@@ -96,9 +96,20 @@ struct stored_run {
 	bool woken;
 };
 
+/* Under the last name and cgroup that it had. */
+struct process_info {
+	u32 tgid;
+	u64 first_tick;
+	const char *name;
+	const char *cgroup; /* Empty if unknown. */
+	bool kernel;
+	bool recorded; /* Else it is made up from its threads, as in older recordings. */
+};
+
 struct thread {
 	u32 tid;
 	u32 tgid;
+	u32 process;
 	bool outside;
 	bool exited;
 	u32 namesake; /* The previous thread with this tid. */
@@ -124,6 +135,7 @@ struct profile {
 	GArray *stacks; /* struct stack */
 	GArray *resources; /* struct resource */
 	GArray *threads; /* struct thread */
+	GArray *processes; /* struct process_info */
 
 	/* Plain lists, with no blank element. */
 	GArray *targets; /* struct target_record */
@@ -138,6 +150,7 @@ struct profile {
 	GStringChunk *texts;
 	struct intern *alike_stacks; /* To the first stack that reads so. */
 	GHashTable *tids; /* To the latest thread with that tid. */
+	GHashTable *tgids; /* To the latest process with that tgid. */
 };
 
 /* An empty profile, to be fed through its @sink. */
@@ -178,6 +191,13 @@ static inline const struct resource *profile_resource(const struct profile *p,
 static inline const struct thread *profile_thread(const struct profile *p, u32 id)
 {
 	return &g_array_index(p->threads, struct thread, id);
+}
+
+static inline const struct process_info *thread_process(const struct profile *p,
+							u32 thread)
+{
+	return &g_array_index(p->processes, struct process_info,
+			      profile_thread(p, thread)->process);
 }
 
 /* The innermost frame of a stack. */

@@ -37,6 +37,15 @@ enum stack_quality {
 	NR_STACK_QUALITIES,
 };
 
+/* How the tasks of a session were chosen. */
+enum scope {
+	SCOPE_PROCESSES, /* By the ids in its target records. */
+	SCOPE_ALL,
+	SCOPE_CGROUP,
+	SCOPE_NAME,
+	NR_SCOPES,
+};
+
 /* The first record. It holds its texts themselves, not string numbers. */
 struct session_record {
 	u32 hz;
@@ -45,6 +54,8 @@ struct session_record {
 	u64 start_realtime_ns;
 	const char *kernel_release;
 	const char *arch;
+	u32 scope;
+	const char *scope_text; /* The path of the cgroup, or the pattern. */
 };
 
 /* A process that the user named, as opposed to a child of one. */
@@ -93,6 +104,22 @@ struct frame_record {
 struct stack_record {
 	u32 caller;
 	u32 frame;
+};
+
+enum process_flags {
+	PROCESS_KERNEL = 1 << 0, /* A kernel thread. */
+};
+
+/*
+ * The process of the thread records with this @tgid that follow. A later record
+ * with the same @tgid and @first_tick replaces it: it has been renamed or moved.
+ */
+struct process_record {
+	u32 tgid;
+	u64 first_tick;
+	u32 flags;
+	u32 name;
+	u32 cgroup; /* Its path in cgroup v2; 0 if that is unknown. */
 };
 
 enum thread_flags {
@@ -252,6 +279,10 @@ struct clock_record {
 	u64 dropped_captures; /* The buffer was full. */
 	u64 missed_threads; /* Never sampled: the module had no record free. */
 	u64 loss_causes; /* A set of enum loss_cause. */
+	/* CPU time of the whole machine, by /proc/stat. Only with SCOPE_ALL. */
+	u64 hardirq_ns;
+	u64 softirq_ns;
+	u64 steal_ns;
 };
 
 /* A flight recorder kept nothing of these ticks: runs have a gap there. */
@@ -361,6 +392,7 @@ enum record_type {
 	RECORD_NOTE,
 	RECORD_END, /* The session ended in good order. */
 	RECORD_FACT,
+	RECORD_PROCESS,
 	NR_RECORD_TYPES,
 };
 
@@ -385,6 +417,7 @@ struct record {
 		struct trigger_record trigger;
 		struct note_record note;
 		struct fact_record fact;
+		struct process_record process;
 	};
 };
 

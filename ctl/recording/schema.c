@@ -29,6 +29,8 @@ static const struct field session_fields[] = {
 	U64(session.start_realtime_ns),
 	TEXT(session.kernel_release),
 	TEXT(session.arch),
+	FIELD(FIELD_OPEN_ENUM, session.scope, NR_SCOPES - 1),
+	TEXT(session.scope_text),
 };
 
 static const struct field target_fields[] = {
@@ -146,6 +148,9 @@ static const struct field clock_fields[] = {
 	U64(clock.dropped_captures),
 	U64(clock.missed_threads),
 	U64(clock.loss_causes),
+	U64(clock.hardirq_ns),
+	U64(clock.softirq_ns),
+	U64(clock.steal_ns),
 };
 
 static const struct field gap_fields[] = {
@@ -180,6 +185,11 @@ static const struct field fact_fields[] = {
 	U64(fact.value),
 };
 
+static const struct field process_fields[] = {
+	U32(process.tgid),    TICK(process.first_tick), U32(process.flags),
+	STRING(process.name), STRING(process.cgroup),
+};
+
 const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_SESSION] = { session_fields, G_N_ELEMENTS(session_fields) },
 	[RECORD_TARGET] = { target_fields, G_N_ELEMENTS(target_fields) },
@@ -199,4 +209,5 @@ const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_TRIGGER] = { trigger_fields, G_N_ELEMENTS(trigger_fields) },
 	[RECORD_NOTE] = { note_fields, G_N_ELEMENTS(note_fields) },
 	[RECORD_FACT] = { fact_fields, G_N_ELEMENTS(fact_fields) },
+	[RECORD_PROCESS] = { process_fields, G_N_ELEMENTS(process_fields) },
 };

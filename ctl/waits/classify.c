@@ -231,3 +231,10 @@ struct waker_source classify_waker(struct classifier *classifier,
 		   MIN(context, STACKSAMPLER_CONTEXT_HARDIRQ))
 		->waker;
 }
+
+const char *classify_work_function(const struct classifier *classifier,
+				   u32 kernel_stack)
+{
+	return function_of(classifier->dict,
+			   recognise_work(classifier->recogniser, kernel_stack));
+}

@@ -30,6 +30,9 @@ const struct wait_kind *classify_wait(struct classifier *classifier,
 				      const struct wait_sighting *sighting);
 struct kernel_wait classify_kernel_wait(struct classifier *classifier,
 					u32 kernel_stack);
+/* The function that a kworker was called to run, or "". */
+const char *classify_work_function(const struct classifier *classifier,
+				   u32 kernel_stack);
 struct futex_caller classify_futex(struct classifier *classifier, u32 user_stack);
 struct waker_source classify_waker(struct classifier *classifier,
 				   u32 kernel_stack,

@@ -178,6 +178,25 @@ u32 recognise_kernel_caller(const struct recogniser *r, u32 stack)
 	return stack;
 }
 
+u32 recognise_work(const struct recogniser *r, u32 stack)
+{
+	u32 called = 0;
+
+	while (stack) {
+		struct frame_names frame;
+		u32 caller = r->read(r->stacks, stack, &frame);
+
+		if (!frame.inlined &&
+		    function_is_among(frame.function,
+				      "process_one_work process_scheduled_works"))
+			return called;
+		if (!frame.inlined)
+			called = stack;
+		stack = caller;
+	}
+	return 0;
+}
+
 u32 recognise_user_caller(const struct recogniser *r, u8 kind, u32 stack)
 {
 	u32 caller = stack;

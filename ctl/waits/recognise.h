@@ -42,6 +42,9 @@ u8 recognise(struct recogniser *r, const struct wait_sighting *sighting);
 /* @kernel_stack, less the frames of the scheduler and of the lock itself. */
 u32 recognise_kernel_caller(const struct recogniser *r, u32 kernel_stack);
 
+/* @kernel_stack from the function that a kworker was called to run, or 0. */
+u32 recognise_work(const struct recogniser *r, u32 kernel_stack);
+
 /* @user_stack, less the frames by which a wait of @kind is recognised. */
 u32 recognise_user_caller(const struct recogniser *r, u8 kind, u32 user_stack);
 

@@ -2,6 +2,7 @@
 /* Turns a thread's phases into runs of ticks, and the runs into SAMPLES events. */
 #include "account/account.h"
 #include "copy/capture.h"
+#include "copy/cgroup.h"
 #include "copy/object.h"
 
 static enum stacksampler_state ss_blocked_state(struct ss_thread *thread)
@@ -81,6 +82,7 @@ void ss_account_advance(struct ss_thread *thread, u64 count)
 	u64 lost;
 
 	lockdep_assert_held(&thread->lock);
+	count = min(count, thread->end_tick);
 	if (thread->cursor >= count)
 		return;
 	lost = skip ? ss_skip_count(skip, thread->cursor, count) : 0;
@@ -110,8 +112,13 @@ void ss_account_set_phase(struct ss_accounts *accounts,
 
 static void ss_account_identify(struct ss_event *event, struct ss_thread *thread)
 {
+	if (thread->task && !ss_thread_has_left(thread))
+		thread->cgroup = ss_cgroup_id_of(thread->task);
+	event->cgroup = thread->cgroup;
 	event->thread = thread->id;
 	event->ident = thread->ident;
+	if (thread->ident.kernel)
+		event->flags |= STACKSAMPLER_F_KERNEL;
 	event->name_tick = thread->name_tick;
 	event->birth_tick = thread->birth_tick;
 	event->tick = thread->reported;
@@ -151,6 +158,8 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 	if (!event)
 		return NULL;
 
+	thread->ended = thread->cursor >= thread->end_tick;
+	thread->ongoing &= !thread->ended;
 	thread->open = thread->ongoing;
 	ss_account_identify(event, thread);
 	event->nr_runs = thread->nr_runs;
@@ -160,7 +169,7 @@ struct ss_event *ss_account_report(struct ss_accounts *accounts,
 		if (thread->woken || thread->phase == SS_BLOCKED)
 			ss_account_describe_wait(event, thread);
 	}
-	if (thread->phase == SS_DEAD)
+	if (thread->phase == SS_DEAD || thread->ended)
 		event->flags |= STACKSAMPLER_F_EXIT;
 	if (thread->loss == SS_LOSS_SHED)
 		event->flags |= STACKSAMPLER_F_SHED;
@@ -205,7 +214,7 @@ static void ss_account_put_object(struct ss_accounts *accounts,
 	if (object->task) {
 		ss_ident_read(&event->ident, &accounts->output, object->task);
 		other = ss_thread_table_find(&accounts->threads, object->task);
-		if (!other || READ_ONCE(other->outside))
+		if (!ss_thread_is_target(other))
 			event->flags = STACKSAMPLER_F_OUTSIDE;
 	}
 	ss_event_end(&accounts->output, event, extra);
@@ -252,6 +261,8 @@ void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
 	struct ss_event *event;
 
 	lockdep_assert_held(&thread->lock);
+	if (ss_thread_has_left(thread))
+		return;
 	if (thread->phase != SS_UNKNOWN)
 		ticks = max3(ticks, thread->cursor, thread->name_tick);
 	/* The old name has samples, so report it before it is replaced. */
@@ -275,6 +286,43 @@ void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
 		ss_thread_table_mark_changed(&accounts->threads, thread);
 }
 
+static void ss_account_leave(struct ss_accounts *accounts,
+			     struct ss_thread *thread, u64 ticks)
+{
+	ticks = max(ticks, thread->cursor);
+	ss_thread_table_leave(&accounts->threads, thread, ticks);
+	thread->ended = !thread->has_event && ticks == thread->birth_tick;
+	ss_thread_table_mark_changed(&accounts->threads, thread);
+}
+
+void ss_account_rejoin(struct ss_accounts *accounts, struct ss_thread *thread,
+		       bool outside, u64 ticks)
+{
+	ss_thread_table_rejoin(&accounts->threads, thread, outside);
+	ss_ident_read(&thread->ident, &accounts->output, thread->task);
+	ss_account_begin(thread, max(ticks, thread->cursor));
+	WRITE_ONCE(thread->sampled, false);
+	thread->captured = false;
+	thread->has_event = false;
+	thread->ended = false;
+	thread->name_reported = false;
+	ss_thread_table_mark_changed(&accounts->threads, thread);
+}
+
+bool ss_account_move(struct ss_accounts *accounts, struct ss_thread *thread,
+		     bool wanted, u64 ticks)
+{
+	lockdep_assert_held(&thread->lock);
+	if (wanted == ss_thread_is_target(thread))
+		return true;
+	/* One that is only followed has to end as well, to come back as a target. */
+	if (!ss_thread_has_left(thread))
+		ss_account_leave(accounts, thread, ticks);
+	if (wanted && thread->ended)
+		ss_account_rejoin(accounts, thread, false, ticks);
+	return wanted == ss_thread_is_target(thread);
+}
+
 void ss_account_report_exit(struct ss_accounts *accounts, struct ss_thread *thread)
 {
 	struct ss_event *event;
@@ -292,7 +340,7 @@ void ss_account_report_exit(struct ss_accounts *accounts, struct ss_thread *thre
 void ss_thread_exited(struct ss_accounts *accounts, struct ss_thread *thread)
 {
 	/* A thread that lived through no tick gets no event. */
-	bool seen = thread->has_event || thread->nr_runs;
+	bool seen = !thread->ended && (thread->has_event || thread->nr_runs);
 
 	if (thread->awaited_lock)
 		ss_locks_end_wait(&accounts->locks, thread);

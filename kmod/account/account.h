@@ -26,21 +26,25 @@ struct ss_accounts {
 /* Adds the ticks from the cursor to @count to the runs, as the present phase. */
 void ss_account_advance(struct ss_thread *thread, u64 count);
 
+static inline void ss_account_begin(struct ss_thread *thread, u64 tick)
+{
+	thread->birth_tick = tick;
+	thread->name_tick = tick;
+	thread->reported = tick;
+	WRITE_ONCE(thread->cursor, tick);
+}
+
 /*
- * The same for a probe or a timer, with the count of the CPU that the thread is on
- * from now. The first call starts the thread's account.
+ * As ss_account_advance(), for a probe or a timer, with the count of the CPU that
+ * the thread is on from now. The first call begins the thread's account.
  */
 static inline void ss_account_update(struct ss_thread *thread,
 				     struct ss_reading now)
 {
-	if (thread->phase == SS_UNKNOWN) {
-		thread->birth_tick = now.count;
-		thread->name_tick = now.count;
-		thread->reported = now.count;
-		WRITE_ONCE(thread->cursor, now.count);
-	} else if (thread->cursor < now.count) {
+	if (thread->phase == SS_UNKNOWN)
+		ss_account_begin(thread, now.count);
+	else if (thread->cursor < now.count)
 		ss_account_advance(thread, now.count);
-	}
 	if (thread->seen.ticks != now.ticks || thread->seen.count != now.count) {
 		WRITE_ONCE(thread->epoch, 0);
 		thread->seen = now;
@@ -50,6 +54,14 @@ static inline void ss_account_update(struct ss_thread *thread,
 /* Moves a thread whose runs are up to date to another phase. */
 void ss_account_set_phase(struct ss_accounts *accounts,
 			  struct ss_thread *thread, enum ss_phase phase);
+
+static inline void ss_account_queue(struct ss_accounts *accounts,
+				    struct ss_thread *thread,
+				    struct ss_reading now)
+{
+	ss_account_update(thread, now);
+	ss_account_set_phase(accounts, thread, SS_QUEUED);
+}
 
 /*
  * Begins an event with the thread's runs, and with a capture if they lack one.
@@ -77,6 +89,17 @@ struct ss_event *ss_account_flush(struct ss_accounts *accounts,
 void ss_account_rename(struct ss_accounts *accounts, struct ss_thread *thread,
 		       const char *name, u64 ticks);
 
+/*
+ * From @ticks on, a live thread of known phase is a target or is not. Returns false
+ * if its former account has yet to end: try again after a sweep.
+ */
+bool ss_account_move(struct ss_accounts *accounts, struct ss_thread *thread,
+		     bool wanted, u64 ticks);
+
+/* Begins another account for a thread whose former one has ended. */
+void ss_account_rejoin(struct ss_accounts *accounts, struct ss_thread *thread,
+		       bool outside, u64 ticks);
+
 /* Ends the record of a thread that will not run again, and may free it. */
 void ss_thread_exited(struct ss_accounts *accounts, struct ss_thread *thread);
 
@@ -93,7 +116,8 @@ static inline bool ss_account_needs_capture(const struct ss_thread *thread)
 static inline bool ss_account_needs_event(const struct ss_thread *thread)
 {
 	return thread->nr_runs || thread->open != thread->ongoing ||
-	       (thread->open && !thread->name_reported);
+	       (thread->open && !thread->name_reported) ||
+	       (thread->cursor >= thread->end_tick && !thread->ended);
 }
 
 #endif

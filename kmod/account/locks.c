@@ -75,7 +75,7 @@ static void ss_lock_sample(struct ss_locks *locks, struct ss_lock *lock, u64 tic
 	    READ_ONCE(thread->phase) == SS_BLOCKED)
 		return;
 	lock->owner = owner;
-	lock->outside = !thread || READ_ONCE(thread->outside);
+	lock->outside = !ss_thread_is_target(thread);
 	ss_ident_read(&lock->ident, locks->output, owner);
 	lock->tick = tick;
 	lock->count = 1;

@@ -34,6 +34,9 @@ struct ss_lock;
  *
  * "Off the CPU" is QUEUED, DISPLACED or BLOCKED. "The sampler" is the session's
  * worker and the process that owns the session.
+ *
+ * A live task may leave the targets. Probes look records up without a lock, so its
+ * record stays and goes on through the phases, but counts no tick from @end_tick on.
  */
 enum ss_phase {
 	SS_UNUSED, /* The record is free. */
@@ -78,6 +81,7 @@ struct ss_thread {
 	raw_spinlock_t lock;
 	struct ss_reading seen; /* The count of its CPU when a probe last locked it. */
 	u64 cursor; /* The ticks from here on belong to @phase. */
+	u64 end_tick; /* U64_MAX unless it has left the session. */
 	u64 stamp; /* Orders its events. */
 	struct list_head changed; /* A free record may stay on a list. */
 
@@ -89,6 +93,7 @@ struct ss_thread {
 		bool captured; /* An event has the present stack. */
 		bool open; /* The latest event had STACKSAMPLER_F_OPEN. */
 		bool has_event; /* The thread has had an event. */
+		bool ended; /* It has left, and no event is to come. */
 		bool name_reported; /* An event has the present name. */
 		bool spinning; /* On a spinlock at the address of @awaited_lock. */
 		u8 loss; /* Why ticks in @runs were lost: enum ss_loss. */
@@ -97,6 +102,7 @@ struct ss_thread {
 		void *awaited_lock; /* The kernel lock that the thread waits for. */
 		struct ss_lock *awaited_slot;
 		u64 woken; /* When a sampled wait ended. */
+		u64 cgroup; /* Its id, as of the latest event. */
 	);
 	/* clang-format on */
 
@@ -113,6 +119,18 @@ struct ss_thread {
 	struct ss_ident ident;
 	struct ss_thread *next_free;
 } ____cacheline_aligned;
+
+static inline bool ss_thread_has_left(const struct ss_thread *thread)
+{
+	return READ_ONCE(thread->end_tick) != U64_MAX;
+}
+
+/* @thread may be NULL. Without its lock, the answer may be just out of date. */
+static inline bool ss_thread_is_target(const struct ss_thread *thread)
+{
+	return thread && !READ_ONCE(thread->outside) &&
+	       !ss_thread_has_left(thread);
+}
 
 static inline bool ss_thread_off_cpu(const struct ss_thread *thread)
 {

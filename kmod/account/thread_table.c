@@ -152,7 +152,8 @@ bool ss_thread_table_add(struct ss_thread_table *table, struct ss_thread *thread
 	thread->phase = SS_UNKNOWN;
 	thread->epoch = 0;
 	thread->flags = 0;
-	thread->outside = outside;
+	WRITE_ONCE(thread->end_tick, U64_MAX);
+	WRITE_ONCE(thread->outside, outside);
 	if (ss_thread_table_insert(table, thread, task))
 		return true;
 	ss_thread_table_free(table, thread);
@@ -166,9 +167,32 @@ void ss_thread_table_remove(struct ss_thread_table *table,
 	raw_spin_lock(&table->lock);
 	hlist_nulls_del_rcu(&thread->node);
 	WRITE_ONCE(thread->task, NULL);
-	ss_thread_table_count(table, thread->outside, -1);
+	if (!ss_thread_has_left(thread))
+		ss_thread_table_count(table, thread->outside, -1);
 	if (!keep)
 		ss_thread_table_put_free(table, thread);
+	raw_spin_unlock(&table->lock);
+}
+
+void ss_thread_table_leave(struct ss_thread_table *table,
+			   struct ss_thread *thread, u64 end_tick)
+{
+	lockdep_assert_held(&thread->lock);
+	WRITE_ONCE(thread->end_tick, end_tick);
+	raw_spin_lock(&table->lock);
+	ss_thread_table_count(table, thread->outside, -1);
+	raw_spin_unlock(&table->lock);
+}
+
+void ss_thread_table_rejoin(struct ss_thread_table *table,
+			    struct ss_thread *thread, bool outside)
+{
+	lockdep_assert_held(&thread->lock);
+	WRITE_ONCE(thread->outside, outside);
+	WRITE_ONCE(thread->end_tick, U64_MAX);
+	raw_spin_lock(&table->lock);
+	thread->id = ++table->last_id;
+	ss_thread_table_count(table, outside, 1);
 	raw_spin_unlock(&table->lock);
 }
 

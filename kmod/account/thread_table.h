@@ -90,6 +90,11 @@ bool ss_thread_table_add(struct ss_thread_table *table, struct ss_thread *thread
 /* Unhashes the record, and frees it too unless @keep. */
 void ss_thread_table_remove(struct ss_thread_table *table,
 			    struct ss_thread *thread, bool keep);
+/* A live thread stops being counted, or is counted again under a new id. */
+void ss_thread_table_leave(struct ss_thread_table *table,
+			   struct ss_thread *thread, u64 end_tick);
+void ss_thread_table_rejoin(struct ss_thread_table *table,
+			    struct ss_thread *thread, bool outside);
 void ss_thread_table_free(struct ss_thread_table *table,
 			  struct ss_thread *thread);
 void ss_thread_table_move(struct ss_thread_table *table,

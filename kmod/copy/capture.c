@@ -9,6 +9,7 @@
 #include "copy/arch.h"
 #include "copy/capture.h"
 #include "copy/goroutine.h"
+#include "copy/kworker.h"
 #include "copy/user_memory.h"
 
 /* A stack top further than this from the stack pointer is of another stack. */
@@ -116,6 +117,8 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 	ss_capture_kernel(event, task, regs);
 	if (user)
 		ss_capture_regs(event, task);
+	else if (!handler_only)
+		ss_kworker_read_queue(capture->workqueue, task);
 	return event;
 }
 

@@ -15,6 +15,7 @@ struct ss_ident {
 	u32 tgid;
 	u32 ns_tid;
 	char name[STACKSAMPLER_NAME_SIZE];
+	bool kernel;
 };
 
 /* Consecutive ticks that a thread spent in one state. */
@@ -48,6 +49,7 @@ struct ss_event {
 	u64 birth_tick;
 	u64 since;
 	u64 woken;
+	u64 cgroup;
 	struct ss_run runs[STACKSAMPLER_MAX_RUNS];
 };
 
@@ -70,6 +72,7 @@ struct ss_capture {
 	unsigned long thread_pointer;
 	unsigned long altstack; /* Base of the signal stack, if @sp is on one. */
 	unsigned long interrupted_sp;
+	char workqueue[STACKSAMPLER_WORKQUEUE_SIZE];
 	unsigned long args[SS_SYSCALL_ARGS];
 	u64 regs[STACKSAMPLER_MAX_REGS];
 	u64 frames[STACKSAMPLER_MAX_FRAMES];

@@ -59,6 +59,7 @@ void ss_ident_read(struct ss_ident *ident, const struct ss_output *output,
 	ident->tid = pid_nr_ns(pid, output->pid_ns);
 	ident->tgid = pid_nr_ns(tgid, output->pid_ns);
 	ident->ns_tid = pid ? pid->numbers[pid->level].nr : 0;
+	ident->kernel = task->flags & PF_KTHREAD;
 
 	/* task_lock() cannot be taken here, and a torn name does no harm. */
 	memcpy(ident->name, task->comm, sizeof(ident->name));

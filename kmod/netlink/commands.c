@@ -88,7 +88,7 @@ static void ss_send_ready(struct ss_session *session)
 
 /* Starts the session, and puts its first status into @reply. */
 static int ss_start_session(struct genl_info *info, struct sock *socket,
-			    const struct ss_config *config,
+			    struct ss_config *config,
 			    const struct ss_destination *reply)
 {
 	int id = ss_registry_reserve(socket), err;
@@ -137,7 +137,7 @@ static int ss_cmd_start(struct sk_buff *request, struct genl_info *info)
 	err = reply.skb ? ss_start_session(info, NETLINK_CB(request).sk,
 					   &config, &reply) :
 			  -ENOMEM;
-	ss_config_put(&config);
+	ss_targets_put(&config.targets);
 	if (!err)
 		return genlmsg_reply(reply.skb, info);
 
@@ -282,6 +282,11 @@ static const struct nla_policy ss_start_policy[] = {
 	[STACKSAMPLER_A_BUFFER_SIZE] = { .type = NLA_U32 },
 	[STACKSAMPLER_A_CHILDREN] = { .type = NLA_FLAG },
 	[STACKSAMPLER_A_FOLLOW] = { .type = NLA_U32 },
+	[STACKSAMPLER_A_ALL] = { .type = NLA_FLAG },
+	[STACKSAMPLER_A_CGROUP] = { .type = NLA_NUL_STRING,
+				    .len = STACKSAMPLER_MAX_TARGET_LENGTH },
+	[STACKSAMPLER_A_PATTERN] = { .type = NLA_NUL_STRING,
+				     .len = STACKSAMPLER_MAX_TARGET_LENGTH },
 };
 
 static const struct nla_policy ss_control_policy[] = {

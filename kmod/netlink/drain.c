@@ -9,7 +9,7 @@ void ss_drain_begin(struct ss_session *session)
 	set_bit(SS_ALERTED, &accounts->output.flags);
 
 	/* The timer would notice too, but late, and never during a pause. */
-	if (!READ_ONCE(accounts->threads.nr_targets)) {
+	if (ss_targets_are_gone(&session->sampler)) {
 		mutex_lock(&ss_sessions_lock);
 		ss_clock_stop(&session->clock);
 		mutex_unlock(&ss_sessions_lock);
@@ -85,7 +85,7 @@ static bool ss_drain_status(struct ss_session *session,
 	smp_mb__after_atomic();
 	more = !whole || ss_buffer_any_above(buffer, SS_FILL_ALERT) ||
 	       ss_clock_stopped(&session->clock) ||
-	       !READ_ONCE(accounts->threads.nr_targets);
+	       ss_targets_are_gone(&session->sampler);
 
 	mutex_lock(&ss_sessions_lock);
 	err = ss_message_status(to, session, more && !drain->ended);

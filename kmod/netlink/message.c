@@ -92,7 +92,9 @@ static int ss_put_capture(struct sk_buff *skb, const struct ss_capture *capture)
 		    capture->nr_frames * sizeof(u64), capture->frames))
 		return -EMSGSIZE;
 	if (!capture->nr_regs)
-		return 0;
+		return capture->workqueue[0] &&
+		       nla_put_string(skb, STACKSAMPLER_A_EVENT_WORKQUEUE,
+				      capture->workqueue);
 	return nla_put(skb, STACKSAMPLER_A_EVENT_USER_REGS,
 		       capture->nr_regs * sizeof(u64), capture->regs) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE,
@@ -142,6 +144,7 @@ static int ss_put_samples(struct sk_buff *skb, const struct ss_event *event)
 	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_BIRTH_TICK,
 			  event->birth_tick) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_EVENT_TICK, event->tick) ||
+	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_CGROUP, event->cgroup) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_SINCE, event->since) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_WOKEN, event->woken) ||
 	       (event->lock && ss_put_lock(skb, event));
@@ -225,17 +228,30 @@ u32 ss_message_stack(const struct ss_destination *to, u8 cmd, const u8 *bytes,
 	return size;
 }
 
+static int ss_put_targets(struct sk_buff *skb, const struct ss_targets *targets)
+{
+	unsigned int i;
+
+	for (i = 0; i < targets->count; i++) {
+		if (nla_put_u32(skb, STACKSAMPLER_A_TGID,
+				pid_vnr(targets->pids[i])))
+			return -EMSGSIZE;
+	}
+	if (targets->text)
+		return nla_put_string(skb,
+				      targets->cgroup ? STACKSAMPLER_A_CGROUP :
+							STACKSAMPLER_A_PATTERN,
+				      targets->text);
+	return targets->kind == SS_TARGET_ALL &&
+	       nla_put_flag(skb, STACKSAMPLER_A_ALL);
+}
+
 static int ss_put_config(struct sk_buff *skb, const struct ss_session *session)
 {
 	const struct ss_output *output = &session->sampler.accounts.output;
-	unsigned int i;
 
-	for (i = 0; i < session->targets.count; i++) {
-		if (nla_put_u32(skb, STACKSAMPLER_A_TGID,
-				pid_vnr(session->targets.pids[i])))
-			return -EMSGSIZE;
-	}
-	return nla_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
+	return ss_put_targets(skb, &session->sampler.targets) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_OWNER,
 			   pid_vnr(session->sampler.owner)) ||
 	       nla_put_u32(skb, STACKSAMPLER_A_HZ, session->sampler.schedule.hz) ||

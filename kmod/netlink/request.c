@@ -5,6 +5,7 @@
 #include <linux/sizes.h>
 #include <linux/stringify.h>
 
+#include "copy/cgroup.h"
 #include "netlink/request.h"
 
 /* A repeated attribute is found by walking: info->attrs has only the last. */
@@ -112,34 +113,72 @@ static int ss_request_target(struct genl_info *info, struct ss_config *config,
 	return 0;
 }
 
-int ss_request_config(struct genl_info *info, struct ss_config *config)
+static int ss_request_cgroup(struct genl_info *info, struct ss_targets *targets)
 {
-	const struct nlattr *attr = info->attrs[STACKSAMPLER_A_DURATION];
-	int err, rem;
+	struct cgroup *cgroup = ss_cgroup_get(targets->text);
 
-	*config = (struct ss_config){
-		.duration = attr ? nla_get_u64(attr) : 0,
-		.children = nla_get_flag(info->attrs[STACKSAMPLER_A_CHILDREN]),
-	};
-	if (!info->attrs[STACKSAMPLER_A_TGID]) {
-		GENL_SET_ERR_MSG(info, "the request names no process");
-		return -EINVAL;
+	if (IS_ERR(cgroup)) {
+		GENL_SET_ERR_MSG(info, "cgroup v2 has no such cgroup");
+		return PTR_ERR(cgroup);
 	}
-	err = ss_request_sizes(info, config);
+	targets->cgroup = cgroup;
+	return 0;
+}
 
+static int ss_request_targets(struct genl_info *info, struct ss_config *config)
+{
+	const struct nlattr *cgroup = info->attrs[STACKSAMPLER_A_CGROUP];
+	const struct nlattr *text = cgroup ?: info->attrs[STACKSAMPLER_A_PATTERN];
+	struct ss_targets *targets = &config->targets;
+	const struct nlattr *attr;
+	int err = 0, rem;
+
+	targets->children = nla_get_flag(info->attrs[STACKSAMPLER_A_CHILDREN]);
+	if (info->attrs[STACKSAMPLER_A_ALL])
+		targets->kind = SS_TARGET_ALL;
+	if (text) {
+		targets->kind = cgroup ? SS_TARGET_CGROUP : SS_TARGET_PATTERN;
+		targets->text = nla_strdup(text, GFP_KERNEL);
+		if (!targets->text) {
+			GENL_SET_ERR_MSG(info,
+					 "the kernel is out of memory for a session");
+			return -ENOMEM;
+		}
+	}
+	if (cgroup)
+		return ss_request_cgroup(info, targets);
 	ss_for_each_attr(attr, info, rem) {
 		if (!err && nla_type(attr) == STACKSAMPLER_A_TGID)
 			err = ss_request_target(info, config, attr);
 	}
-	if (err)
-		ss_config_put(config);
 	return err;
 }
 
-void ss_config_put(struct ss_config *config)
+int ss_request_config(struct genl_info *info, struct ss_config *config)
 {
-	while (config->targets.count)
-		put_pid(config->targets.pids[--config->targets.count]);
+	const struct nlattr *duration = info->attrs[STACKSAMPLER_A_DURATION];
+	int kinds = !!info->attrs[STACKSAMPLER_A_TGID] +
+		    !!info->attrs[STACKSAMPLER_A_ALL] +
+		    !!info->attrs[STACKSAMPLER_A_CGROUP] +
+		    !!info->attrs[STACKSAMPLER_A_PATTERN];
+	int err;
+
+	*config = (struct ss_config){ .duration = duration ?
+							  nla_get_u64(duration) :
+							  0 };
+	if (!kinds) {
+		GENL_SET_ERR_MSG(info, "the request names no process");
+		return -EINVAL;
+	}
+	if (kinds > 1) {
+		GENL_SET_ERR_MSG(info,
+				 "the request names targets of several kinds");
+		return -EINVAL;
+	}
+	err = ss_request_sizes(info, config) ?: ss_request_targets(info, config);
+	if (err)
+		ss_targets_put(&config->targets);
+	return err;
 }
 
 static int ss_request_word(struct genl_info *info, const struct nlattr *nest,

@@ -7,9 +7,8 @@
 
 #include "session/session.h"
 
-/* On success, @config holds references until ss_config_put(). */
+/* On success, its targets need ss_targets_put(). */
 int ss_request_config(struct genl_info *info, struct ss_config *config);
-void ss_config_put(struct ss_config *config);
 
 /* Returns how many words there are. Call ss_words_put() even on failure. */
 int ss_request_words(struct genl_info *info, struct ss_word *words);

@@ -30,7 +30,7 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 	u64 now = ktime_get_mono_fast_ns(), due, next;
 
 	if (hrtimer_get_expires(timer) >= clock->deadline ||
-	    !READ_ONCE(sampler->accounts.threads.nr_targets)) {
+	    ss_targets_are_gone(sampler)) {
 		ss_clock_halt(clock);
 		return HRTIMER_NORESTART;
 	}

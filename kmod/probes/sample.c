@@ -97,7 +97,9 @@ static struct ss_event *ss_waker_begin(struct ss_cpu *cpu,
 	raw_spin_lock(&woken->lock);
 	/* The event must also follow that of the capture which it may share. */
 	woken->stamp = max(woken->stamp, cpu->waker_stamp);
-	if (ss_waker_is_captured(cpu, woken)) {
+	if (woken->ended) {
+		event = NULL;
+	} else if (ss_waker_is_captured(cpu, woken)) {
 		event = ss_event_begin(output, STACKSAMPLER_CMD_WAKER, 0,
 				       &woken->stamp);
 	} else {
@@ -136,7 +138,7 @@ void ss_sample_waker(struct ss_sampler *sampler, struct ss_thread *woken)
 		event->context = STACKSAMPLER_CONTEXT_SOFTIRQ;
 	ss_ident_read(&event->ident, output, current);
 	waker = ss_thread_table_find(&sampler->accounts.threads, current);
-	if (!waker || waker->outside)
+	if (!ss_thread_is_target(waker))
 		event->flags |= STACKSAMPLER_F_OUTSIDE;
 	ss_capture_end(output, event, true);
 	ss_cost_charge(sampler, start);

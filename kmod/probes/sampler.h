@@ -6,10 +6,12 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/kthread.h>
+#include <linux/sched/signal.h>
 
 #include "account/account.h"
 #include "copy/call_site.h"
 #include "probes/schedule.h"
+#include "probes/targets.h"
 
 /*
  * The state of one CPU. That CPU writes it, with interrupts off; attaching also
@@ -62,7 +64,7 @@ static __always_inline bool ss_is_fast_here(const struct ss_cpu *cpu,
 	return READ_ONCE(thread->epoch) == cpu->ticks.epoch;
 }
 
-/* What follows @accounts changes only by a command. */
+/* What follows @accounts changes only by a command, apart from @scans_due. */
 struct ss_sampler {
 	struct ss_accounts accounts;
 	struct ss_schedule schedule ____cacheline_aligned;
@@ -70,9 +72,35 @@ struct ss_sampler {
 	struct kthread_worker *worker;
 	struct pid *owner; /* The process that started the session. */
 	bool attaching; /* A task may be on a CPU that does not know of its record. */
-	bool children; /* New processes are sampled too, not only new threads. */
+	bool admitting; /* All probes are in place, so they may make records. */
 	u64 transition_ps; /* The cost of one pass through a fast path. */
 	struct hlist_node hotplug;
+	struct ss_targets targets;
+	atomic_t scans_due; /* So many drains are to check who is a target. */
 };
+
+static __always_inline bool ss_is_sampler_task(const struct ss_sampler *sampler,
+					       struct task_struct *task)
+{
+	return task == sampler->worker->task || task_tgid(task) == sampler->owner;
+}
+
+/* Whether the session has no thread left, and can get none. */
+static inline bool ss_targets_are_gone(const struct ss_sampler *sampler)
+{
+	return sampler->targets.kind == SS_TARGET_PROCESSES &&
+	       !READ_ONCE(sampler->accounts.threads.nr_targets);
+}
+
+/* As ss_targets_match(), less the sampler itself and the tasks that it cannot name. */
+static inline bool ss_is_wanted(const struct ss_sampler *sampler,
+				struct task_struct *task, const char *name)
+{
+	if (!ss_targets_match(&sampler->targets, task, name))
+		return false;
+	return sampler->targets.kind == SS_TARGET_PROCESSES ||
+	       (!ss_is_sampler_task(sampler, task) &&
+		task_pid_nr_ns(task, sampler->accounts.output.pid_ns));
+}
 
 #endif

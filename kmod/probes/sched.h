@@ -16,8 +16,13 @@ void ss_sched_wakeup(void *sampler, struct task_struct *task);
 void ss_sched_newtask(void *sampler, struct task_struct *task,
 		      ss_clone_flags_t flags);
 void ss_sched_rename(void *sampler, struct task_struct *task, const char *name);
+void ss_sched_cgroup_move(void *sampler, struct cgroup *to, const char *path,
+			  struct task_struct *task, bool whole_process);
 
-/* Records for tasks that may be on a CPU are made only between these two. */
+/* Treats the new record of current as just switched in. Interrupts are off. */
+void ss_sched_adopt_current(struct ss_sampler *sampler, struct ss_thread *thread);
+
+/* Records for other tasks that may be on a CPU are made only between these two. */
 void ss_sched_begin_attach(struct ss_sampler *sampler);
 void ss_sched_end_attach(struct ss_sampler *sampler);
 

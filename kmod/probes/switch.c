@@ -14,12 +14,6 @@
 /* For this long, the scheduler's clock is taken to keep step with ktime. */
 #define SS_TASK_CLOCK_MAX_AGE (256 * NSEC_PER_USEC)
 
-static __always_inline bool ss_is_sampler_task(struct ss_sampler *sampler,
-					       struct task_struct *task)
-{
-	return task == sampler->worker->task || task_tgid(task) == sampler->owner;
-}
-
 /* The sweep keeps such a thread on its list, since no fast path would put it back. */
 static void ss_sched_allow_fast_path(struct ss_cpu *cpu, struct ss_thread *thread)
 {
@@ -137,13 +131,6 @@ ss_sched_in(struct ss_cpu *cpu, struct ss_thread *thread, struct ss_reading now)
 	cpu->transitions += SS_TRANSITIONS_PER_LOCKING;
 }
 
-static void ss_sched_queue(struct ss_sampler *sampler, struct ss_thread *thread,
-			   struct ss_reading now)
-{
-	ss_account_update(thread, now);
-	ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
-}
-
 /* If so, no other CPU can change its phase while we hold the lock of this queue. */
 static bool ss_is_queued_here(const struct ss_thread *thread)
 {
@@ -174,13 +161,13 @@ static noinline void ss_sched_update_displaced(struct ss_cpu *cpu,
 	raw_spin_lock(&thread->lock);
 	if (thread->phase == SS_DISPLACED) {
 		if (!to_sampler)
-			ss_sched_queue(sampler, thread, now);
+			ss_account_queue(&sampler->accounts, thread, now);
 	} else if (!ss_is_queued_here(thread) ||
 		   thread->nr_runs > STACKSAMPLER_MAX_RUNS - 3) {
 		/* The thread has left this queue, or has no room for 3 more runs. */
 		cpu->displaced = NULL;
 	} else if (to_sampler && blocking) {
-		ss_sched_queue(sampler, thread, now);
+		ss_account_queue(&sampler->accounts, thread, now);
 		ss_sched_displace(thread);
 	}
 	if (thread->task == next)
@@ -227,6 +214,22 @@ void ss_sched_end_attach(struct ss_sampler *sampler)
 	smp_store_release(&sampler->attaching, false);
 }
 
+static __always_inline void ss_sched_watch(struct ss_cpu *cpu)
+{
+	WRITE_ONCE(cpu->watching, true);
+	cpu->active = true;
+	if (unlikely(!cpu->ticks.ticking))
+		ss_timer_start(cpu);
+}
+
+void ss_sched_adopt_current(struct ss_sampler *sampler, struct ss_thread *thread)
+{
+	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
+
+	ss_sched_watch(cpu);
+	ss_sched_in(cpu, thread, ss_timer_read(cpu));
+}
+
 static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 					    unsigned int state,
 					    struct task_struct *prev,
@@ -238,12 +241,8 @@ static noinline void ss_sched_switch_locked(struct ss_sampler *sampler,
 	struct ss_cpu *cpu = this_cpu_ptr(sampler->cpus);
 	struct ss_reading now;
 
-	if (in || out) {
-		WRITE_ONCE(cpu->watching, true);
-		cpu->active = true;
-		if (unlikely(!cpu->ticks.ticking))
-			ss_timer_start(cpu);
-	}
+	if (in || out)
+		ss_sched_watch(cpu);
 	now = ss_timer_read(cpu);
 
 	if (unlikely(cpu->displaced))

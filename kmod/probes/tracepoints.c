@@ -2,7 +2,9 @@
 /* Looks the tracepoints up by name, and registers the probes on them. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cgroup.h>
 #include <linux/tracepoint.h>
+#include <trace/events/cgroup.h>
 #include <trace/events/lock.h>
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
@@ -26,6 +28,9 @@ struct ss_probe {
 	}
 
 static struct ss_probe ss_probes[] __ro_after_init = {
+#ifdef CONFIG_CGROUPS
+	SS_PROBE(cgroup_attach_task, ss_sched_cgroup_move),
+#endif
 	SS_PROBE(contention_end, ss_contention_end),
 	SS_PROBE(contention_begin, ss_contention_begin),
 	SS_PROBE(task_rename, ss_sched_rename),
@@ -61,11 +66,19 @@ int __init ss_tracepoints_init(void)
 	return 0;
 }
 
+static bool ss_probe_is_needed(const struct ss_sampler *sampler, int index)
+{
+	return ss_probes[index].fn != ss_sched_cgroup_move ||
+	       sampler->targets.kind == SS_TARGET_CGROUP;
+}
+
 static void ss_tracepoints_remove(struct ss_sampler *sampler, int count)
 {
-	while (count--)
-		tracepoint_probe_unregister(ss_probes[count].tracepoint,
-					    ss_probes[count].fn, sampler);
+	while (count--) {
+		if (ss_probe_is_needed(sampler, count))
+			tracepoint_probe_unregister(ss_probes[count].tracepoint,
+						    ss_probes[count].fn, sampler);
+	}
 	tracepoint_synchronize_unregister();
 }
 
@@ -75,6 +88,8 @@ int ss_tracepoints_register(struct ss_sampler *sampler)
 	int i, err;
 
 	for (i = 0; i < ARRAY_SIZE(ss_probes); i++) {
+		if (!ss_probe_is_needed(sampler, i))
+			continue;
 		err = tracepoint_probe_register(ss_probes[i].tracepoint,
 						ss_probes[i].fn, sampler);
 		if (err) {
@@ -82,10 +97,12 @@ int ss_tracepoints_register(struct ss_sampler *sampler)
 			return err;
 		}
 	}
+	WRITE_ONCE(sampler->admitting, true);
 	return 0;
 }
 
 void ss_tracepoints_unregister(struct ss_sampler *sampler)
 {
+	WRITE_ONCE(sampler->admitting, false);
 	ss_tracepoints_remove(sampler, ARRAY_SIZE(ss_probes));
 }

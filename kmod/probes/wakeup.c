@@ -64,8 +64,8 @@ static noinline void ss_sched_woken(struct ss_sampler *sampler,
 	if (likely(thread->phase == SS_BLOCKED)) {
 		if (unlikely(ss_task_throttled(task)))
 			thread->flags |= STACKSAMPLER_F_THROTTLED;
-		ss_account_update(thread, ss_timer_read_at_wakeup(sampler, task));
-		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
+		ss_account_queue(&sampler->accounts, thread,
+				 ss_timer_read_at_wakeup(sampler, task));
 	}
 	raw_spin_unlock(&thread->lock);
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_LOCKING);

@@ -126,36 +126,50 @@ static void ss_attach_finish(void *data, struct ss_thread *thread)
 	} while (!done);
 }
 
-static bool ss_is_listed(const struct ss_targets *targets,
-			 struct task_struct *process)
-{
-	unsigned int i;
-
-	for (i = 0; i < targets->count; i++) {
-		if (task_tgid(process) == targets->pids[i])
-			return true;
-	}
-	return false;
-}
-
 static bool ss_is_target(const struct ss_sampler *sampler,
-			 const struct ss_targets *targets,
-			 struct task_struct *process)
+			 struct task_struct *task)
 {
 	/* The reader is left out, even if it descends from a target such as a shell. */
-	while (!ss_is_listed(targets, process)) {
-		if (!sampler->children || !process->pid ||
-		    task_tgid(process) == sampler->owner)
+	while (!ss_is_wanted(sampler, task, NULL)) {
+		if (!sampler->targets.children || !task->pid ||
+		    task_tgid(task) == sampler->owner)
 			return false;
-		process = rcu_dereference(process->real_parent);
+		task = rcu_dereference(task->real_parent);
 	}
 	return true;
 }
 
+/* A task that has a record may have come back, or left. */
+static void ss_attach_move(struct ss_sampler *sampler, struct ss_thread *thread,
+			   struct task_struct *task, bool wanted)
+{
+	if (wanted == ss_thread_is_target(thread) ||
+	    (!wanted && !ss_targets_can_leave(&sampler->targets)))
+		return;
+	raw_spin_lock_irq(&thread->lock);
+	if (thread->task == task &&
+	    (thread->phase == SS_UNKNOWN ||
+	     !ss_account_move(&sampler->accounts, thread, wanted,
+			      ss_timer_read_task(sampler, task).count)))
+		atomic_cmpxchg(&sampler->scans_due, 0, 1);
+	raw_spin_unlock_irq(&thread->lock);
+}
+
+/* Returns 1 if @task is new to the session, 0 if not, or -ENOBUFS. */
+static int ss_attach_visit(struct ss_sampler *sampler, struct task_struct *task)
+{
+	struct ss_thread *thread =
+		ss_thread_table_find(&sampler->accounts.threads, task);
+	bool wanted = ss_is_target(sampler, task);
+
+	if (!thread)
+		return wanted ? ss_attach_task(sampler, task, false) : 0;
+	ss_attach_move(sampler, thread, task, wanted);
+	return 0;
+}
+
 /* Returns how many threads were new, and adds those without a record to @left. */
-static unsigned int ss_attach_pass(struct ss_sampler *sampler,
-				   const struct ss_targets *targets,
-				   unsigned int *left)
+static unsigned int ss_attach_pass(struct ss_sampler *sampler, unsigned int *left)
 {
 	struct task_struct *process, *task;
 	unsigned int added = 0;
@@ -163,10 +177,12 @@ static unsigned int ss_attach_pass(struct ss_sampler *sampler,
 
 	rcu_read_lock();
 	for_each_process(process) {
-		if (!ss_is_target(sampler, targets, process))
+		/* Spares the threads of all other processes a look. */
+		if (sampler->targets.kind == SS_TARGET_PROCESSES &&
+		    !ss_is_target(sampler, process))
 			continue;
 		for_each_thread(process, task) {
-			ret = ss_attach_task(sampler, task, false);
+			ret = ss_attach_visit(sampler, task);
 			if (ret < 0)
 				++*left;
 			else
@@ -177,62 +193,86 @@ static unsigned int ss_attach_pass(struct ss_sampler *sampler,
 	return added;
 }
 
-int ss_attach_targets(struct ss_sampler *sampler, const struct ss_targets *targets)
+int ss_attach_targets(struct ss_sampler *sampler)
 {
 	struct ss_thread_table *table = &sampler->accounts.threads;
 	unsigned int left = 0, added = 1;
-	int pass, err;
+	int pass, err = 0;
 
 	for (pass = 0; pass < SS_MAX_PASSES && (added || left); pass++) {
 		if (READ_ONCE(table->nr_targets) + left > STACKSAMPLER_MAX_THREADS)
-			return -E2BIG;
-		err = ss_thread_table_grow(table, left);
+			err = -E2BIG;
+		err = err ?: ss_thread_table_grow(table, left);
 		if (err)
-			return err;
+			break;
 		left = 0;
-		added = ss_attach_pass(sampler, targets, &left);
+		added = ss_attach_pass(sampler, &left);
 		/* A switch runs with interrupts off, so this waits for all under way. */
-		kick_all_cpus_sync();
+		if (added)
+			kick_all_cpus_sync();
 	}
 	atomic64_add(left, &sampler->accounts.missed_threads);
 
 	ss_thread_table_for_each(table, ss_attach_finish, sampler);
-	if (!READ_ONCE(table->nr_targets))
-		return -ESRCH;
-	return ss_thread_table_grow(table, 0);
+	return err ?: ss_thread_table_grow(table, 0);
+}
+
+/* One that is still ending is passed over, as a dying one would be. */
+static void ss_attach_former_target(struct ss_sampler *sampler,
+				    struct ss_thread *thread,
+				    struct task_struct *task)
+{
+	raw_spin_lock_irq(&thread->lock);
+	if (thread->task == task && thread->ended)
+		ss_account_rejoin(&sampler->accounts, thread, true,
+				  ss_timer_read_task(sampler, task).count);
+	raw_spin_unlock_irq(&thread->lock);
 }
 
 static void ss_attach_nothing(void *unused)
 {
 }
 
+/* Returns the record of @task if that is new, or an error. */
+static struct ss_thread *ss_attach_outsider(struct ss_sampler *sampler,
+					    struct task_struct *task)
+{
+	struct ss_thread_table *table = &sampler->accounts.threads;
+	struct ss_thread *thread = ss_thread_table_find(table, task);
+	int ret;
+
+	if (thread && !ss_thread_has_left(thread))
+		return NULL;
+	if (READ_ONCE(table->nr_outside) >= STACKSAMPLER_MAX_FOLLOWED)
+		return ERR_PTR(-E2BIG);
+	if (thread) {
+		ss_attach_former_target(sampler, thread, task);
+		return NULL;
+	}
+	ret = ss_attach_task(sampler, task, true);
+	return ret < 0 ? ERR_PTR(ret) : ss_thread_table_find(table, task);
+}
+
 int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid)
 {
 	struct ss_thread *thread = NULL;
 	struct task_struct *task;
-	int ret = 0;
 
 	rcu_read_lock();
 	task = pid_task(find_pid_ns(tid, sampler->accounts.output.pid_ns),
 			PIDTYPE_PID);
-	if (task && !ss_thread_table_find(&sampler->accounts.threads, task)) {
-		if (READ_ONCE(sampler->accounts.threads.nr_outside) <
-		    STACKSAMPLER_MAX_FOLLOWED)
-			ret = ss_attach_task(sampler, task, true);
-		else
-			ret = -E2BIG;
-		thread = ss_thread_table_find(&sampler->accounts.threads, task);
-	}
+	if (task)
+		thread = ss_attach_outsider(sampler, task);
 	/* Only its own CPU can be switching the task, so leave the others alone. */
-	if (thread)
+	if (!IS_ERR_OR_NULL(thread))
 		smp_call_function_single(task_cpu(task), ss_attach_nothing,
 					 NULL, true);
 	rcu_read_unlock();
 
-	if (thread) {
-		ss_attach_finish(sampler, thread);
-		if (READ_ONCE(thread->phase) == SS_ON_CPU)
-			ss_timers_sync(sampler);
-	}
-	return min(ret, 0);
+	if (IS_ERR_OR_NULL(thread))
+		return PTR_ERR_OR_ZERO(thread);
+	ss_attach_finish(sampler, thread);
+	if (READ_ONCE(thread->phase) == SS_ON_CPU)
+		ss_timers_sync(sampler);
+	return 0;
 }

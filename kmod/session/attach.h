@@ -7,18 +7,11 @@
 
 #include "probes/sampler.h"
 
-/* The processes that a session was asked to sample. */
-struct ss_targets {
-	struct pid *pids[STACKSAMPLER_MAX_TARGETS];
-	unsigned int count;
-};
-
 /*
- * Starts to follow the threads that the targets already have. Fails with -E2BIG
- * if they are too many, and with -ESRCH if there are none.
+ * Starts to follow the threads that are targets now, and ends those that are no
+ * longer. Fails with -E2BIG if they are too many.
  */
-int ss_attach_targets(struct ss_sampler *sampler,
-		      const struct ss_targets *targets);
+int ss_attach_targets(struct ss_sampler *sampler);
 
 /* Follows a thread outside the targets, if it exists. -E2BIG past the limit. */
 int ss_attach_outside_thread(struct ss_sampler *sampler, pid_t tid);

@@ -43,12 +43,11 @@ static void ss_session_maintain(struct kthread_work *work)
 	}
 }
 
-static struct ss_session *ss_session_alloc(const struct ss_config *config,
+static struct ss_session *ss_session_alloc(struct ss_config *config,
 					   struct sock *socket)
 {
 	struct ss_accounts *accounts;
 	struct ss_session *session;
-	unsigned int i;
 
 	session = kvzalloc(sizeof(*session), GFP_KERNEL | __GFP_NOWARN);
 	if (!session)
@@ -68,10 +67,8 @@ static struct ss_session *ss_session_alloc(const struct ss_config *config,
 	set_bit(SS_ALERTED, &accounts->output.flags);
 
 	accounts->output.stack_size = config->stack_size;
-	session->sampler.children = config->children;
-	session->targets.count = config->targets.count;
-	for (i = 0; i < config->targets.count; i++)
-		session->targets.pids[i] = get_pid(config->targets.pids[i]);
+	session->sampler.targets = config->targets;
+	memset(&config->targets, 0, sizeof(config->targets));
 	session->sampler.owner = get_pid(task_tgid(current));
 	accounts->output.pid_ns = get_pid_ns(task_active_pid_ns(current));
 	session->socket = socket;
@@ -82,13 +79,11 @@ static struct ss_session *ss_session_alloc(const struct ss_config *config,
 static void ss_session_free(struct ss_session *session)
 {
 	struct ss_accounts *accounts = &session->sampler.accounts;
-	unsigned int i;
 
 	sock_put(session->socket);
 	put_pid_ns(accounts->output.pid_ns);
 	put_pid(session->sampler.owner);
-	for (i = 0; i < session->targets.count; i++)
-		put_pid(session->targets.pids[i]);
+	ss_targets_put(&session->sampler.targets);
 	mutex_destroy(&session->mutex);
 	ss_words_put(accounts->watch.words);
 	ss_thread_table_deinit(&accounts->threads);
@@ -110,7 +105,17 @@ static void ss_session_quiesce(struct ss_session *session)
 	irq_work_sync(&sampler->accounts.output.wake_worker);
 }
 
-struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
+static int ss_session_scan(struct ss_sampler *sampler)
+{
+	int err;
+
+	ss_sched_begin_attach(sampler);
+	err = ss_attach_targets(sampler);
+	ss_sched_end_attach(sampler);
+	return err;
+}
+
+struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 				     struct sock *socket, u32 portid,
 				     void (*send_ready)(struct ss_session *))
 {
@@ -145,7 +150,9 @@ struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
 	set_user_nice(sampler->worker->task, SS_WORKER_NICE);
 	sampler->transition_ps = ss_cost_calibrate(sampler);
 
-	err = ss_timers_init(sampler);
+	/* A task may be born as soon as the probes are in place. */
+	err = ss_thread_table_grow(&sampler->accounts.threads, 0) ?:
+		      ss_timers_init(sampler);
 	if (err)
 		goto err_worker;
 
@@ -155,9 +162,9 @@ struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
 		goto err_worker;
 	}
 
-	ss_sched_begin_attach(sampler);
-	err = ss_attach_targets(sampler, &session->targets);
-	ss_sched_end_attach(sampler);
+	err = ss_session_scan(sampler);
+	if (!err && ss_targets_are_gone(sampler))
+		err = -ESRCH;
 	if (err)
 		goto err_probes;
 	return session;
@@ -188,7 +195,15 @@ void ss_session_destroy(struct ss_session *session)
 
 void ss_session_sweep(struct ss_session *session)
 {
+	struct ss_sampler *sampler = &session->sampler;
+
 	mutex_lock(&session->mutex);
+	if (atomic_dec_if_positive(&sampler->scans_due) >= 0 &&
+	    !ss_clock_stopped(&session->clock)) {
+		/* The threads that a failure leaves out are counted as missed. */
+		ss_session_scan(sampler);
+		ss_timers_sync(sampler);
+	}
 	ss_sweep_run(&session->sweep);
 	mutex_unlock(&session->mutex);
 }

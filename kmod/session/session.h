@@ -29,7 +29,6 @@ struct ss_config {
 	u32 buffer_size;
 	u32 buffer_limit; /* What the buffer may grow to. */
 	u64 duration;
-	bool children;
 };
 
 /* The reader's place in the buffer. Its socket runs one dump at a time. */
@@ -56,11 +55,13 @@ struct ss_session {
 	u32 id;
 	u32 portid;
 	struct sock *socket;
-	struct ss_targets targets;
 };
 
-/* Makes a session that follows its targets, with a clock yet to be started. */
-struct ss_session *ss_session_create(const struct ss_config *config, u32 id,
+/*
+ * Makes a session that follows its targets, with a clock yet to be started. It may
+ * take the targets out of @config. Fails with -ESRCH if they are gone.
+ */
+struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 				     struct sock *socket, u32 portid,
 				     void (*send_ready)(struct ss_session *));
 /* The clock has stopped, or never started. */

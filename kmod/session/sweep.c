@@ -43,6 +43,14 @@ static bool ss_sweep_can_capture(struct ss_thread *thread, struct mm_struct **mm
 	return !*mm;
 }
 
+/* Whether its last event is still to come, or no tick has seen its phase yet. */
+static bool ss_sweep_must_return(const struct ss_thread *thread)
+{
+	if (ss_thread_has_left(thread))
+		return !thread->ended;
+	return ss_thread_off_cpu(thread) && !thread->open;
+}
+
 static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 				    struct ss_thread *thread,
 				    struct mm_struct **mm)
@@ -78,11 +86,10 @@ static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 		if (!event)
 			return SS_VISIT_FULL;
 		ss_capture_end(&accounts->output, event, true);
-		if (new_wait)
+		if (new_wait && !thread->ended)
 			ss_account_report_object(accounts, thread);
 	}
-	/* No tick has seen this phase yet, so the next pass must look again. */
-	if (ss_thread_off_cpu(thread) && !thread->open)
+	if (ss_sweep_must_return(thread))
 		ss_thread_table_mark_changed(&accounts->threads, thread);
 	return SS_VISIT_DONE;
 }

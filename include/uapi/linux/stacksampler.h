@@ -17,11 +17,16 @@
  * Commands, with attributes from enum stacksampler_attr
  * -----------------------------------------------------
  *
- * START	TGID..., and optionally HZ, DURATION, STACK_SIZE, BUFFER_SIZE,
- *		CHILDREN, FOLLOW...
+ * START	one of TGID..., ALL, CGROUP and PATTERN; and optionally HZ,
+ *		DURATION, STACK_SIZE, BUFFER_SIZE, CHILDREN, FOLLOW...
  *	Replies with a STATUS message. The session belongs to the socket, which
  *	can have one, and is freed when the socket closes. It stops ticking at
- *	STOP, after DURATION, or when the last thread of the targets has died.
+ *	STOP, after DURATION or, with TGID, when the last thread of the targets
+ *	has died. The other three take in tasks as they come, and leave out the
+ *	caller's process, the session's worker, and tasks that have no id in the
+ *	caller's namespace. Without CHILDREN, a task that stops matching ends as
+ *	if it had died; if it comes back, it is another THREAD. A task that moves
+ *	or renames itself is noticed at once, and any other at the next drain.
  *
  * STOP, PAUSE, RESUME	ID
  *	From any socket.
@@ -62,8 +67,8 @@
  * ---------------------------------------------------------
  *
  * SAMPLES	THREAD, TIME, FLAGS, TID, TGID, NS_TID, NAME, NAME_TICK,
- *		BIRTH_TICK, TICK, RUN...; maybe SINCE, WOKEN, LOCK, LOCK_KIND
- *		and a capture
+ *		BIRTH_TICK, TICK, RUN...; maybe CGROUP, SINCE, WOKEN, LOCK,
+ *		LOCK_KIND and a capture
  *	The thread's next samples: the runs follow each other from TICK on. A
  *	thread's events cover each tick from BIRTH_TICK once and in order, so
  *	its samples and its lost ticks add up to the ticks that it lived
@@ -114,7 +119,8 @@
  * SYSCALL and ARGS; and for a wait maybe FILE and ARG_BYTES. USER_STACK_SIZE
  * bytes follow in STACK messages, before any other event. If it is 0 the stack
  * was unreadable. The copy ends early at a page that is swapped out, or that the
- * kernel is just then copying or migrating.
+ * kernel is just then copying or migrating. A kworker that is running a work item
+ * has WORKQUEUE.
  *
  * On an alternate signal stack, a capture may also have INTERRUPTED_SP and
  * INTERRUPTED_SIZE. That many bytes, from that address up, come next in
@@ -140,6 +146,7 @@
 #define STACKSAMPLER_MAX_THREADS 65536
 #define STACKSAMPLER_MAX_FOLLOWED 64
 #define STACKSAMPLER_MAX_WORDS 32
+#define STACKSAMPLER_MAX_TARGET_LENGTH 1023
 
 /* Limits of one event. */
 #define STACKSAMPLER_MAX_RUNS 4
@@ -147,6 +154,7 @@
 #define STACKSAMPLER_MAX_REGS 33
 #define STACKSAMPLER_MAX_ARG_BYTES 128
 #define STACKSAMPLER_NAME_SIZE 16
+#define STACKSAMPLER_WORKQUEUE_SIZE 32
 
 enum stacksampler_cmd {
 	STACKSAMPLER_CMD_START = 1,
@@ -210,6 +218,13 @@ enum stacksampler_attr {
 
 	STACKSAMPLER_A_BEHIND, /* flag: see SHED */
 
+	/* Targets in place of TGID. STATUS has the one that START had. */
+	STACKSAMPLER_A_ALL, /* flag: every task, the kernel's too */
+	/* string: a path in cgroup v2, as in /proc/PID/cgroup; and all below it */
+	STACKSAMPLER_A_CGROUP,
+	/* string: a shell pattern for the name of a process's first thread */
+	STACKSAMPLER_A_PATTERN,
+
 	__STACKSAMPLER_A_MAX,
 	STACKSAMPLER_A_MAX = __STACKSAMPLER_A_MAX - 1
 };
@@ -269,6 +284,9 @@ enum stacksampler_event_attr {
 	STACKSAMPLER_A_EVENT_THREAD_POINTER,
 	STACKSAMPLER_A_EVENT_OBJECT_KIND, /* u32: enum stacksampler_object_kind */
 	STACKSAMPLER_A_EVENT_ADDRESS, /* u64 */
+	STACKSAMPLER_A_EVENT_CGROUP, /* u64: the id of its cgroup in v2 */
+	/* string: the queue's name, or what the work has said of itself */
+	STACKSAMPLER_A_EVENT_WORKQUEUE,
 
 	__STACKSAMPLER_A_EVENT_MAX,
 	STACKSAMPLER_A_EVENT_MAX = __STACKSAMPLER_A_EVENT_MAX - 1
@@ -288,6 +306,7 @@ enum stacksampler_event_flags {
 	STACKSAMPLER_F_MMAP_LOCK = 1 << 10, /* LOCK is the task's mmap_lock. */
 	STACKSAMPLER_F_FILE_LOCK = 1 << 11, /* LOCK is FILE's, or its inode's. */
 	STACKSAMPLER_F_SHED = 1 << 12, /* All of its lost ticks were shed. */
+	STACKSAMPLER_F_KERNEL = 1 << 13, /* The thread is a kernel thread. */
 };
 
 enum stacksampler_run_attr {
