@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/names.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 
@@ -156,7 +157,7 @@ struct role groups_role(struct groups *groups, u32 thread, u32 name)
 {
 	if (!groups->stems[name]) {
 		g_autofree char *stem =
-			g_strdup(profile_string(groups->sel->profile, name));
+			g_strdup(thread_label(groups->sel->profile, name));
 		size_t length = strlen(stem);
 
 		while (length > 1 && g_ascii_isdigit(stem[length - 1]))
@@ -199,7 +200,7 @@ static void add_run(struct groups *groups, const struct run_cursor *cursor)
 {
 	const struct profile *p = groups->sel->profile;
 	const struct run *run = &cursor->run;
-	const char *name = profile_string(p, run->name);
+	const char *name = thread_label(p, run->name);
 	struct group *group = groups_find(groups, run);
 	struct tally tally = tally_of(cursor);
 

@@ -2,6 +2,7 @@
 /* Adds up each thread's runs. */
 #include "analysis/thread_totals.h"
 
+#include "profile/names.h"
 #include "profile/timeline.h"
 
 static int compare_totals(const void *a, const void *b)
@@ -31,8 +32,7 @@ GArray *thread_totals(const struct selection *sel)
 			struct tally tally = tally_of(&cursor);
 
 			tally_add(&total.tally, &tally);
-			total.name =
-				profile_string(sel->profile, cursor.run.name);
+			total.name = thread_label(sel->profile, cursor.run.name);
 			if (cursor.run.state != STATE_LOST)
 				total.qualities[cursor.run.quality] +=
 					tally.samples;

@@ -126,13 +126,18 @@ static void add_run(struct waits *waits, struct wait *wait,
 	const struct profile *p = waits->groups->sel->profile;
 	const struct run *run = &cursor->run;
 	struct tally tally = tally_of(cursor);
+	bool new_thread = wait->last_thread != run->thread;
 
-	wait->nr_threads += wait->last_thread != run->thread;
+	wait->nr_threads += new_thread;
 	wait->last_thread = run->thread;
 	tally_add(&wait->tally, &tally);
 
-	if (!(run->flags & RUN_CONTINUED) || !wait->lengths->len)
-		add_length(p, wait, &cursor->whole);
+	if (new_thread || !(run->flags & RUN_CONTINUED ||
+			    run_resumes_wait(p, &cursor->whole))) {
+		struct run last = run_last_part(p, &cursor->whole);
+
+		add_length(p, wait, &last);
+	}
 	if (run->wake && run->wake->kind == WAKER_TIMER &&
 	    !(run->flags & RUN_CONTINUED))
 		wait->timed_out++;
@@ -357,6 +362,14 @@ void waits_destroy(struct waits *waits)
 	chains_destroy(waits->chains);
 	groups_destroy(waits->groups);
 	g_free(waits);
+}
+
+const struct wait *waits_find(const struct waits *waits,
+			      const struct run_cursor *cursor)
+{
+	struct run_batch_key key = batch_key(waits->groups, cursor);
+
+	return intern_at(waits->table, intern_find(waits->table, &key.wait));
 }
 
 struct run wait_example(const struct wait *wait)

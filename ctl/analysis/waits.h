@@ -21,6 +21,10 @@ struct waits *waits_create(const struct selection *sel);
 void waits_destroy(struct waits *waits);
 DEFINE_DESTROY(waits)
 
+/* The row of a selected run that waits. */
+const struct wait *waits_find(const struct waits *waits,
+			      const struct run_cursor *cursor);
+
 /* A run that stands for the wait: its commonest stacks and resource. */
 struct run wait_example(const struct wait *wait);
 

@@ -4,6 +4,7 @@
 
 #include "export/export.h"
 #include "export/joined_stack.h"
+#include "profile/names.h"
 #include "util/intern.h"
 
 struct folded_count {

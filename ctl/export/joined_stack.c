@@ -61,13 +61,6 @@ void joined_stack_frames(const struct profile *profile,
 	append_stack(profile, joined->kernel_stack, frames);
 }
 
-const char *thread_label(const struct profile *profile, u32 name)
-{
-	const char *text = profile_string(profile, name);
-
-	return *text ? text : "[unnamed]";
-}
-
 char *run_wait(const struct profile *profile, const struct run *run)
 {
 	return run_waits(run) ? run_describe(profile, run) : g_strdup("");

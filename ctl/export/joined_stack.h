@@ -22,9 +22,6 @@ struct joined_stack joined_stack_of(const struct run *run);
 void joined_stack_frames(const struct profile *profile,
 			 const struct joined_stack *joined, GPtrArray *frames);
 
-/* The text of string @name, or "[unnamed]": viewers expect no empty name. */
-const char *thread_label(const struct profile *profile, u32 name);
-
 /* As run_describe(), but empty unless the run waits for more than a CPU. */
 char *run_wait(const struct profile *profile, const struct run *run);
 

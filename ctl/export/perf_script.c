@@ -5,6 +5,7 @@
  */
 #include "export/export.h"
 #include "export/joined_stack.h"
+#include "profile/names.h"
 #include "profile/timeline.h"
 
 /* Tens of gigabytes of text. */

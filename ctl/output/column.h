@@ -50,6 +50,7 @@ struct column {
 	const char *heading; /* If NULL, the table's title. */
 	int width; /* Negative to align left. */
 	int indent; /* Spaces before it, beyond the one between columns. */
+	int spare; /* If set, a narrow screen drops it, the highest first. */
 	void (*show)(GString *line, const struct table_cell *cell);
 };
 

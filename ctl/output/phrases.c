@@ -44,7 +44,7 @@ char *targets_text(const struct profile *p)
 			&g_array_index(p->targets, struct target_record, i);
 
 		g_string_append_printf(text, "%s%s (tgid %u)", i ? ", " : "",
-				       profile_string(p, target->name),
+				       thread_label(p, target->name),
 				       target->tgid);
 	}
 	if (p->targets->len > MAX_TARGETS)
@@ -64,9 +64,10 @@ char *thread_text(const struct profile *p, u32 tid, u32 name)
 {
 	if (!name && !tid)
 		return g_strdup("a thread of another PID namespace");
-	if (!name)
+	/* Only of a sampled thread is it known that its name is empty. */
+	if (!name && !g_hash_table_contains(p->tids, GUINT_TO_POINTER(tid)))
 		return g_strdup_printf("thread %u", tid);
-	return g_strdup_printf("%s/%u", profile_string(p, name), tid);
+	return g_strdup_printf("%s/%u", thread_label(p, name), tid);
 }
 
 char *device_text(const struct profile *p, const struct fact_record *device)

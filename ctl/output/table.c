@@ -78,6 +78,39 @@ static int compare_positions(const void *a, const void *b)
 	return x->position - y->position;
 }
 
+/* What the text has left for its last column. */
+static int room_for_last(const struct table *table)
+{
+	int room = table->screen->width + 1;
+
+	for (u32 i = 0; i < table->columns->len; i++) {
+		const struct column *column = column_at(table, i)->column;
+
+		room -= column->indent + 1;
+		if (i + 1 < table->columns->len)
+			room -= ABS(column->width);
+	}
+	return room;
+}
+
+static void drop_spare_columns(struct table *table)
+{
+	while (table->screen->bounded &&
+	       room_for_last(table) < table->last_width) {
+		u32 most = 0;
+
+		for (u32 i = 1; i < table->columns->len; i++) {
+			if (column_at(table, i)->column->spare >
+			    column_at(table, most)->column->spare)
+				most = i;
+		}
+		if (!column_at(table, most)->column->spare)
+			return;
+		g_free(column_at(table, most)->name);
+		g_array_remove_index(table->columns, most);
+	}
+}
+
 /* Without a row, the heading. */
 static void text_row(const struct table *table, const void *row)
 {
@@ -230,6 +263,7 @@ void table_begin(struct table *table, const char *view,
 
 	if (table->format == FORMAT_TEXT) {
 		g_array_sort(table->columns, compare_positions);
+		drop_spare_columns(table);
 		text_row(table, NULL);
 	} else if (table->format == FORMAT_CSV) {
 		csv_header(table);

@@ -25,6 +25,7 @@ struct table {
 	const struct profile *profile; /* Whose stacks the rows have. */
 	json_t *list; /* If set, JSON rows go here and not to the file. */
 	const char *title; /* The heading of a column that declares none. */
+	int last_width; /* The last column needs this much, and spare ones yield. */
 
 	/* Private, from table_begin() to table_end(). */
 	GArray *columns;

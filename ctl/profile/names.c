@@ -28,6 +28,13 @@ const char *const waker_kind_names[NR_WAKER_KINDS] = {
 	[WAKER_INTERRUPT] = "interrupt",
 };
 
+const char *thread_label(const struct profile *profile, u32 name)
+{
+	const char *text = profile_string(profile, name);
+
+	return *text ? text : "[unnamed]";
+}
+
 static void add_word(GString *text, const char *word)
 {
 	if (text->len && *word)

@@ -11,6 +11,9 @@ extern const char *const state_names[NR_STATES];
 extern const char *const quality_names[NR_STACK_QUALITIES];
 extern const char *const waker_kind_names[NR_WAKER_KINDS];
 
+/* The name of a thread, given as a string, or "[unnamed]" if that is empty. */
+const char *thread_label(const struct profile *profile, u32 name);
+
 /*
  * Where a run waits, to be freed: "mutex db_lock", "rwsem (write) mmap_lock",
  * "fsync /var/db/wal", "epoll_wait". Empty if nothing is known.

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "profile/names.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
 
@@ -35,7 +36,7 @@ static bool match_thread(struct selection *sel, u32 id, const char *pattern)
 		u32 name =
 			g_array_index(thread->names, struct rename_record, i).name;
 
-		if (pattern_matches(pattern, profile_string(sel->profile, name))) {
+		if (pattern_matches(pattern, thread_label(sel->profile, name))) {
 			sel->names[name] = true;
 			sel->threads[id] = MAX(sel->threads[id], THREAD_BY_NAME);
 			found = true;

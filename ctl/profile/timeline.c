@@ -199,6 +199,37 @@ bool thread_run_at(const struct profile *p, u32 thread, u64 tick, struct run *ru
 	return true;
 }
 
+static bool are_one_wait(const struct run *first, const struct run *second)
+{
+	return state_is_blocked(first->state) && !first->wake &&
+	       run_end(first) < second->tick && first->state == second->state &&
+	       first->since_ns == second->since_ns;
+}
+
+bool run_resumes_wait(const struct profile *p, const struct run *run)
+{
+	u32 index = p->gaps->len ? thread_run_index(p, run->thread, run->tick) :
+				   0;
+	struct run before;
+
+	return index && thread_run(p, run->thread, index - 1, &before) &&
+	       are_one_wait(&before, run);
+}
+
+struct run run_last_part(const struct profile *p, const struct run *run)
+{
+	struct run last = *run, next;
+	u32 index;
+
+	if (!p->gaps->len)
+		return last;
+	index = thread_run_index(p, run->thread, run->tick);
+	while (thread_run(p, run->thread, ++index, &next) &&
+	       are_one_wait(&last, &next))
+		last = next;
+	return last;
+}
+
 u32 resource_hold_index(const struct profile *p, u32 resource, u64 tick)
 {
 	GArray *holds = profile_resource(p, resource)->holds;

@@ -33,6 +33,13 @@ bool thread_run(const struct profile *profile, u32 thread, u32 index,
 bool thread_run_at(const struct profile *profile, u32 thread, u64 tick,
 		   struct run *run);
 
+/*
+ * The gaps of a flight recorder cut a long wait into several whole runs. These
+ * tell whether @run is a later part, and find the last, which has the length.
+ */
+bool run_resumes_wait(const struct profile *profile, const struct run *run);
+struct run run_last_part(const struct profile *profile, const struct run *run);
+
 /* The index of the resource's first hold that ends after @tick. */
 u32 resource_hold_index(const struct profile *profile, u32 resource, u64 tick);
 /* NULL if no hold record covers @tick. */

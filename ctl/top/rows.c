@@ -36,7 +36,7 @@ static struct row row_of(const struct selection *sel, u32 thread)
 		if (!run_awaits_work(sel->idle, &c.whole))
 			row.active += c.run.count;
 		row.latest = c.whole;
-		row.name = profile_string(p, c.run.name);
+		row.name = thread_label(p, c.run.name);
 	}
 	if (!row.exited && run_waits(&row.latest))
 		row.age_ns = run_length_ns(p, &row.latest);

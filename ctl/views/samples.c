@@ -60,7 +60,7 @@ static void add_row(struct report *r, const struct run *run, u64 tick)
 		.thread = *profile_thread(p, run->thread),
 		.tick = tick,
 		.time = ns_seconds((s64)tick_time_ns(p, tick)),
-		.name = profile_string(p, run->name),
+		.name = thread_label(p, run->name),
 		.state = state_names[run->state],
 		.syscall = profile_string(p, run->syscall),
 		.args = args,

@@ -72,7 +72,7 @@ static void print_threads(struct screen *screen, const struct snapshot *s,
 	for (u32 i = 0; i < runs->len; i++) {
 		const struct run *run = &g_array_index(runs, struct run, i);
 
-		labels[i].name = profile_string(s->profile, run->name);
+		labels[i].name = thread_label(s->profile, run->name);
 		labels[i].tid = profile_thread(s->profile, run->thread)->tid;
 	}
 	qsort(labels, runs->len, sizeof(*labels), compare_labels);

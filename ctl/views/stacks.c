@@ -30,8 +30,7 @@ static void add_row(struct report *r, const struct paths *paths,
 	struct stack_row row = {
 		.path = *path,
 		.total = portion_of(p, &path->tally, &paths->all),
-		.name = path->several_names ? NULL :
-					      profile_string(p, path->name),
+		.name = path->several_names ? NULL : thread_label(p, path->name),
 		.quality = quality_names[path->key.quality],
 	};
 
@@ -57,7 +56,7 @@ static void print_path(struct report *r, const struct paths *paths,
 			plural(path->nr_threads));
 	if (!path->several_names)
 		g_string_append_printf(text, " \"%s\"",
-				       profile_string(r->profile, path->name));
+				       thread_label(r->profile, path->name));
 	for (int state = 0; state < NR_STATES; state++) {
 		double share =
 			share_of(path->tally.states[state], path->tally.samples);

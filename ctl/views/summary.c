@@ -573,7 +573,7 @@ static void add_session(json_t *summary, const struct profile *p)
 		json_array_append_new(targets,
 				      json_pack("{sIss}", "tgid",
 						(u64)target->tgid, "name",
-						profile_string(p, target->name)));
+						thread_label(p, target->name)));
 	}
 	for (u32 i = 0; i < p->gaps->len; i++) {
 		const struct gap_record *gap =
@@ -594,8 +594,8 @@ static void add_session(json_t *summary, const struct profile *p)
 			json_pack("{sIsf sIss}", "tick", t->tick, "time",
 				  ns_seconds((s64)tick_time_ns(p, t->tick)), "tid",
 				  (u64)profile_thread(p, t->thread)->tid, "name",
-				  profile_string(p, thread_name_at(p, t->thread,
-								   t->tick))));
+				  thread_label(p, thread_name_at(p, t->thread,
+								 t->tick))));
 	}
 }
 

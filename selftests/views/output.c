@@ -69,6 +69,73 @@ TEST(text_fits_any_width_and_has_no_control_character)
 	}
 }
 
+TEST(a_narrow_screen_keeps_the_names_of_threads)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	builder_run(b, builder_thread(b, 100, "fifteen-letters"), STATE_RUNNING,
+		    .count = 3);
+	builder_close(b);
+	for (int width = 20; width <= 90; width += 10) {
+		const char *text =
+			output_of("COLUMNS=%d sampctl report %s -v threads",
+				  width, RECORDING);
+
+		EXPECT_MATCH(" fifteen-letters\n", text);
+		EXPECT_EQ(width >= 60, !!strstr(text, "100%"));
+		EXPECT_EQ(width >= 80, !!strstr(text, "tgid"));
+	}
+}
+
+TEST(a_thread_with_an_empty_name_is_unnamed_everywhere)
+{
+	static const char *const naming[] = {
+		"summary", "threads", "stacks", "samples",
+		"waits",   "chains",  NULL,
+	};
+	struct builder *b = builder_open(RECORDING);
+	u32 lock = builder_resource(b, RESOURCE_MUTEX, "lock");
+
+	builder_run(b, builder_thread(b, 100, ""), STATE_RUNNING, .count = 9,
+		    .user_stack = builder_stack(b, "main:1"));
+	builder_run(b, builder_thread(b, 101, "waiter"), STATE_SLEEPING,
+		    .count = 9, .resource = lock);
+	builder_hold(b, lock, 0, 9, 100);
+	builder_close(b);
+	for (const char *const *view = naming; *view; view++) {
+		EXPECT_MATCH("\\[unnamed]",
+			     report(g_strdup_printf("-n 0 -v %s", *view)));
+		EXPECT_MATCH("\\[unnamed]",
+			     report(g_strdup_printf("-n 0 -f json -v %s", *view)));
+	}
+	EXPECT_EQ(100, number_at(top_row("threads --thread '[unnamed]'"), "tid"));
+}
+
+TEST(a_wait_that_gaps_cut_is_one_wait)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record part = {
+		builder_thread(b, 100, "app"),
+		STATE_SLEEPING,
+		.count = 10,
+		.resource = builder_resource(b, RESOURCE_MUTEX, "lock"),
+		.since_ns = 1,
+	};
+
+	for (u64 tick = 0; tick < 300; tick += 100) {
+		part.tick = tick;
+		builder_put(b, RECORD_RUN, .run = part);
+		if (tick < 200)
+			builder_put(b, RECORD_GAP, .gap = { tick + 10, 90 });
+	}
+	b->clock.tick = 210;
+	builder_close(b);
+	EXPECT_EQ(1, number_at(top_row("waits"), "count"));
+	EXPECT_WITHIN(2.09, 2.11, number_at(top_row("waits"), "typical_seconds"));
+	EXPECT_WITHIN(2.09, 2.11,
+		      number_at(top_row("waits --to 1s"), "longest_seconds"));
+}
+
 TEST(colour_only_on_a_terminal_and_without_no_color)
 {
 	const char *command =
