@@ -7,6 +7,7 @@ _sampctl_values()
 {
 	case $1:$2 in
 	export:--format | export:-f) echo folded pprof perf-script trace html ;;
+	snapshot:--format) echo text json ;;
 	*:--format | *:-f) echo text csv json ;;
 	diff:--view | diff:-v) echo functions lines waits ;;
 	*:--view | *:-v)

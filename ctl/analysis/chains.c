@@ -61,8 +61,10 @@ static struct link *link_to(struct chains *c, const struct trail *trail,
 
 	/* A limit or a device goes by its name and its scope, as a thread by its role. */
 	if (edge->fact && !name)
-		key.role = (struct role){ profile_string(p, edge->fact->name),
-					  profile_string(p, edge->fact->scope) };
+		key.role = (struct role){
+			.stem = profile_string(p, edge->fact->name),
+			.entry = profile_string(p, edge->fact->scope)
+		};
 	link = intern_entry(c->links, &key);
 	link->wait = trail->wait;
 	link->via = trail->via;

@@ -32,6 +32,8 @@ static const char *find_entry(const struct profile *p, u32 id,
 {
 	const struct thread *thread = profile_thread(p, id);
 
+	if (thread_process(p, id)->kernel)
+		return NULL;
 	if (thread->tid == thread->tgid)
 		return main_entry;
 	for (u32 i = 0; i < thread->runs->len; i++) {
@@ -67,6 +69,29 @@ static void find_entries(struct groups *groups)
 	for (u32 id = 1; id < p->threads->len; id++) {
 		if (!profile_thread(p, id)->outside)
 			groups->entries[id] = find_entry(p, id, outermost);
+	}
+}
+
+/* To run softirqs is the very job of ksoftirqd. */
+static void find_softirq_stacks(struct groups *groups)
+{
+	const struct profile *p = groups->sel->profile;
+	g_autofree bool *own_job = g_new0(bool, p->stacks->len);
+
+	for (u32 id = 1; id < p->stacks->len; id++) {
+		const struct frame *frame = profile_leaf(p, id);
+		u32 caller = profile_stack(p, id)->caller;
+
+		if (!frame->kernel)
+			continue;
+		own_job[id] = own_job[caller] ||
+			      function_is_among(frame->name,
+						"run_ksoftirqd run_ktimerd");
+		groups->softirq_stacks[id] =
+			groups->softirq_stacks[caller] ||
+			(!own_job[id] &&
+			 function_is_among(frame->name,
+					   "do_softirq handle_softirqs"));
 	}
 }
 
@@ -153,19 +178,44 @@ static void find_idle_threads(struct groups *groups)
 	}
 }
 
+static const char *stem_of(struct groups *groups, const char *name)
+{
+	size_t length = strlen(name);
+	g_autofree char *stem = NULL;
+
+	while (length > 1 && g_ascii_isdigit(name[length - 1]))
+		length--;
+	stem = g_strndup(name, length);
+	return g_string_chunk_insert_const(groups->stem_texts, stem);
+}
+
+static const char *program_of(struct groups *groups, u32 thread)
+{
+	const struct profile *p = groups->sel->profile;
+	const char **program =
+		&groups->programs[profile_thread(p, thread)->process];
+
+	if (!*program)
+		*program = stem_of(groups, thread_process(p, thread)->name);
+	return *program;
+}
+
 struct role groups_role(struct groups *groups, u32 thread, u32 name)
 {
-	if (!groups->stems[name]) {
-		g_autofree char *stem =
-			g_strdup(thread_label(groups->sel->profile, name));
-		size_t length = strlen(stem);
+	const struct profile *p = groups->sel->profile;
+	const struct thread *t = profile_thread(p, thread);
+	struct role role = { .entry = groups->entries[thread] };
 
-		while (length > 1 && g_ascii_isdigit(stem[length - 1]))
-			stem[--length] = '\0';
-		groups->stems[name] =
-			g_string_chunk_insert_const(groups->stem_texts, stem);
+	if (!groups->stems[name])
+		groups->stems[name] = stem_of(groups, thread_label(p, name));
+	role.stem = groups->stems[name];
+	if (p->session.scope != SCOPE_PROCESSES) {
+		/* Before an exec, a process is still the program that forked it. */
+		role.program = t->tid == t->tgid ? role.stem :
+						   program_of(groups, thread);
+		role.cgroup = thread_process(p, thread)->cgroup;
 	}
-	return (struct role){ groups->stems[name], groups->entries[thread] };
+	return role;
 }
 
 struct group *groups_find(struct groups *groups, const struct run *run)
@@ -196,6 +246,24 @@ u32 groups_call_site(const struct groups *groups, u32 stack)
 	return own;
 }
 
+static void add_process(struct group *group, const struct profile *p, u32 thread)
+{
+	const struct process_info *process = thread_process(p, thread);
+
+	if (!group->nr_threads) {
+		group->process = profile_thread(p, thread)->process;
+		group->process_name = process->name;
+		group->cgroup = *process->cgroup ? process->cgroup : NULL;
+		group->kernel = process->kernel;
+	}
+	if (group->process != profile_thread(p, thread)->process)
+		group->process = 0;
+	if (group->process_name != process->name)
+		group->process_name = NULL;
+	if (group->cgroup != process->cgroup)
+		group->cgroup = NULL;
+}
+
 static void add_run(struct groups *groups, const struct run_cursor *cursor)
 {
 	const struct profile *p = groups->sel->profile;
@@ -208,6 +276,8 @@ static void add_run(struct groups *groups, const struct run_cursor *cursor)
 		group->name = name;
 	else if (group->name != name)
 		group->name = NULL;
+	if (group->last_thread != run->thread)
+		add_process(group, p, run->thread);
 	group->nr_threads += group->last_thread != run->thread;
 	group->last_thread = run->thread;
 
@@ -215,6 +285,10 @@ static void add_run(struct groups *groups, const struct run_cursor *cursor)
 	tally_add(&groups->all, &tally);
 	if (run->state != STATE_LOST)
 		groups->qualities[run->quality] += run->count;
+	if (groups_in_softirq(groups, &cursor->whole)) {
+		group->softirq += run->count;
+		groups->softirq += run->count;
+	}
 	if (run_is_throttled(run))
 		tally_add(&group->throttled, &tally);
 	if (run_awaits_work(groups->sel->idle, &cursor->whole))
@@ -254,33 +328,96 @@ static bool has_busy_twin(const struct groups *groups, const struct role *role)
 	return intern_find(groups->table, &busy);
 }
 
+/* The groups that one name would stand for. */
+struct namesakes {
+	struct namesakes_key {
+		const char *stem;
+		const char *program;
+	} key;
+	const struct role *first;
+	bool entries_differ;
+	bool cgroups_differ;
+};
+
+static struct namesakes *namesakes_of(struct intern *table,
+				      const struct role *role)
+{
+	return intern_entry(table, &(struct namesakes_key){ role->stem,
+							    role->program });
+}
+
+static char *label_of(const struct groups *groups, const struct group *group,
+		      const struct namesakes *namesakes)
+{
+	const struct role *role = &group->key.role;
+	GString *label = g_string_new(NULL);
+
+	if (groups->many_programs && role->program != role->stem)
+		g_string_printf(label,
+				"%s:", group->process_name ?: role->program);
+	g_string_append(label, group->name ?: role->stem);
+	if (!group->name)
+		g_string_append_c(label, '*');
+	if (role->entry && namesakes->entries_differ)
+		append_entry(label, role->entry);
+	if (group->cgroup && namesakes->cgroups_differ) {
+		g_autofree char *last = g_path_get_basename(group->cgroup);
+
+		g_string_append_printf(label, " [%.*s]", MAX_ENTRY_LENGTH, last);
+	}
+	if (group->key.idle && has_busy_twin(groups, role))
+		g_string_append(label, " (idle)");
+	return g_string_free(label, FALSE);
+}
+
 /* A label has more than the name only if another group has that name too. */
 static void label_groups(struct groups *groups)
 {
-	g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) ambiguous = g_hash_table_new(NULL, NULL);
+	struct intern *table __destroy(intern) =
+		intern_create_for(struct namesakes);
 
 	for (u32 i = 0; i < groups->ranked->len; i++) {
 		const struct group *group = groups->ranked->pdata[i];
-		void *stem = (void *)group->key.role.stem, *entry;
+		const struct role *role = &group->key.role;
+		struct namesakes *namesakes = namesakes_of(table, role);
 
-		if (g_hash_table_lookup_extended(entries, stem, NULL, &entry) &&
-		    entry != group->key.role.entry)
-			g_hash_table_add(ambiguous, stem);
-		g_hash_table_insert(entries, stem, (void *)group->key.role.entry);
+		namesakes->first = namesakes->first ?: role;
+		namesakes->entries_differ |= role->entry !=
+					     namesakes->first->entry;
+		namesakes->cgroups_differ |= role->cgroup !=
+					     namesakes->first->cgroup;
 	}
 	for (u32 i = 0; i < groups->ranked->len; i++) {
 		struct group *group = groups->ranked->pdata[i];
-		const struct role *role = &group->key.role;
-		GString *label = g_string_new(group->name ?: role->stem);
 
-		if (!group->name)
-			g_string_append_c(label, '*');
-		if (role->entry && g_hash_table_contains(ambiguous, role->stem))
-			append_entry(label, role->entry);
-		if (group->key.idle && has_busy_twin(groups, role))
-			g_string_append(label, " (idle)");
-		group->label = g_string_free(label, FALSE);
+		group->label = label_of(groups, group,
+					namesakes_of(table, &group->key.role));
+	}
+}
+
+static void add_runs(struct groups *groups)
+{
+	const struct profile *p = groups->sel->profile;
+	g_autofree bool *counted = g_new0(bool, p->processes->len);
+	const char *program = NULL;
+	u32 last_thread = 0;
+
+	for_each_run(groups->sel, cursor) {
+		u32 thread = cursor.run.thread;
+		u32 process = profile_thread(p, thread)->process;
+
+		add_run(groups, &cursor);
+		if (thread == last_thread)
+			continue;
+		last_thread = thread;
+		groups->nr_threads++;
+		groups->nr_processes += !counted[process] &&
+					!profile_process(p, process)->kernel;
+		groups->any_kernel |= profile_process(p, process)->kernel;
+		counted[process] = true;
+		program = program ?: program_of(groups, thread);
+		groups->many_programs |= p->session.scope != SCOPE_PROCESSES &&
+					 program != program_of(groups, thread);
 	}
 }
 
@@ -288,7 +425,6 @@ struct groups *groups_create(const struct selection *sel)
 {
 	const struct profile *p = sel->profile;
 	struct groups *groups = g_new0(struct groups, 1);
-	u32 last_thread = 0;
 
 	groups->sel = sel;
 	groups->table = intern_create_for(struct group);
@@ -297,15 +433,13 @@ struct groups *groups_create(const struct selection *sel)
 	groups->entries = g_new0(const char *, p->threads->len);
 	groups->idle = g_new0(bool, p->threads->len);
 	groups->own_stacks = g_new0(u32, p->stacks->len);
+	groups->softirq_stacks = g_new0(bool, p->stacks->len);
+	groups->programs = g_new0(const char *, p->processes->len);
+	find_softirq_stacks(groups);
 	find_entries(groups);
 	guess_entries(groups);
 	find_idle_threads(groups);
-
-	for_each_run(sel, cursor) {
-		groups->nr_threads += last_thread != cursor.run.thread;
-		last_thread = cursor.run.thread;
-		add_run(groups, &cursor);
-	}
+	add_runs(groups);
 	groups->ranked = intern_sorted(groups->table, compare_groups);
 	label_groups(groups);
 	return groups;
@@ -316,6 +450,8 @@ void groups_destroy(struct groups *groups)
 	for (u32 i = 0; i < groups->ranked->len; i++)
 		g_free(((struct group *)groups->ranked->pdata[i])->label);
 	g_ptr_array_unref(groups->ranked);
+	g_free(groups->programs);
+	g_free(groups->softirq_stacks);
 	g_free(groups->own_stacks);
 	g_free(groups->idle);
 	g_free(groups->entries);

@@ -3,6 +3,8 @@
 #ifndef SAMPCTL_ANALYSIS_GROUPS_H
 #define SAMPCTL_ANALYSIS_GROUPS_H
 
+#include <string.h>
+
 #include "profile/tally.h"
 #include "util/intern.h"
 
@@ -13,7 +15,15 @@
 struct role {
 	const char *stem; /* Its name, less any number at the end. */
 	const char *entry; /* NULL if unknown. */
+	/* These two are NULL unless the session was of unrelated processes. */
+	const char *program; /* The stem of its process's name. */
+	const char *cgroup;
 };
+
+static inline bool role_equal(const struct role *a, const struct role *b)
+{
+	return !memcmp(a, b, sizeof(*a));
+}
 
 /* The threads of a role. Idle ones are kept apart, to dilute no share. */
 struct group {
@@ -23,11 +33,16 @@ struct group {
 	} key;
 	char *label; /* "worker", "worker-*" or "server (flush_loop)". */
 	const char *name; /* NULL if its threads have several. */
+	const char *process_name; /* The same for these two. */
+	const char *cgroup;
+	u32 process; /* 0 if there are several. */
+	bool kernel;
 	u32 nr_threads;
 	u32 last_thread;
 	struct tally tally;
 	struct tally throttled; /* Of the runnable samples. */
 	u64 awaiting; /* Samples that wait for work. */
+	u64 softirq; /* Running samples in a softirq, and so not of its own work. */
 };
 
 struct groups {
@@ -36,13 +51,19 @@ struct groups {
 	struct tally all;
 	u64 qualities[NR_STACK_QUALITIES];
 	u32 nr_threads;
+	u32 nr_processes; /* Kernel threads count as none. */
+	u64 softirq;
+	bool any_kernel;
+	bool many_programs; /* Unrelated ones, as of a machine or a container. */
 
 	struct intern *table;
 	GStringChunk *stem_texts;
 	const char **stems; /* For each string, once asked for. */
+	const char **programs; /* The same for each process. */
 	const char **entries; /* For each thread. */
 	bool *idle;
 	u32 *own_stacks;
+	bool *softirq_stacks;
 	struct {
 		u32 thread;
 		u32 name;
@@ -68,6 +89,14 @@ static inline u32 groups_own_stack(const struct groups *groups, u32 stack)
 
 /* The same, less any helpers too: where the program asked for a wait. */
 u32 groups_call_site(const struct groups *groups, u32 stack);
+
+/* Whether the thread was only lending its CPU to a softirq. */
+static inline bool groups_in_softirq(const struct groups *groups,
+				     const struct run *run)
+{
+	return run->state == STATE_RUNNING &&
+	       groups->softirq_stacks[run->kernel_stack];
+}
 
 /* The entry of the first thread of a process, whatever its stacks say. */
 extern const char main_entry[];

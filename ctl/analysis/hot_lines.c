@@ -24,7 +24,7 @@ static bool only_leads_on(const struct place *place)
 static bool only_encloses(const struct usage *usage, const struct place *place)
 {
 	return !place->self.samples &&
-	       (frame_is_runtime(usage->profile, place->frame) ||
+	       (frame_is_plumbing(usage->profile, place->frame) ||
 		share_of(place->total.samples, usage->all.samples) >= ALWAYS);
 }
 
@@ -56,7 +56,10 @@ static int compare_lines(const void *a, const void *b)
 	return descending(x->tally.samples, y->tally.samples);
 }
 
-/* Lines of the runtime and of the kernel count as the line that called them. */
+/*
+ * Lines of the runtime and of the kernel count as the line that called them. A
+ * kernel thread has no such line, and no line called a softirq.
+ */
 static void add_run(struct usage *usage, const struct groups *groups,
 		    struct run_cursor cursor)
 {
@@ -66,8 +69,14 @@ static void add_run(struct usage *usage, const struct groups *groups,
 			  groups_own_stack(groups, run->user_stack);
 
 	run->user_stack = own ?: run->user_stack;
+	if (groups_in_softirq(groups, run))
+		run->user_stack = 0;
 	if (run->user_stack)
 		run->kernel_stack = 0;
+	else if (run->state != STATE_RUNNING)
+		run->kernel_stack =
+			recognise_kernel_caller(groups->sel->profile->recogniser,
+						run->kernel_stack);
 	usage_add(usage, &cursor);
 }
 
@@ -83,6 +92,8 @@ GArray *hot_lines(struct groups *groups)
 	if (!groups->ranked->len)
 		return lines;
 	all_idle = ((struct group *)ranked[0])->key.idle;
+	if (all_idle && groups->many_programs)
+		return lines;
 	while (count < MIN(groups->ranked->len, MAX_GROUPS) &&
 	       ((struct group *)ranked[count])->key.idle == all_idle)
 		usages[count++] = usage_create(p, BY_LINE);

@@ -136,6 +136,8 @@ struct hot_spot hot_spot_of(struct groups *groups, const struct group *group)
 		if (run->state > STATE_RUNNABLE ||
 		    groups_find(groups, run) != group)
 			continue;
+		if (groups_in_softirq(groups, run))
+			continue;
 		wanting_cpu[run->user_stack ?: run->kernel_stack] += run->count;
 		if (!run_waits(run) && run->tick >= spot.latest.tick)
 			spot.latest = cursor.whole;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finds where a busy group of threads runs. */
+/* Finds where a busy group of threads runs, leaving out the softirqs that interrupt it. */
 #ifndef SAMPCTL_ANALYSIS_HOT_SPOT_H
 #define SAMPCTL_ANALYSIS_HOT_SPOT_H
 

@@ -31,6 +31,8 @@ static void add_run(struct snapshot *s, const struct run *run)
 	};
 	struct stack_group *group;
 
+	if (s->verdict->causes)
+		key.cause = s->verdict->causes->ranks[run->thread];
 	if ((run_kind(run)->traits & (WAIT_LOCK | WAIT_NAMELESS)) == WAIT_LOCK ||
 	    resource_holder_at(p, run->resource, s->tick) ||
 	    (run_waits(run) && fact_first(run_facts(p, run), FACT_PEER)))
@@ -48,7 +50,10 @@ static int compare_stack_groups(const void *a, const void *b)
 {
 	const struct stack_group *x = *(void *const *)a, *y = *(void *const *)b;
 
-	return descending(x->urgency, y->urgency) ?:
+	/* No cause, which is 0, goes after the last. */
+	return descending(x->urgency == URGENCY_DEADLOCKED, y->urgency == URGENCY_DEADLOCKED) ?:
+		       descending(y->key.cause - 1, x->key.cause - 1) ?:
+		       descending(x->urgency, y->urgency)	      ?:
 		       descending(x->runs->len, y->runs->len);
 }
 
@@ -60,6 +65,8 @@ struct snapshot *snapshot_create(const struct profile *p, u64 tick)
 	s->profile = p;
 	s->sel = selection_of_tick(p, tick);
 	s->tick = tick;
+	s->waits = waits_create(s->sel);
+	s->verdict = verdict_create(s->waits);
 	s->stack_groups = intern_create_for(struct stack_group);
 	s->deadlocks = deadlocks_at(s->sel, tick);
 	s->deadlocked = deadlocked_threads(p, s->deadlocks);
@@ -79,6 +86,16 @@ void snapshot_destroy(struct snapshot *s)
 	g_free(s->deadlocked);
 	g_ptr_array_unref(s->deadlocks);
 	intern_destroy(s->stack_groups);
+	verdict_destroy(s->verdict);
+	waits_destroy(s->waits);
 	selection_destroy(s->sel);
 	g_free(s);
+}
+
+bool stack_group_is_quiet(const struct snapshot *s,
+			  const struct stack_group *group)
+{
+	return s->verdict->causes && !group->key.cause &&
+	       group->key.state == STATE_SLEEPING &&
+	       group->urgency < URGENCY_LOCKED;
 }

@@ -3,8 +3,7 @@
 #ifndef SAMPCTL_ANALYSIS_SNAPSHOT_H
 #define SAMPCTL_ANALYSIS_SNAPSHOT_H
 
-#include "profile/tally.h"
-#include "util/intern.h"
+#include "analysis/verdict.h"
 
 /* Threads with equal stacks. Waiters for different locks or peers are kept apart. */
 struct stack_group {
@@ -15,6 +14,7 @@ struct stack_group {
 		u32 quality;
 		u32 lock;
 		u32 outside;
+		u32 cause; /* As in root_causes.ranks. */
 	} key;
 	GArray *runs; /* One for each thread. */
 	u32 urgency; /* The highest enum urgency of its threads. */
@@ -33,6 +33,8 @@ struct snapshot {
 	const struct profile *profile;
 	struct selection *sel; /* Of the one tick. */
 	u64 tick;
+	struct waits *waits;
+	struct verdict *verdict;
 	GPtrArray *ranked; /* struct stack_group, the most urgent first. */
 	GPtrArray *deadlocks; /* As from deadlocks_at(). */
 	u32 states[NR_STATES]; /* These count no thread outside the target. */
@@ -45,5 +47,9 @@ struct snapshot {
 struct snapshot *snapshot_create(const struct profile *profile, u64 tick);
 void snapshot_destroy(struct snapshot *snapshot);
 DEFINE_DESTROY(snapshot)
+
+/* Among many programs: whether its threads just sleep, with nobody waiting for them. */
+bool stack_group_is_quiet(const struct snapshot *snapshot,
+			  const struct stack_group *group);
 
 #endif

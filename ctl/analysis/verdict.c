@@ -242,17 +242,18 @@ static GPtrArray *rank_candidates(struct judge *j)
 {
 	const GPtrArray *groups = j->waits->groups->ranked;
 	GPtrArray *ranked = g_ptr_array_new();
-	bool any_blocked = false;
+	bool by_cause = j->verdict->causes, any_blocked = false;
 
-	for (u32 i = 0; i < j->waits->ranked->len; i++)
+	for (u32 i = 0; !by_cause && i < j->waits->ranked->len; i++)
 		add_wait(j, j->waits->ranked->pdata[i]);
 	for (u32 i = 0; i < groups->len; i++) {
 		const struct group *group = groups->pdata[i];
 		const u64 *states = group->tally.states;
 
 		add_cpu(j, group, VERDICT_COMPUTING, states[STATE_RUNNING]);
-		add_cpu(j, group, VERDICT_QUEUEING,
-			states[STATE_RUNNABLE] - group->throttled.samples);
+		if (!by_cause)
+			add_cpu(j, group, VERDICT_QUEUEING,
+				states[STATE_RUNNABLE] - group->throttled.samples);
 	}
 	for (u32 id = 1; id <= intern_count(j->candidates); id++) {
 		struct candidate *c = intern_at(j->candidates, id);
@@ -278,8 +279,7 @@ static GPtrArray *rank_candidates(struct judge *j)
 
 static bool has_role(const struct link *link, const struct group *group)
 {
-	return link->key.role.stem == group->key.role.stem &&
-	       link->key.role.entry == group->key.role.entry;
+	return role_equal(&link->key.role, &group->key.role);
 }
 
 /* Whether it is only a link of a chain that has been told, or shares its cause. */
@@ -442,6 +442,59 @@ static void study_idleness(struct verdict *verdict)
 		g_ptr_array_add(verdict->told, (void *)verdict->idlest);
 }
 
+struct interrupt_load interrupt_load_of(const struct selection *sel)
+{
+	const struct clock_record *clock = &sel->profile->clock;
+
+	/* Only the totals are kept. */
+	if (sel->filtered || sel->first_tick || clock->time_ns < NSEC_PER_SEC / 2)
+		return (struct interrupt_load){};
+	return (struct interrupt_load){
+		share_of(clock->hardirq_ns, clock->time_ns),
+		share_of(clock->softirq_ns, clock->time_ns),
+		share_of(clock->steal_ns, clock->time_ns),
+	};
+}
+
+bool interrupt_load_is_heavy(struct interrupt_load load)
+{
+	return load.hardirq + load.softirq + load.steal >= MIN_CPU_SHARE;
+}
+
+static enum verdict_kind kind_of_cause(const struct root_cause *cause)
+{
+	if (cause->kind == CAUSE_CPU)
+		return VERDICT_QUEUEING;
+	if (cause->kind == CAUSE_LIMIT || run_is_throttled(&cause->waiter))
+		return VERDICT_THROTTLED;
+	return cause->waiter.state == STATE_STOPPED ? VERDICT_STOPPED :
+						      VERDICT_WAITING;
+}
+
+static void judge_many(struct judge *j)
+{
+	struct verdict *verdict = j->verdict;
+	const struct root_cause *first;
+	const GPtrArray *ranked;
+
+	verdict->causes = root_causes_create(j->waits);
+	ranked = verdict->causes->ranked;
+	choose_findings(j);
+	for (u32 i = 0; i < MIN(ranked->len, MAX_ROOT_CAUSES); i++) {
+		const struct root_cause *cause = ranked->pdata[i];
+
+		if (cause->wait)
+			g_ptr_array_add(verdict->told, (void *)cause->wait);
+	}
+	first = ranked->len ? ranked->pdata[0] : NULL;
+	if (verdict->kind == VERDICT_IDLE &&
+	    interrupt_load_is_heavy(interrupt_load_of(j->waits->groups->sel)))
+		verdict->kind = VERDICT_COMPUTING;
+	if (first && verdict->kind != VERDICT_DEADLOCK &&
+	    (first->severity > SEVERITY_MINOR || verdict->kind == VERDICT_IDLE))
+		verdict->kind = kind_of_cause(first);
+}
+
 struct verdict *verdict_create(const struct waits *waits)
 {
 	const struct groups *groups = waits->groups;
@@ -464,6 +517,10 @@ struct verdict *verdict_create(const struct waits *waits)
 		return verdict;
 
 	verdict->kind = waits->deadlocks->len ? VERDICT_DEADLOCK : VERDICT_IDLE;
+	if (groups->many_programs) {
+		judge_many(&judge);
+		return verdict;
+	}
 	choose_findings(&judge);
 	if (verdict->kind == VERDICT_IDLE)
 		study_idleness(verdict);
@@ -475,6 +532,7 @@ struct verdict *verdict_create(const struct waits *waits)
 
 void verdict_destroy(struct verdict *verdict)
 {
+	g_clear_pointer(&verdict->causes, root_causes_destroy);
 	g_ptr_array_unref(verdict->told);
 	g_free(verdict);
 }

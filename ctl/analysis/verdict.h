@@ -4,9 +4,11 @@
 #define SAMPCTL_ANALYSIS_VERDICT_H
 
 #include "analysis/hot_spot.h"
+#include "analysis/root_causes.h"
 #include "analysis/stall.h"
 
 #define MAX_FINDINGS 2
+#define MAX_ROOT_CAUSES 5
 
 enum verdict_kind {
 	VERDICT_EMPTY,
@@ -46,6 +48,8 @@ struct verdict {
 	u32 nr_findings;
 	struct stall stall;
 	GPtrArray *told; /* The waits that it speaks of. */
+	/* Only among many programs. The findings are then about CPU time alone. */
+	struct root_causes *causes;
 
 	/* These are only for VERDICT_IDLE. */
 	const struct wait *idlest; /* The best example of a wait for work. */
@@ -54,6 +58,18 @@ struct verdict {
 	const struct fact_record *just_sent; /* The descriptor of GROUNDS_JUST_SENT. */
 	u32 nr_unexplained; /* Threads in waits of unknown class. */
 };
+
+/* The CPUs' worth of time that is no task's, or 0 if that is not known. */
+struct interrupt_load {
+	double hardirq;
+	double softirq;
+	double steal;
+};
+
+struct interrupt_load interrupt_load_of(const struct selection *sel);
+
+/* Whether there is enough of that to be news. */
+bool interrupt_load_is_heavy(struct interrupt_load load);
 
 struct verdict *verdict_create(const struct waits *waits);
 void verdict_destroy(struct verdict *verdict);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* sampctl snapshot: samples a process briefly and prints its stacks. */
+/* sampctl snapshot: samples a process or the machine briefly, and prints the stacks. */
 #include "views/snapshot.h"
 
 #include "cmd/command.h"
@@ -14,9 +14,16 @@
 /* Each round follows the culprits that the one before found outside the target. */
 #define MAX_ROUNDS 6
 
+enum {
+	OPTION_FORMAT = 0x100,
+	OPTION_SLEEPERS,
+};
+
 struct snapshot_options {
 	struct sampler_options sampler;
 	u64 count;
+	bool json;
+	bool sleepers;
 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -30,6 +37,15 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		break;
 	case 'n':
 		parse_number("--count", arg, 1, MAX_COUNT, &opts->count, &err);
+		break;
+	case OPTION_FORMAT:
+		opts->json = g_str_equal(arg, "json");
+		if (!opts->json && !g_str_equal(arg, "text"))
+			fail_usage(&err,
+				   "--format takes text or json, not '%s'", arg);
+		break;
+	case OPTION_SLEEPERS:
+		opts->sleepers = true;
 		break;
 	case ARGP_KEY_END:
 		if (!sampler_has_target(&opts->sampler))
@@ -48,11 +64,17 @@ static const struct argp snapshot_argp = {
 			{ "count", 'n', "COUNT", 0,
 			  "Take COUNT snapshots, about ten a second (default: 1)",
 			  0 },
+			{ "format", OPTION_FORMAT, "FORMAT", 0,
+			  "text (default) or json", 0 },
+			{ "sleepers", OPTION_SLEEPERS, NULL, 0,
+			  "Among many programs, print the threads that just sleep too",
+			  0 },
 			{},
 		},
 	.parser = parse_option,
 	.doc = "Print every thread's kernel and user stack, equal ones grouped, with what each waits for and who holds that. No thread is stopped.\v"
 	       "Examples:\n"
+	       "  sampctl snapshot -a\n"
 	       "  sampctl snapshot --tgid 4121\n"
 	       "  sampctl snapshot -p 880 --children -n 3",
 	.children =
@@ -102,10 +124,12 @@ static int run_snapshot(int argc, char **argv)
 			return error_report(err);
 	} while (again && opts.count == 1 && ++rounds < MAX_ROUNDS);
 
-	for (u64 tick = 0; tick < profile->end_tick; tick++) {
+	if (opts.json)
+		snapshot_print_json(stdout, profile);
+	for (u64 tick = 0; !opts.json && tick < profile->end_tick; tick++) {
 		if (tick)
 			putchar('\n');
-		snapshot_print(stdout, profile, tick);
+		snapshot_print(stdout, profile, tick, opts.sleepers);
 	}
 	return report_close(&err) ? EXIT_DONE : error_report(err);
 }

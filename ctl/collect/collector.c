@@ -203,6 +203,7 @@ static struct capture_class class_of(struct collector *c,
 		return (struct capture_class){
 			live->wait_kind, live->wait_kind->finders,
 			.wait_class = live->wait_kind->class,
+			.certain = live->wait_kind->evidence == BY_NOTHING,
 			.volume = live->wait_kind->traits & WAIT_SYSTEM ?
 					  resources_volume(c->resources,
 							   live->wait_resource) :

@@ -11,6 +11,8 @@
 /* The finders may use so much CPU time at once, and a fiftieth in the long run. */
 #define MAX_CREDIT_NS ((s64)(2 * NSEC_PER_SEC))
 #define CPU_DIVISOR 50
+/* A whole machine always has something to ask about. */
+#define MACHINE_CPU_DIVISOR 500
 
 /* The rest of the module's places are left to the holders of locks. */
 #define MAX_FOLLOWED (STACKSAMPLER_MAX_FOLLOWED * 3 / 4)
@@ -116,11 +118,12 @@ static void take_answers(struct culprits *c, struct topics *topics,
 	}
 }
 
-static void update_credit(struct culprits *c, u64 time_ns)
+static void update_credit(struct culprits *c, const struct session_status *status)
 {
-	u64 cost_ns = finder_thread_cost_ns(c->thread);
+	u64 cost_ns = finder_thread_cost_ns(c->thread), time_ns = status->time_ns;
 
-	c->credit_ns += (s64)((time_ns - c->time_ns) / CPU_DIVISOR);
+	c->credit_ns += (s64)((time_ns - c->time_ns) /
+			      (status->all ? MACHINE_CPU_DIVISOR : CPU_DIVISOR));
 	c->credit_ns =
 		MIN(c->credit_ns, MAX_CREDIT_NS) - (s64)(cost_ns - c->cost_ns);
 	c->cost_ns = cost_ns;
@@ -155,7 +158,7 @@ void culprits_step(struct culprits *c, struct topics *topics,
 		   struct objects *objects, const struct session_status *status,
 		   bool behind, GHashTable *outsiders)
 {
-	update_credit(c, status->time_ns);
+	update_credit(c, status);
 	/* Asking comes first, as it also finds out which waits still go on. */
 	ask(c, topics, status, behind);
 	if (status->state == STACKSAMPLER_SESSION_ENDED)

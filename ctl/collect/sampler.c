@@ -12,6 +12,7 @@
 #include "collect/culprits.h"
 #include "collect/drainer.h"
 #include "collect/held_sink.h"
+#include "collect/interrupt_time.h"
 #include "collect/target.h"
 #include "collect/warm_up.h"
 #include "util/clock.h"
@@ -37,6 +38,7 @@ struct sampler {
 	u64 start_cpu_ns;
 	u64 cpu_ns; /* As of @status. */
 	u64 previous_drain_ns;
+	struct interrupt_time interrupts;
 	u32 loss_causes;
 	bool begun;
 	bool close_early;
@@ -132,6 +134,9 @@ struct sampler *sampler_create(const struct sampler_options *options,
 	sampler->collector = collector_create(sampler->dict, sink,
 					      sampler->resolver,
 					      sampler->status.start_ns);
+	topics_set_scope(collector_topics(sampler->collector),
+			 scope_of(&sampler->status));
+	interrupt_time_update(&sampler->interrupts, &sampler->status);
 	sampler->drainer =
 		drainer_create(sampler->transport, &sampler->status, err);
 	return sampler->drainer ? g_steal_pointer(&sampler) : NULL;
@@ -145,6 +150,7 @@ void sampler_destroy(struct sampler *sampler)
 	g_clear_pointer(&sampler->resolver, resolver_destroy);
 	g_clear_pointer(&sampler->transport, transport_destroy);
 	g_clear_pointer(&sampler->closer, g_thread_join);
+	interrupt_time_deinit(&sampler->interrupts);
 	g_hash_table_destroy(sampler->outsiders);
 	g_ptr_array_unref(sampler->target_names);
 	dictionary_destroy(sampler->dict);
@@ -202,6 +208,8 @@ static void put_clock(struct sampler *sampler)
 		.missed_threads = status->missed_threads,
 		.loss_causes = sampler->loss_causes,
 	};
+	interrupt_time_update(&sampler->interrupts, status);
+	interrupt_time_report(&sampler->interrupts, &record.clock);
 	sink_put(sampler->sink, &record);
 }
 

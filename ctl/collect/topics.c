@@ -8,7 +8,8 @@
  * topics matter only while the target may be waiting for it.
  *
  * Threads that go on waiting must cost nothing at a drain. Of those of one topic,
- * only the one that has waited longest is reviewed.
+ * only the one that has waited longest is reviewed. A machine also has thousands of
+ * topics that only go on, and those are parked.
  */
 #include "collect/topics.h"
 
@@ -66,6 +67,7 @@ struct member {
 
 struct topics {
 	GHashTable *topics; /* A set that owns them. */
+	GHashTable *unparked;
 	GHashTable *members; /* By live thread. */
 	GHashTable *reviewed; /* The members that the next drain looks at. */
 	GHashTable *by_tid;
@@ -75,6 +77,7 @@ struct topics {
 	bool review_all; /* A topic needs a new example from among the others. */
 	u32 nr_blocked; /* Threads of the target that are in a blocked wait now. */
 	u32 origin; /* The process of the target that was last asked about. */
+	enum scope scope;
 	u32 nr_cpus;
 	u32 nr_outside;
 	u32 nr_processes_asked;
@@ -116,6 +119,7 @@ struct topics *topics_create(u32 nr_cpus)
 
 	t->nr_cpus = nr_cpus;
 	t->topics = g_hash_table_new_full(hash_topic, same_topic, g_free, NULL);
+	t->unparked = g_hash_table_new(NULL, NULL);
 	t->members = g_hash_table_new_full(NULL, NULL, NULL, member_destroy);
 	t->reviewed = g_hash_table_new(NULL, NULL);
 	t->by_tid = g_hash_table_new(NULL, NULL);
@@ -131,8 +135,29 @@ void topics_destroy(struct topics *t)
 	g_hash_table_destroy(t->by_tid);
 	g_hash_table_destroy(t->reviewed);
 	g_hash_table_destroy(t->members);
+	g_hash_table_destroy(t->unparked);
 	g_hash_table_destroy(t->topics);
 	g_free(t);
+}
+
+void topics_set_scope(struct topics *t, enum scope scope)
+{
+	t->scope = scope;
+}
+
+static bool is_wide(const struct topics *t)
+{
+	return t->scope != SCOPE_PROCESSES;
+}
+
+static void unpark(struct topics *t, struct topic *topic)
+{
+	if (!topic || !topic->parked)
+		return;
+	topic->parked = false;
+	g_hash_table_add(t->unparked, topic);
+	if (topic->example)
+		g_hash_table_add(t->reviewed, (void *)topic->example);
 }
 
 /* Returns NULL if the topic is new and there is no room. */
@@ -151,15 +176,16 @@ static struct topic *join_topic(struct topics *t, const struct member *member,
 		topic->first_tick = t->tick;
 		topic->outside = member->outside;
 		g_hash_table_add(t->topics, topic);
+		g_hash_table_add(t->unparked, topic);
 	}
 	topic->nr_threads++;
 	return topic;
 }
 
-static void leave_topic(struct topic **topic)
+static void leave_topic(struct topics *t, struct topic **topic)
 {
-	if (*topic)
-		(*topic)->nr_threads--;
+	if (*topic && !--(*topic)->nr_threads)
+		unpark(t, *topic);
 	*topic = NULL;
 }
 
@@ -232,13 +258,21 @@ void topics_capture(struct topics *t, const struct live_thread *live,
 	member->wait_class = class.finders && !(class.finders & ~PARTY_FINDERS) ?
 				     WAIT_IDLE :
 				     class.wait_class;
-	leave_topic(&member->wait);
+	leave_topic(t, &member->wait);
+	/* Every child is sampled then, and speaks for itself. */
+	if (t->scope == SCOPE_ALL && !class.certain)
+		class.finders &= ~(FIND_CHILD | FIND_OWN_CHILDREN);
 	if (!class.finders || !live->ref.tid)
 		return;
 	if (class.finders & FIND_POLLED)
 		detail = live->run.user_stack;
 	member->wait = join_topic(t, member, class.kind,
 				  class.volume ? 0 : live->wait_resource, detail);
+	if (member->wait) {
+		member->wait->certain = class.certain &&
+					class.wait_class == WAIT_BLOCKED;
+		member->wait->likely_idle = class.wait_class == WAIT_IDLE;
+	}
 	describe_capture(member, live, event, class.finders);
 }
 
@@ -283,6 +317,9 @@ static struct topic *count_cpu(struct topics *t, struct member *member,
 	static const struct event no_call;
 	struct topic *topic = member->process;
 
+	/* The samples themselves say who had the CPU, so only limits are sought. */
+	if (t->scope == SCOPE_ALL && !topic && !run->resource && !member->faulting)
+		return NULL;
 	if (!topic && live->ref.tid)
 		topic = member->process = join_topic(t, member, NULL, 0, 0);
 	if (run->state == STATE_RUNNABLE)
@@ -292,6 +329,7 @@ static struct topic *count_cpu(struct topics *t, struct member *member,
 						      ACTIVITY_RUNNING;
 	if (!topic || topic->pending || member->activity == ACTIVITY_RUNNING)
 		return topic;
+	topic->throttled |= run->resource;
 	topic->question.tid = live->ref.tid;
 	topic->question.tgid = live->ref.tgid;
 	topic->question.cpu = run->cpu;
@@ -327,6 +365,7 @@ static void set_open_wait(struct topics *t, struct member *member, bool open)
 static void set_open_topic(struct topics *t, struct member *member,
 			   struct topic *topic)
 {
+	unpark(t, member->open);
 	if (member->open && member->open->example == member) {
 		t->review_all |= member->open->has_unreviewed;
 		member->open->example = NULL;
@@ -353,6 +392,7 @@ void topics_run(struct topics *t, const struct live_thread *live,
 	if (waits && !member->open_wait)
 		note_hold_up(t, member, event->time_ns);
 	if (topic) {
+		unpark(t, topic);
 		topic->samples[member->activity] += run->count;
 		topic->active_ns = MAX(topic->active_ns, event->time_ns);
 	}
@@ -401,8 +441,8 @@ void topics_exit(struct topics *t, const struct live_thread *live)
 	set_open_wait(t, member, false);
 	set_open_topic(t, member, NULL);
 	g_hash_table_remove(t->reviewed, member);
-	leave_topic(&member->wait);
-	leave_topic(&member->process);
+	leave_topic(t, &member->wait);
+	leave_topic(t, &member->process);
 	t->nr_outside -= member->outside;
 	g_hash_table_add(t->exited, GUINT_TO_POINTER(member->tid));
 	forget_tid(t, member);
@@ -439,9 +479,10 @@ static void take_clock(struct topics *t, const struct session_status *status)
 
 static gboolean begin_review(void *key, void *value G_GNUC_UNUSED, void *data)
 {
-	const struct topics *t = data;
+	struct topics *t = data;
 	struct topic *topic = key;
 	bool crowded = g_hash_table_size(t->topics) > MAX_TOPICS / 2;
+	u64 keep_ns = is_wide(t) ? FIRST_INTERVAL_NS : MAX_INTERVAL_NS;
 
 	topic->wait_began_ns = 0;
 	topic->has_unreviewed &= !t->review_all;
@@ -449,7 +490,8 @@ static gboolean begin_review(void *key, void *value G_GNUC_UNUSED, void *data)
 	    g_hash_table_contains(t->exited, GUINT_TO_POINTER(topic->culprit)))
 		topic->interval_ns = MIN_INTERVAL_NS;
 	return !topic->nr_threads && !topic->pending &&
-	       (crowded || topic->active_ns + MAX_INTERVAL_NS < t->time_ns);
+	       (crowded || topic->active_ns + keep_ns < t->time_ns) &&
+	       g_hash_table_remove(t->topics, topic);
 }
 
 /*
@@ -465,7 +507,7 @@ static gboolean review_member(void *key, void *value G_GNUC_UNUSED, void *data)
 	/* A wait of unknown class leads to nobody until somebody ends it. */
 	if (member->open_wait && member->wait_class == WAIT_BLOCKED)
 		note_hold_up(t, member, t->time_ns);
-	if (!topic)
+	if (!topic || topic->parked)
 		return !(member->open_wait && member->outside);
 	extend_run(t, member, t->tick);
 	if (member->activity != ACTIVITY_WAITING)
@@ -521,7 +563,7 @@ static void find_awaited(struct topics *t)
 	g_hash_table_remove_all(t->awaited);
 	do {
 		count = g_hash_table_size(t->awaited);
-		g_hash_table_foreach(t->topics, await_parties, t);
+		g_hash_table_foreach(t->unparked, await_parties, t);
 	} while (g_hash_table_size(t->awaited) > count);
 }
 
@@ -565,7 +607,9 @@ static bool process_matters(const struct topics *t, struct topic *topic)
 
 	q->finders = 0;
 	if (is_notable(t, topic, ACTIVITY_READY) && !fills_machine(t, topic))
-		q->finders |= CPU_FINDERS;
+		q->finders |= t->scope != SCOPE_ALL ? CPU_FINDERS :
+			      topic->throttled	    ? FIND_CPU_LIMIT :
+						      0;
 	if (is_notable(t, topic, ACTIVITY_FAULTING))
 		q->finders |= FIND_MEMORY_LIMIT;
 	if (!q->finders || !topic->nr_threads)
@@ -612,19 +656,32 @@ static bool is_due(const struct topics *t, struct topic *topic,
 	    wait_age_ns(t, topic) < BACK_OFF * limits.lag_ns)
 		return false;
 	if (!topic->asked_ns)
-		return true;
+		return !is_wide(t) || !topic->likely_idle || limits.repeats;
 	return limits.repeats &&
 	       (since_ns >= topic->interval_ns ||
 		(since_ns >= MIN_INTERVAL_NS && may_have_changed(t, topic)));
 }
 
-/* New topics, then those that are not mere polls, then by the time they take. */
+/* Whether nothing is to be learnt before one of its threads changes. */
+static bool can_park(const struct topics *t, const struct topic *topic,
+		     struct ask_limits limits)
+{
+	if (!is_wide(t) || topic->pending || !topic->nr_threads || topic->outside)
+		return false;
+	if (!topic->wait_began_ns)
+		return topic->active_ns + CPU_WINDOW_NS < t->time_ns;
+	return !topic->certain && (topic->wait_began_ns <= topic->asked_ns ||
+				   (topic->likely_idle && !limits.repeats));
+}
+
+/* New topics, then the surest trouble, then by the time they take. */
 static int compare_urgency(const void *a, const void *b)
 {
 	const struct topic *x = *(void *const *)a, *y = *(void *const *)b;
 	const struct question *p = &x->question, *q = &y->question;
 
-	return (!!x->asked_ns - !!y->asked_ns) ?:
+	return (!!x->asked_ns - !!y->asked_ns)	 ?:
+		       (y->certain - x->certain) ?:
 		       ((p->finders == FIND_POLLED) - (q->finders == FIND_POLLED)) ?:
 		       (p->age_ns < q->age_ns) - (p->age_ns > q->age_ns);
 }
@@ -670,21 +727,25 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 		return due;
 	limits.repeats &= !last;
 	take_clock(t, status);
-	g_hash_table_foreach_remove(t->topics, begin_review, t);
+	g_hash_table_foreach_remove(t->unparked, begin_review, t);
 	g_hash_table_remove_all(t->exited);
 	review_members(t);
 	find_awaited(t);
 
-	g_hash_table_iter_init(&iter, t->topics);
+	g_hash_table_iter_init(&iter, t->unparked);
 	while (g_hash_table_iter_next(&iter, (void **)&topic, NULL)) {
 		/* A snapshot is too short to show who is awaited. */
 		if ((last || may_hold_up_target(t, topic)) &&
-		    is_due(t, topic, limits))
+		    is_due(t, topic, limits)) {
 			g_ptr_array_add(due, topic);
-		else if (!topic->key.kind &&
-			 (t->tick - topic->first_tick) * t->period_ns >
-				 CPU_WINDOW_NS)
+		} else if (can_park(t, topic, limits)) {
+			topic->parked = true;
+			g_hash_table_iter_remove(&iter);
+		} else if (!topic->key.kind &&
+			   (t->tick - topic->first_tick) * t->period_ns >
+				   CPU_WINDOW_NS) {
 			restart_count(t, topic);
+		}
 	}
 	g_ptr_array_sort(due, compare_urgency);
 	for (u32 i = 0; i < due->len && kept < limits.most; i++) {

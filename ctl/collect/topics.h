@@ -55,6 +55,10 @@ struct topic {
 	u64 latest_began_ns; /* Of its latest wait. */
 	bool awaits_work; /* By the latest answer. */
 	bool outside;
+	bool certain; /* Its kind of wait is never for work... */
+	bool likely_idle; /* ...or nearly always. */
+	bool throttled;
+	bool parked; /* No drain looks at it until one of its threads changes. */
 	bool pending;
 	bool cut_short; /* Of the answer that has just come. */
 };
@@ -66,6 +70,12 @@ void topics_destroy(struct topics *topics);
 DEFINE_DESTROY(topics)
 
 /*
+ * Before the first capture. Where many programs are sampled most waits are idle, and
+ * those are asked about once, if at all.
+ */
+void topics_set_scope(struct topics *topics, enum scope scope);
+
+/*
  * @live has a new capture, which is in its run. If that is of a wait, @kind tells
  * it from other kinds and @finders suit it. If not, it may be @faulting.
  */
@@ -75,6 +85,7 @@ struct capture_class {
 	bool faulting;
 	u32 volume; /* If set, the waits for all its files are one topic. */
 	enum wait_class wait_class;
+	bool certain; /* No evidence can overrule that class. */
 };
 
 void topics_capture(struct topics *topics, const struct live_thread *live,

@@ -195,9 +195,8 @@ static bool awaits_outsider(const struct profile *p, const struct run *run)
 	       !(descriptor && descriptor->value == DESCRIPTOR_INTERNAL);
 }
 
-/* What follows "which is". */
-static void say_run(struct sentence *s, const struct run *run,
-		    const struct run *whole, bool idle)
+void say_run(struct sentence *s, const struct run *run, const struct run *whole,
+	     bool idle)
 {
 	g_autofree char *doing = doing_text(s->profile, run);
 	g_autofree char *subject = run_subject(s->profile, run);

@@ -35,6 +35,10 @@ void say_reason(struct sentence *s, const struct run *run,
 /* ", while hog/311 dirties it (97%)", of the first of these facts' competitors. */
 void say_competitor(struct sentence *s, struct fact_set facts);
 
+/* What follows "which is". @idle: the run waits for work. */
+void say_run(struct sentence *s, const struct run *run, const struct run *whole,
+	     bool idle);
+
 /* ", held by flusher/117 in fsync /var/db/wal", and so on to the last link. */
 void say_chain(struct sentence *s, const struct link *link);
 

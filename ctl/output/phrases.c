@@ -53,6 +53,17 @@ char *targets_text(const struct profile *p)
 	return g_string_free(text, FALSE);
 }
 
+char *processes_text(const struct groups *groups)
+{
+	u32 count = groups->nr_processes;
+
+	if (groups->sel->profile->session.scope == SCOPE_PROCESSES || !count)
+		return g_strdup("");
+	return g_strdup_printf(" in %s process%s%s", word_number(count).text,
+			       count == 1 ? "" : "es",
+			       groups->any_kernel ? " and the kernel" : "");
+}
+
 char *group_text(const struct group *group)
 {
 	if (group->nr_threads == 1)

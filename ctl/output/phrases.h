@@ -20,6 +20,8 @@ extern const char *const relation_texts[NR_RELATIONS];
 
 /* "server (tgid 4121)". */
 char *targets_text(const struct profile *profile);
+/* " in 12 processes", or "" unless the session was of unrelated ones. */
+char *processes_text(const struct groups *groups);
 /* "worker x8", or "flusher" for one thread. */
 char *group_text(const struct group *group);
 /* "flusher/117". */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "output/clauses.h"
+#include "output/cause_clauses.h"
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "profile/names.h"
@@ -13,7 +13,6 @@
 
 /* Two lines of a wide terminal. */
 #define MAX_COLUMNS 200
-#define MAX_DEADLOCKS 3
 
 #define MOSTLY 0.5
 #define WHOLLY 0.95
@@ -98,6 +97,8 @@ static void say_opening(struct sentence *s, const struct verdict *verdict,
 		say(s, "Throttled");
 	else if (f->kind == VERDICT_STOPPED)
 		say(s, "Stopped");
+	else if (verdict->causes)
+		say(s, f->kind == VERDICT_WAITING ? "Spinning" : "Busy");
 	else if (is_stuck(verdict, f))
 		say(s, "Stuck for %s%s", f->wait->old ? "about " : "",
 		    word_duration(f->wait->age_ns).text);
@@ -133,7 +134,13 @@ static void say_subject(struct sentence *s, const struct verdict *verdict,
 	if (f->nr_others)
 		say(s, ", like %s other thread%s,",
 		    word_number(f->nr_others).text, plural(f->nr_others));
-	if (!is_instant(verdict) && !(first && is_stuck(verdict, f)))
+	/* Short jobs and a kworker's work items are always running while they last. */
+	if (verdict->causes && !is_instant(verdict))
+		say(s, " spend%s %.1f of the %u CPU%s ", one ? "s" : "",
+		    share_of(f->samples, verdict->ticks),
+		    s->profile->session.nr_cpus,
+		    plural(s->profile->session.nr_cpus));
+	else if (!is_instant(verdict) && !(first && is_stuck(verdict, f)))
 		say(s, " spend%s %s of %s time ", one ? "s" : "",
 		    word_percent(share_told(verdict, f)).text,
 		    one ? "its" : "their");
@@ -185,6 +192,16 @@ static void say_running(struct sentence *s, const struct finding *f)
 		say(s, " under %s", profile_string(s->profile, spot->syscall));
 	if (limit)
 		say(s, ", limited by %s", limit);
+}
+
+static void say_softirqs(struct sentence *s, const struct finding *f)
+{
+	double share = share_of(f->group->softirq, f->samples);
+
+	if (share >= MIN_FUNCTION_SHARE)
+		say(s,
+		    "; but %s of that time goes to softirqs that run on its CPU",
+		    word_percent(share).text);
 }
 
 static void say_spinning(struct sentence *s, const struct hot_spot *spot)
@@ -302,6 +319,8 @@ static void say_finding(struct sentence *s, const struct verdict *verdict,
 		say_running(s, f);
 	else
 		say_queueing(s, verdict, f);
+	if (!f->wait && f->state == STATE_RUNNING)
+		say_softirqs(s, f);
 	/* The opening has said "Mostly". */
 	if (first && !s->instant && share < MOSTLY && share + others >= MOSTLY)
 		say(s, "; other waits take %s", word_percent(others).text);
@@ -406,6 +425,67 @@ static void finish(struct sentence *s, GPtrArray *sentences)
 	s->brevity = SAY_ALL;
 }
 
+static void add_findings(struct sentence *s, const struct verdict *verdict,
+			 GPtrArray *sentences)
+{
+	for (u32 i = 0; i < verdict->nr_findings; i++) {
+		do
+			say_finding(s, verdict, &verdict->findings[i],
+				    !sentences->len);
+		while (!fits(s));
+		finish(s, sentences);
+	}
+}
+
+/* Those of @minor severity, or the others. */
+static void add_causes(struct sentence *s, const struct verdict *verdict,
+		       bool minor, GPtrArray *sentences)
+{
+	const GPtrArray *ranked = verdict->causes->ranked;
+
+	for (u32 i = 0; i < MIN(ranked->len, MAX_ROOT_CAUSES); i++) {
+		const struct root_cause *cause = ranked->pdata[i];
+
+		if (minor != (cause->severity == SEVERITY_MINOR))
+			continue;
+		do
+			say_root_cause(s, verdict, cause, !sentences->len);
+		while (!fits(s));
+		finish(s, sentences);
+	}
+}
+
+static void say_all_idle(struct sentence *s, const struct task_set *unexplained)
+{
+	g_autofree char *who = tasks_text(s->profile, unexplained);
+
+	if (unexplained->threads->len)
+		say(s,
+		    "Idle, as far as can be told: no task is busy or known to be held up; but what %s wait%s for is not understood",
+		    who, unexplained->threads->len == 1 ? "s" : "");
+	else
+		say(s, "Idle: no task is busy or held up for long");
+}
+
+static void add_many(struct sentence *s, const struct verdict *verdict,
+		     GPtrArray *sentences)
+{
+	struct interrupt_load load = interrupt_load_of(s->groups->sel);
+
+	add_causes(s, verdict, false, sentences);
+	add_findings(s, verdict, sentences);
+	if (interrupt_load_is_heavy(load)) {
+		say(s, sentences->len ? "Also: " : "Busy: ");
+		say_interrupts(s, load);
+		finish(s, sentences);
+	}
+	add_causes(s, verdict, true, sentences);
+	if (!sentences->len) {
+		say_all_idle(s, &verdict->causes->unexplained);
+		finish(s, sentences);
+	}
+}
+
 GPtrArray *verdict_sentences(const struct verdict *verdict)
 {
 	const struct groups *groups = verdict->waits->groups;
@@ -426,13 +506,11 @@ GPtrArray *verdict_sentences(const struct verdict *verdict)
 		say_deadlock(&s, cycles, i);
 		finish(&s, sentences);
 	}
-	for (u32 i = 0; i < verdict->nr_findings; i++) {
-		do
-			say_finding(&s, verdict, &verdict->findings[i],
-				    !sentences->len);
-		while (!fits(&s));
-		finish(&s, sentences);
+	if (verdict->causes) {
+		add_many(&s, verdict, sentences);
+		return sentences;
 	}
+	add_findings(&s, verdict, sentences);
 	if (verdict->kind == VERDICT_IDLE) {
 		do
 			say_idle(&s, verdict);
@@ -498,6 +576,20 @@ static char *chain_hint(const struct profile *p, const struct wait *wait)
 	return hint_for(p, kind, thread);
 }
 
+static char *many_hint(const struct profile *p, const struct verdict *verdict)
+{
+	const GPtrArray *ranked = verdict->causes->ranked;
+	const struct root_cause *cause = ranked->len ? ranked->pdata[0] : NULL;
+	char *hint = NULL;
+
+	if (cause && cause->kind == CAUSE_LIMIT)
+		hint = limit_hint(p, cause->root.fact);
+	else if (cause)
+		hint = hint_for(p, run_kind(&cause->root.whole),
+				cause->root.whole.thread);
+	return hint ?: g_strdup("report --process NAME or --cgroup PATH judges one program by itself");
+}
+
 char *verdict_hint(const struct verdict *verdict)
 {
 	const struct profile *p = verdict->waits->groups->sel->profile;
@@ -510,6 +602,8 @@ char *verdict_hint(const struct verdict *verdict)
 
 		return hint_for(p, run_kind(run), run->thread);
 	}
+	if (verdict->causes)
+		return many_hint(p, verdict);
 	if (verdict->blind)
 		return chain_hint(p, verdict->blind);
 	if (!f->wait)

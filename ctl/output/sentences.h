@@ -6,6 +6,8 @@
 #include "analysis/verdict.h"
 #include "output/screen.h"
 
+#define MAX_DEADLOCKS 3
+
 /* At least one. Each begins with a few words and a colon. */
 GPtrArray *verdict_sentences(const struct verdict *verdict);
 

@@ -18,12 +18,17 @@ enum {
 	OPT_USER,
 	OPT_KERNEL,
 	OPT_MY_CODE,
+	OPT_PROCESS,
+	OPT_CGROUP,
 };
 
 static const struct argp_option options[] = {
 	{ .doc = "Filters (a name may be a shell pattern; repeat an option to give several):" },
 	{ "thread", 't', "NAME|TID", 0, "Only these threads", 0 },
 	{ "tid", 0, NULL, OPTION_ALIAS, NULL, 0 },
+	{ "process", OPT_PROCESS, "NAME|PID", 0, "Only these processes", 0 },
+	{ "cgroup", OPT_CGROUP, "PATH", 0,
+	  "Only the processes in this cgroup and below it", 0 },
 	{ "main-thread", OPT_MAIN_THREAD, NULL, 0,
 	  "Only the main thread of each process", 0 },
 	{ "state", OPT_STATE, "STATE,...", 0,
@@ -98,6 +103,12 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 't':
 		add_pattern(&filter->threads, arg);
 		break;
+	case OPT_PROCESS:
+		add_pattern(&filter->processes, arg);
+		break;
+	case OPT_CGROUP:
+		add_pattern(&filter->cgroups, arg);
+		break;
 	case OPT_MAIN_THREAD:
 		filter->main_thread = true;
 		break;
@@ -144,6 +155,8 @@ const struct argp filter_argp = { .options = options, .parser = parse_option };
 void filter_deinit(struct filter *filter)
 {
 	g_clear_pointer(&filter->threads, g_ptr_array_unref);
+	g_clear_pointer(&filter->processes, g_ptr_array_unref);
+	g_clear_pointer(&filter->cgroups, g_ptr_array_unref);
 	g_clear_pointer(&filter->include, g_ptr_array_unref);
 	g_clear_pointer(&filter->exclude, g_ptr_array_unref);
 	g_clear_pointer(&filter->my_code, g_ptr_array_unref);
@@ -151,7 +164,8 @@ void filter_deinit(struct filter *filter)
 
 bool filter_is_empty(const struct filter *f)
 {
-	return !f->threads && !f->main_thread && !f->states && !f->from_ns &&
-	       !f->to_ns && !f->include && !f->exclude && !f->hide_idle &&
-	       !f->user_only && !f->kernel_only && !f->my_code;
+	return !f->threads && !f->processes && !f->cgroups && !f->main_thread &&
+	       !f->states && !f->from_ns && !f->to_ns && !f->include &&
+	       !f->exclude && !f->hide_idle && !f->user_only &&
+	       !f->kernel_only && !f->my_code;
 }

@@ -14,6 +14,8 @@
  */
 struct filter {
 	GPtrArray *threads; /* Names, or thread ids. */
+	GPtrArray *processes; /* The same, for processes. */
+	GPtrArray *cgroups; /* Paths. Each takes in the cgroups below it. */
 	bool main_thread;
 	u32 states; /* A bit for each enum state. */
 	u64 from_ns;

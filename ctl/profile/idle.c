@@ -464,11 +464,25 @@ const struct fact_record *run_watched_child(struct idle_judge *j,
 	return watched_child(&c);
 }
 
+/*
+ * A kernel thread with nothing to do must not add to the load average, so it sleeps
+ * interruptibly or as TASK_IDLE, be that in a socket or in a file system's code.
+ */
+static bool is_idle_kernel_thread(const struct profile *p, const struct run *run)
+{
+	return run->state == STATE_SLEEPING && !run->user_stack &&
+	       thread_process(p, run->thread)->kernel &&
+	       !(run_kind(run)->traits & (WAIT_LOCK | WAIT_BRAKE)) &&
+	       !recognise_work(p->recogniser, run->kernel_stack);
+}
+
 struct judgement run_judge(struct idle_judge *j, const struct run *run)
 {
 	const struct wait_kind *kind = run_kind(run);
 	struct idle_case c;
 
+	if (is_idle_kernel_thread(j->profile, run))
+		return idle;
 	if (kind->evidence == BY_NOTHING && !kind->blind_spot)
 		return (struct judgement){ .class = kind->class };
 	c = case_of(j, run);

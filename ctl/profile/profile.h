@@ -193,11 +193,16 @@ static inline const struct thread *profile_thread(const struct profile *p, u32 i
 	return &g_array_index(p->threads, struct thread, id);
 }
 
+static inline const struct process_info *profile_process(const struct profile *p,
+							 u32 id)
+{
+	return &g_array_index(p->processes, struct process_info, id);
+}
+
 static inline const struct process_info *thread_process(const struct profile *p,
 							u32 thread)
 {
-	return &g_array_index(p->processes, struct process_info,
-			      profile_thread(p, thread)->process);
+	return profile_process(p, profile_thread(p, thread)->process);
 }
 
 /* The innermost frame of a stack. */

@@ -21,14 +21,24 @@ enum stack_marks {
 	STACK_EXCLUDED = 1 << 1,
 };
 
+/* Where a user may have seen the cgroup. The recording does not say. */
+#define CGROUP_MOUNT "/sys/fs/cgroup"
+
+static bool spells(const char *pattern, u32 id)
+{
+	u64 number;
+
+	return g_ascii_string_to_unsigned(pattern, 10, 0, UINT32_MAX, &number,
+					  NULL) &&
+	       number == id;
+}
+
 static bool match_thread(struct selection *sel, u32 id, const char *pattern)
 {
 	const struct thread *thread = profile_thread(sel->profile, id);
 	bool found = false;
-	u64 tid;
 
-	if (g_ascii_string_to_unsigned(pattern, 10, 0, UINT32_MAX, &tid, NULL) &&
-	    tid == thread->tid) {
+	if (spells(pattern, thread->tid)) {
 		sel->threads[id] = THREAD_SELECTED;
 		return true;
 	}
@@ -64,6 +74,55 @@ static void match_threads(struct selection *sel, const GPtrArray *patterns)
 	}
 }
 
+static bool is_process(const struct process_info *process, const char *pattern)
+{
+	return spells(pattern, process->tgid) ||
+	       pattern_matches(pattern, process->name);
+}
+
+static bool is_in_cgroup(const struct process_info *process, const char *pattern)
+{
+	g_autofree char *wanted =
+		g_canonicalize_filename(g_str_has_prefix(pattern, CGROUP_MOUNT) ?
+						pattern + strlen(CGROUP_MOUNT) :
+						pattern,
+					"/");
+	g_autofree char *path = g_strdup(process->cgroup);
+
+	for (char *slash; (slash = strrchr(path, '/')); *slash = '\0') {
+		if (pattern_matches(wanted, path))
+			return true;
+	}
+	return g_str_equal(wanted, "/");
+}
+
+/* Hides the threads of each process that passes none of @patterns. */
+static void match_processes(struct selection *sel, const char *option,
+			    const GPtrArray *patterns,
+			    bool (*passes)(const struct process_info *,
+					   const char *))
+{
+	const struct profile *p = sel->profile;
+	g_autofree bool *passed = g_new0(bool, p->processes->len);
+
+	for (u32 i = 0; i < patterns->len; i++) {
+		const char *pattern = patterns->pdata[i];
+		bool found = false;
+
+		for (u32 id = 1; id < p->processes->len; id++) {
+			if (passes(profile_process(p, id), pattern))
+				found = passed[id] = true;
+		}
+		if (!found)
+			warning("%s '%s' matches no process in the recording",
+				option, pattern);
+	}
+	for (u32 id = 1; id < p->threads->len; id++) {
+		if (!passed[profile_thread(p, id)->process])
+			sel->threads[id] = THREAD_HIDDEN;
+	}
+}
+
 static void select_threads(struct selection *sel, const struct filter *filter)
 {
 	const struct profile *p = sel->profile;
@@ -73,6 +132,10 @@ static void select_threads(struct selection *sel, const struct filter *filter)
 		match_threads(sel, filter->threads);
 	else
 		memset(sel->threads, THREAD_SELECTED, p->threads->len);
+	if (filter->processes)
+		match_processes(sel, "--process", filter->processes, is_process);
+	if (filter->cgroups)
+		match_processes(sel, "--cgroup", filter->cgroups, is_in_cgroup);
 
 	for (u32 id = 0; id < p->threads->len; id++) {
 		const struct thread *thread = profile_thread(p, id);

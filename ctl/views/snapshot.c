@@ -7,6 +7,7 @@
 
 #include "analysis/graph.h"
 #include "analysis/snapshot.h"
+#include "output/cause_clauses.h"
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "output/sentences.h"
@@ -15,19 +16,21 @@
 
 #define INDENT 4
 #define MAX_RESOURCES 4
+#define MAX_PROGRAMS 8
 /* Fewer consecutive ids are spelled out, so that a search finds each. */
 #define MIN_RANGE 100
 
 static void print_heading(struct screen *screen, const struct snapshot *s)
 {
 	g_autofree char *targets = targets_text(s->profile);
+	g_autofree char *processes = processes_text(s->waits->groups);
 	g_autoptr(GString) text = g_string_new(NULL);
 	const char *separator = ": ";
 
 	g_string_printf(text, BOLD "%s" PLAIN "  ", targets);
-	g_string_append_printf(text, "%s thread%s",
+	g_string_append_printf(text, "%s thread%s%s",
 			       word_number(s->nr_threads).text,
-			       plural(s->nr_threads));
+			       plural(s->nr_threads), processes);
 	for (int state = 0; state < NR_STATES; state++) {
 		if (!s->states[state])
 			continue;
@@ -37,6 +40,18 @@ static void print_heading(struct screen *screen, const struct snapshot *s)
 		separator = ", ";
 	}
 	screen_wrap(screen, 0, "%s", text->str);
+}
+
+/* What the reader of a bug report needs to know. */
+static void print_machine(struct screen *screen, const struct profile *p)
+{
+	g_autoptr(GDateTime) start = g_date_time_new_from_unix_utc(
+		(s64)(p->session.start_realtime_ns / NSEC_PER_SEC));
+	g_autofree char *when = g_date_time_format(start, "%F %T UTC");
+
+	screen_wrap(screen, 0, "Linux %s, %s, %u CPU%s, %s",
+		    p->session.kernel_release, p->session.arch,
+		    p->session.nr_cpus, plural(p->session.nr_cpus), when);
 }
 
 struct thread_label {
@@ -170,6 +185,33 @@ static void print_culprit(struct screen *screen, const struct snapshot *s,
 		    doing ? ", which is " : "", doing ?: "");
 }
 
+/* A thread's own name may not say which program it is of. */
+static void print_processes(struct screen *screen, const struct snapshot *s,
+			    const GArray *runs)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (u32 i = 0; i < runs->len; i++) {
+		u32 thread = g_array_index(runs, struct run, i).thread;
+		const struct process_info *process =
+			thread_process(s->profile, thread);
+
+		if (process->kernel || !g_hash_table_add(seen, (void *)process) ||
+		    g_hash_table_size(seen) > MAX_RESOURCES)
+			continue;
+		g_string_append_printf(text, "%s%s/%u%s%s", text->len ? ", " : "",
+				       process->name, process->tgid,
+				       *process->cgroup ? " in " : "",
+				       process->cgroup);
+	}
+	if (g_hash_table_size(seen) > MAX_RESOURCES)
+		g_string_append_printf(text, " and %u more",
+				       g_hash_table_size(seen) - MAX_RESOURCES);
+	if (text->len)
+		screen_wrap(screen, 2, DIM "of %s", text->str);
+}
+
 static void print_group(struct screen *screen, const struct snapshot *s,
 			const struct stack_group *group)
 {
@@ -189,6 +231,8 @@ static void print_group(struct screen *screen, const struct snapshot *s,
 	screen_gap(screen);
 	screen_wrap(screen, 0, "%s", text->str);
 	print_threads(screen, s, runs);
+	if (s->verdict->causes)
+		print_processes(screen, s, runs);
 	print_culprit(screen, s, (const struct run *)runs->data);
 	print_full_stacks(screen, s->profile, (const struct run *)runs->data,
 			  INDENT);
@@ -207,23 +251,62 @@ static void print_notes(struct screen *screen, const struct snapshot *s)
 	}
 }
 
-void snapshot_print(FILE *file, const struct profile *p, u64 tick)
+static void print_verdict(struct screen *screen, const struct snapshot *s)
+{
+	g_autoptr(GPtrArray) sentences = verdict_sentences(s->verdict);
+	u32 count = s->verdict->causes ? sentences->len : 1;
+
+	for (u32 i = 0; i < count; i++) {
+		g_autofree char *text = sentence_styled(sentences->pdata[i]);
+
+		screen_wrap(screen, 0, "%s", text);
+	}
+	/* The sentences begin with the deadlocks. */
+	for (u32 i = MIN(count, MAX_DEADLOCKS); i < s->deadlocks->len; i++) {
+		g_autofree char *text =
+			deadlock_text(s->profile, s->deadlocks->pdata[i]);
+
+		screen_wrap(screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
+	}
+}
+
+static void print_left_out(struct screen *screen, const struct snapshot *s)
+{
+	const struct root_causes *causes = s->verdict->causes;
+	g_autofree char *unexplained =
+		task_set_line(s->profile, "Not understood",
+			      &causes->unexplained, MAX_PROGRAMS);
+	g_autofree char *idle =
+		task_set_line(s->profile, "Idle", &causes->idle, 0);
+
+	screen_gap(screen);
+	if (unexplained)
+		screen_wrap(screen, 0, "%s.", unexplained);
+	if (idle)
+		screen_wrap(screen, 0, "%s.", idle);
+	screen_wrap(screen, 0,
+		    "--sleepers prints the stacks that are left out here.");
+}
+
+void snapshot_print(FILE *file, const struct profile *p, u64 tick, bool sleepers)
 {
 	struct snapshot *s __destroy(snapshot) = snapshot_create(p, tick);
-	g_autofree char *headline = headline_of(s->sel);
+	bool left_out = false;
 	struct screen screen;
 
 	screen_init(&screen, file);
 	print_heading(&screen, s);
+	if (p->session.scope != SCOPE_PROCESSES)
+		print_machine(&screen, p);
 	screen_gap(&screen);
-	screen_wrap(&screen, 0, "%s", headline);
-	/* The first one is the headline. */
-	for (u32 i = 1; i < s->deadlocks->len; i++) {
-		g_autofree char *text = deadlock_text(p, s->deadlocks->pdata[i]);
-
-		screen_wrap(&screen, 0, BOLD RED "Deadlock" PLAIN ": %s.", text);
+	print_verdict(&screen, s);
+	for (u32 i = 0; i < s->ranked->len; i++) {
+		if (sleepers || !stack_group_is_quiet(s, s->ranked->pdata[i]))
+			print_group(&screen, s, s->ranked->pdata[i]);
+		else
+			left_out = true;
 	}
-	for (u32 i = 0; i < s->ranked->len; i++)
-		print_group(&screen, s, s->ranked->pdata[i]);
+	if (left_out)
+		print_left_out(&screen, s);
 	print_notes(&screen, s);
 }

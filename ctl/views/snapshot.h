@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output of sampctl snapshot. */
+/* Every thread's stacks at one tick. */
 #ifndef SAMPCTL_VIEWS_SNAPSHOT_H
 #define SAMPCTL_VIEWS_SNAPSHOT_H
 
@@ -8,9 +8,13 @@
 #include "profile/profile.h"
 
 /*
- * Every thread's stacks at @tick, equal ones grouped, with what each waits
- * for, for how long, and who holds it. Deadlocks come first.
+ * Equal stacks are grouped, and the most urgent come first. Among many programs,
+ * those that just sleep are left out unless @sleepers.
  */
-void snapshot_print(FILE *file, const struct profile *profile, u64 tick);
+void snapshot_print(FILE *file, const struct profile *profile, u64 tick,
+		    bool sleepers);
+
+/* One document, with all the threads at each tick. */
+void snapshot_print_json(FILE *file, const struct profile *profile);
 
 #endif

@@ -33,9 +33,13 @@ sampling()
 	[[ $(sampctl status) == *' sampling '* ]]
 }
 
+# A TGID of "all" is the whole machine.
 attach_sampctl()
 {
-	start_tool sampctl start --tgid "$@"
+	local what=(--tgid "$1")
+
+	[ "$1" != all ] || what=(--all)
+	start_tool sampctl start "${what[@]}" "${@:2}"
 	await sampling
 	# The first stacks bring the loading of symbols, which is no steady cost.
 	sleep 5

@@ -57,6 +57,12 @@ require()
 	done
 }
 
+# require_later WORDS...: the same for the sentences after the headline.
+require_later()
+{
+	headline=$later require "$@"
+}
+
 # forbid WORDS...: with any of them it is wrong.
 forbid()
 {
@@ -93,7 +99,7 @@ forbid_instead()
 # of the case's snapshot, if it has one.
 grade()
 (
-	local summary verdict headline lacks=() misleads=()
+	local summary verdict headline later lacks=() misleads=()
 
 	set -u
 	if [ ! -e "$1/$2.data" ]; then
@@ -105,8 +111,10 @@ grade()
 		return
 	fi
 	{ read -r verdict && read -r headline; } < <(jq -r '.verdict, .headline' <<<"$summary")
+	later=$(jq -r '.findings[1:][]' <<<"$summary")
 	if [ -n "${SNAPSHOT-}" ] && [ -e "$1/$2.snapshot" ]; then
-		headline=$(sed -n 3p "$1/$2.snapshot")
+		# The sentences are its second paragraph.
+		{ read -r headline && later=$(cat); } < <(awk -v RS= 'NR == 2' "$1/$2.snapshot")
 		! says ^Idle || verdict=idle
 	fi
 	# shellcheck source=/dev/null

@@ -18,15 +18,21 @@ DURATION=2s
 # Loading a locale is much of what a small program costs under emulation.
 export LC_ALL=C DM_DISABLE_UDEV=1
 
+# enter_cgroups: programs are started in a cgroup, and end with the test.
+enter_cgroups()
+{
+	cgroup=$cgroups/plain
+	mkdir -p "$cgroup"
+	defer remove_cgroups
+}
+
 # stage_case NAME DIR: leaves DIR/NAME.data only if every step succeeds.
 stage_case()
 {
-	values=$2/$1.values cgroup=$cgroups/plain
-	snapshot=$2/$1.snapshot
+	values=$2/$1.values snapshot=$2/$1.snapshot
 	rm -f "$2/$1.data" "$snapshot"
 	: >"$values"
-	mkdir -p "$cgroup"
-	defer remove_cgroups
+	enter_cgroups
 	# shellcheck source=/dev/null
 	. "$incidents/cases/$1.sh"
 	stage
@@ -120,6 +126,12 @@ start_staff()
 {
 	[ -e /dev/warehouse ] || insmod "${STACKSAMPLER_KO%/*}/warehouse.ko"
 	start_ready "$BUILD_DIR/kmod/warehouse/workloads/staff" "$@"
+}
+
+# start_town: twenty idle daemons, whose names begin with "daemon".
+start_town()
+{
+	start_ready "$BUILD_DIR/machine/workloads/town" 20 3
 }
 
 is_empty()
@@ -261,6 +273,13 @@ record()
 	sampctl start -d $DURATION --tgid "$pid" "$@" >/dev/null
 	[[ $(<"/proc/$pid/stat") == *') '[!Z]* ]] || fail "the target ended"
 	[ -z "${SNAPSHOT-}" ] || sampctl snapshot --tgid "$pid" "$@" >"$snapshot"
+}
+
+# record_machine: the same for every task.
+record_machine()
+{
+	sampctl start -d $DURATION --all >/dev/null
+	[ -z "${SNAPSHOT-}" ] || sampctl snapshot --all >"$snapshot"
 }
 
 # record_command COMMAND...: samples it from its start to its end.

@@ -3,7 +3,8 @@
 GUEST_TESTS += incidents/quick.sh
 INCIDENTS := $(OUT)/incidents/programs
 
-incident-programs: $(addprefix $(OUT)/,$(filter incidents/% kmod/warehouse/%,$(WORKLOADS))) \
+incident-programs: $(addprefix $(OUT)/,$(filter incidents/% kmod/warehouse/% machine/% \
+	waits/workloads/deadlock,$(WORKLOADS))) \
 	$(addprefix $(INCIDENTS)/,Bank.class booking depot kiosk office quotes)
 .PHONY: incident-programs
 

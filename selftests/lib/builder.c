@@ -4,7 +4,7 @@
 
 #include "lib/frames.h"
 
-struct builder *builder_open(const char *path)
+struct builder *builder_open_scope(const char *path, enum scope scope)
 {
 	struct builder *b = g_new0(struct builder, 1);
 
@@ -16,7 +16,15 @@ struct builder *builder_open(const char *path)
 	b->next_ticks = g_array_new(FALSE, TRUE, sizeof(u64));
 	g_array_set_size(b->next_ticks, 1);
 	builder_put(b, RECORD_SESSION,
-		    .session = { BUILDER_HZ, 128 << 10, 2, 0, "6.1.0", "x86_64" });
+		    .session = { BUILDER_HZ, 128 << 10, 2, 0, "6.1.0", "x86_64",
+				 scope });
+	return b;
+}
+
+struct builder *builder_open(const char *path)
+{
+	struct builder *b = builder_open_scope(path, SCOPE_PROCESSES);
+
 	builder_put(b, RECORD_TARGET,
 		    .target = { BUILDER_TGID, builder_string(b, "app") });
 	return b;
@@ -59,11 +67,15 @@ static u32 add_thread(struct builder *b, struct thread_record thread)
 	return b->next_ticks->len - 1;
 }
 
+u32 builder_thread_in(struct builder *b, u32 tgid, u32 tid, const char *name)
+{
+	return add_thread(b, (struct thread_record){
+				     tid, tgid, 0, builder_string(b, name), 0 });
+}
+
 u32 builder_thread(struct builder *b, u32 tid, const char *name)
 {
-	return add_thread(b,
-			  (struct thread_record){ tid, BUILDER_TGID, 0,
-						  builder_string(b, name), 0 });
+	return builder_thread_in(b, BUILDER_TGID, tid, name);
 }
 
 u32 builder_outsider(struct builder *b, u32 tid, const char *name)

@@ -21,6 +21,8 @@ struct builder {
 };
 
 struct builder *builder_open(const char *path);
+/* The same without a target record. */
+struct builder *builder_open_scope(const char *path, enum scope scope);
 /* Ends the session after the last tick of any thread, and frees the builder. */
 void builder_close(struct builder *b);
 
@@ -33,6 +35,7 @@ u32 builder_kernel_stack(struct builder *b, const char *frames);
 
 u32 builder_string(struct builder *b, const char *text);
 u32 builder_thread(struct builder *b, u32 tid, const char *name);
+u32 builder_thread_in(struct builder *b, u32 tgid, u32 tid, const char *name);
 u32 builder_outsider(struct builder *b, u32 tid, const char *name);
 u32 builder_resource(struct builder *b, enum resource_kind kind,
 		     const char *name);

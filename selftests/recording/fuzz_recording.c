@@ -83,7 +83,7 @@ static void print_views(FILE *file, const struct profile *profile, size_t varian
 	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
 		views[i]->write(&report, NULL);
 	view_diff(&report, (const struct selection *[]){ sel, sel }, ~0U);
-	snapshot_print(file, profile, profile->end_tick / 2);
+	snapshot_print(file, profile, profile->end_tick / 2, false);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)

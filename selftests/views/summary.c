@@ -354,7 +354,7 @@ static const char *snapshot_at(u64 tick)
 	size_t size;
 	FILE *file = open_memstream(&text, &size);
 
-	snapshot_print(file, p, tick);
+	snapshot_print(file, p, tick, false);
 	fclose(file);
 	return text;
 }

@@ -86,6 +86,7 @@ static struct cpu_usage parse_usage(char *at)
 		.total_ns = total_ns,
 		.idle_ns = ns[IDLE] + ns[IOWAIT],
 		.interrupt_ns = ns[IRQ] + ns[SOFTIRQ],
+		.softirq_ns = ns[SOFTIRQ],
 		.steal_ns = ns[STEAL],
 	};
 }
@@ -127,6 +128,7 @@ struct cpu_usage cpu_usage_between(const GArray *before, const GArray *after,
 		sum.total_ns += rise(old->total_ns, new->total_ns);
 		sum.idle_ns += rise(old->idle_ns, new->idle_ns);
 		sum.interrupt_ns += rise(old->interrupt_ns, new->interrupt_ns);
+		sum.softirq_ns += rise(old->softirq_ns, new->softirq_ns);
 		sum.steal_ns += rise(old->steal_ns, new->steal_ns);
 	}
 	return sum;

@@ -10,6 +10,14 @@
 #define ONE_POINT 0.01
 
 /* @cycle is a workload that reports to FINDINGS. It is ended. */
+static inline double own_share(pid_t cycle, int seconds)
+{
+	kill(cycle, SIGUSR2);
+	sleep(seconds);
+	finish(cycle, SIGUSR1);
+	return number_at(json_array_get(findings(), 0), "share");
+}
+
 static inline void expect_true_shares(struct __test_metadata *_metadata,
 				      pid_t cycle, int hz, int seconds)
 {
@@ -17,12 +25,8 @@ static inline void expect_true_shares(struct __test_metadata *_metadata,
 	double truth, computing, sleeping;
 	json_t *functions;
 
-	kill(cycle, SIGUSR2);
-	sleep(seconds);
-	finish(cycle, SIGUSR1);
+	truth = own_share(cycle, seconds);
 	sample_end(sampctl, 0);
-
-	truth = number_at(json_array_get(findings(), 0), "share");
 	functions = view_rows("functions");
 	computing = function_share(functions, "phase_a");
 	sleeping = function_share(functions, "phase_b");

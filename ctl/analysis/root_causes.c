@@ -1,0 +1,466 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Follows each wait that is surely in the way to its root, and adds up equal roots. */
+#include "analysis/root_causes.h"
+
+#include "analysis/follow.h"
+#include "profile/descriptors.h"
+#include "profile/names.h"
+#include "profile/timeline.h"
+
+/* Loads are in tasks, averaged over the ticks. */
+#define MIN_ACTIVE_LOAD 0.05
+#define MIN_LOAD 0.1
+#define SLOW_LOAD 0.5
+#define STUCK_NS NSEC_PER_SEC
+/* At any one instant, some task is in a short wait. */
+#define LASTING_NS (20 * NSEC_PER_MSEC)
+#define MIN_RIVAL_SHARE 0.2
+#define MAX_CPUS 8192
+
+struct cause_search {
+	struct root_causes *causes;
+	const struct waits *waits;
+	struct groups *groups;
+	const struct profile *profile;
+	u64 ticks;
+	GHashTable *devices; /* By volume: the finders may not get to every process. */
+	bool *awaited; /* For each thread: it is the root of another. */
+	u64 queued[MAX_CPUS];
+};
+
+static void task_set_add(struct task_set *set, u32 thread, u64 samples)
+{
+	if (!set->threads)
+		set->threads = g_array_new(FALSE, FALSE, sizeof(u32));
+	if (!set->threads->len ||
+	    g_array_index(set->threads, u32, set->threads->len - 1) != thread)
+		g_array_append_val(set->threads, thread);
+	set->samples += samples;
+}
+
+static void task_set_finish(struct task_set *set, const struct profile *p)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	if (!set->threads)
+		set->threads = g_array_new(FALSE, FALSE, sizeof(u32));
+	for (u32 i = 0; i < set->threads->len; i++) {
+		u32 thread = g_array_index(set->threads, u32, i);
+		const struct process_info *process = thread_process(p, thread);
+
+		if (process->kernel)
+			set->nr_kernel++;
+		else
+			set->nr_processes +=
+				g_hash_table_add(seen, (void *)process);
+	}
+}
+
+static void *volume_of(const struct profile *p, const struct run *run)
+{
+	return GUINT_TO_POINTER(profile_resource(p, run->resource)->volume);
+}
+
+static const struct fact_record *device_of(const struct cause_search *s,
+					   const struct run *run)
+{
+	if (!(run_kind(run)->finders & FIND_DEVICE))
+		return NULL;
+	return fact_first(run_facts(s->profile, run), FACT_DEVICE) ?:
+		       g_hash_table_lookup(s->devices,
+					   volume_of(s->profile, run));
+}
+
+static void find_devices(struct cause_search *s)
+{
+	for_each_run(s->groups->sel, cursor) {
+		void *volume = volume_of(s->profile, &cursor.whole);
+
+		if (volume && !(run_kind(&cursor.whole)->finders & FIND_SWAP) &&
+		    !g_hash_table_lookup(s->devices, volume))
+			g_hash_table_insert(s->devices, volume,
+					    (void *)device_of(s, &cursor.whole));
+	}
+}
+
+/* Much that holds one program up, such as a read of a pipe, is how another idles. */
+static bool is_surely_held_up(const struct cause_search *s, const struct run *run)
+{
+	const struct wait_kind *kind = run_kind(run);
+	struct judgement judgement;
+
+	if (!run_waits(run) || kind->traits & WAIT_SLEEP)
+		return false;
+	judgement = run_judge(s->groups->sel->idle, run);
+	if (judgement.class != WAIT_BLOCKED || judgement.grounds == GROUNDS_CHILD)
+		return false;
+	if (kind->evidence == BY_DESCRIPTOR)
+		return run_descriptors(s->profile, run).owed;
+	return kind->evidence != BY_CHILD;
+}
+
+static struct root_cause_key key_of_device(const struct cause_search *s,
+					   const struct run *run,
+					   const struct fact_record *device)
+{
+	bool frozen = run_kind(run)->resource == RESOURCE_FROZEN_FS;
+
+	return (struct root_cause_key){
+		.kind = CAUSE_DEVICE,
+		.wait_kind = frozen ? run->kind : 0,
+		.name = profile_string(s->profile, device->name ?: device->scope),
+	};
+}
+
+/* A lock changes hands within a role, but a thread that stands still is one cause. */
+static struct root_cause_key key_of_thread(const struct cause_search *s,
+					   const struct run *run)
+{
+	const struct thread *thread = profile_thread(s->profile, run->thread);
+	struct root_cause_key key = { .kind = CAUSE_THREAD };
+
+	if (run->state == STATE_STOPPED)
+		key.process = thread->process;
+	else if (state_is_blocked(run->state) && s->awaited[run->thread] &&
+		 run_length_ns(s->profile, run) >= STUCK_NS)
+		key.resource = thread->tid;
+	else
+		key.role = groups_role(s->groups, run->thread, run->name);
+	return key;
+}
+
+static struct root_cause_key key_of(const struct cause_search *s,
+				    const struct critical_root *root)
+{
+	const struct profile *p = s->profile;
+	const struct run *run = &root->whole;
+	const struct resource *resource = profile_resource(p, run->resource);
+	const struct fact_record *device = device_of(s, run);
+	struct root_cause_key key = { .kind = CAUSE_WAIT, .wait_kind = run->kind };
+	u32 traits = run_kind(run)->traits;
+
+	if (root->kind == ROOT_CPU && !root->hops)
+		return (struct root_cause_key){ .kind = CAUSE_CPU };
+	if (root->kind == ROOT_LIMIT && root->fact)
+		return (struct root_cause_key){
+			.kind = CAUSE_LIMIT,
+			.resource = root->fact->name,
+			.name = profile_string(p, root->fact->scope),
+		};
+	if (root->unsampled.tid)
+		return (struct root_cause_key){ .kind = CAUSE_THREAD,
+						.resource = root->unsampled.tid };
+	if (device)
+		return key_of_device(s, run, device);
+
+	if (resource->kind == RESOURCE_FREEZER || run_is_throttled(run))
+		key.name = thread_process(p, run->thread)->cgroup;
+	else if (traits & WAIT_SYSTEM && run->state != STATE_STOPPED)
+		key.resource = resource->volume;
+	else if (traits & WAIT_LOCK && !(traits & WAIT_NAMELESS) &&
+		 *resource->name)
+		key.resource = run->resource;
+	else if (run->state == STATE_UNINTERRUPTIBLE && !s->awaited[run->thread])
+		key.name = run_kernel_site(p, run);
+	else
+		return key_of_thread(s, run);
+	return key;
+}
+
+static void take_example(const struct cause_search *s, struct root_cause *cause,
+			 const struct critical_cursor *c, u64 length_ns)
+{
+	/* One that waits for the root says more than the root's own wait does. */
+	if (cause->tasks.samples && (!c->root.hops != !cause->root.hops ?
+					     !c->root.hops :
+					     length_ns <= cause->longest_ns))
+		return;
+	cause->longest_ns = length_ns;
+	cause->waiter = c->selected.whole;
+	cause->waiter.name = c->selected.run.name;
+	cause->tick = c->run.tick;
+	cause->root = c->root;
+	cause->device = device_of(s, &c->root.whole);
+	if (run_waits(&cause->waiter))
+		cause->wait = waits_find(s->waits, &c->selected);
+}
+
+static void add_piece(struct cause_search *s, const struct critical_cursor *c)
+{
+	struct root_cause_key key = key_of(s, &c->root);
+	struct root_cause *cause = intern_entry(s->causes->table, &key);
+	const struct run *run = &c->selected.whole;
+	u64 length_ns = run_length_ns(s->profile, run);
+
+	take_example(s, cause, c, length_ns);
+	task_set_add(&cause->tasks, run->thread, c->run.count);
+	if (!c->root.hops)
+		task_set_add(&cause->direct, run->thread, c->run.count);
+	if (key.kind == CAUSE_CPU)
+		s->queued[run->cpu % MAX_CPUS] += c->run.count;
+	if (!(run->flags & RUN_UNFINISHED) || !state_is_blocked(run->state) ||
+	    length_ns < STUCK_NS ||
+	    (!c->root.hops && cause->root.hops && key.kind == CAUSE_THREAD))
+		return;
+	cause->stuck_samples += c->run.count;
+	if (length_ns > cause->age_ns) {
+		cause->age_ns = length_ns;
+		cause->old = run->flags & RUN_OLD;
+	}
+}
+
+static void find_awaited(struct cause_search *s)
+{
+	struct critical_cursor c = critical_pieces(s->groups, NULL);
+
+	while (critical_cursor_next(&c))
+		s->awaited[c.root.whole.thread] |= c.root.hops &&
+						   root_is_on_path(c.root.kind);
+}
+
+static void sort_pieces(struct cause_search *s)
+{
+	struct critical_cursor c = critical_pieces(s->groups, NULL);
+	struct idle_judge *judge = s->groups->sel->idle;
+
+	while (critical_cursor_next(&c)) {
+		const struct run *run = &c.selected.whole;
+
+		/* A deadlock is told before all this. */
+		if (run->state == STATE_RUNNING || !root_is_on_path(c.root.kind) ||
+		    c.root.kind == ROOT_DEADLOCK || run_awaits_work(judge, run))
+			continue;
+		if (run->state == STATE_RUNNABLE || is_surely_held_up(s, run) ||
+		    (c.root.hops && is_surely_held_up(s, &c.root.whole)))
+			add_piece(s, &c);
+		else if (c.root.kind == ROOT_UNKNOWN &&
+			 wait_is_lasting(s->profile, run))
+			task_set_add(&s->causes->unexplained, run->thread,
+				     c.run.count);
+	}
+}
+
+/* Both sets are in order, and @part is of @set. */
+static void task_set_remove(struct task_set *set, const struct task_set *part)
+{
+	u32 *threads = (u32 *)set->threads->data;
+	u32 kept = 0, next = 0;
+
+	for (u32 i = 0; i < set->threads->len; i++) {
+		if (next < part->threads->len &&
+		    threads[i] == g_array_index(part->threads, u32, next))
+			next++;
+		else
+			threads[kept++] = threads[i];
+	}
+	/* They take turns at being the root. */
+	if (!kept)
+		return;
+	g_array_set_size(set->threads, kept);
+	set->samples -= part->samples;
+}
+
+static bool may_be_meant(const struct cause_search *s,
+			 const struct root_cause *cause)
+{
+	const struct run *root = &cause->root.whole;
+
+	if (!cause->root.hops)
+		return root->state == STATE_STOPPED;
+	return !(run_kind(&cause->waiter)->traits & (WAIT_LOCK | WAIT_SYSTEM)) &&
+	       run_kind(&cause->waiter)->evidence == BY_NOTHING &&
+	       run_kind(root)->traits & WAIT_INPUT &&
+	       !is_surely_held_up(s, root);
+}
+
+static enum severity severity_of(const struct cause_search *s,
+				 const struct root_cause *cause)
+{
+	double load = share_of(cause->tasks.samples, s->ticks);
+	bool instant = s->ticks == 1;
+
+	if (cause->kind == CAUSE_CPU)
+		return load >= (instant ? MAX(2, s->profile->session.nr_cpus) :
+					  SLOW_LOAD) ?
+			       SEVERITY_SLOW :
+			       SEVERITY_NONE;
+	if (instant ? load < 2 && cause->longest_ns < LASTING_NS &&
+			      !run_is_throttled(&cause->waiter) :
+		      load < MIN_LOAD && cause->longest_ns < STUCK_NS)
+		return SEVERITY_NONE;
+	if (may_be_meant(s, cause))
+		return SEVERITY_MINOR;
+	if (2 * cause->stuck_samples >= cause->tasks.samples)
+		return SEVERITY_STUCK;
+	return load >= SLOW_LOAD || cause->longest_ns >= STUCK_NS ?
+		       SEVERITY_SLOW :
+		       SEVERITY_MINOR;
+}
+
+static void finish_cause(const struct cause_search *s, struct root_cause *cause)
+{
+	cause->kind = cause->key.kind;
+	task_set_finish(&cause->direct, s->profile);
+	/* A lone task that others wait for is their cause, whatever its own wait. */
+	if (cause->kind == CAUSE_WAIT && cause->root.hops &&
+	    cause->direct.threads->len <= 1)
+		cause->kind = CAUSE_THREAD;
+	if (cause->kind == CAUSE_THREAD && cause->root.hops)
+		task_set_remove(&cause->tasks, &cause->direct);
+	task_set_finish(&cause->tasks, s->profile);
+	cause->severity = severity_of(s, cause);
+}
+
+static int compare_causes(const void *a, const void *b)
+{
+	const struct root_cause *x = *(void *const *)a, *y = *(void *const *)b;
+
+	return descending(x->severity, y->severity) ?:
+		       descending(x->tasks.samples, y->tasks.samples);
+}
+
+/* Of the CPUs that have at least a quarter as long a queue as the worst. */
+static struct cpu_rival find_rival(struct cause_search *s)
+{
+	struct intern *pairs __destroy(intern) = pair_counts_create();
+	struct most_common busiest = {};
+	struct cpu_rival rival = {};
+	u64 worst = 0;
+
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++)
+		worst = MAX(worst, s->queued[cpu]);
+	if (!worst)
+		return rival;
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (4 * s->queued[cpu] >= worst && !rival.nr_cpus++)
+			rival.first_cpu = cpu;
+	}
+	for_each_run(s->groups->sel, cursor) {
+		const struct run *run = &cursor.run;
+
+		if (run->state == STATE_RUNNING &&
+		    4 * s->queued[run->cpu % MAX_CPUS] >= worst)
+			most_common_add(pairs, &busiest,
+					intern_find(s->groups->table,
+						    &groups_find(s->groups, run)->key),
+					0, run->count);
+	}
+	rival.share = MIN(share_of(busiest.count, rival.nr_cpus * s->ticks), 1);
+	if (rival.share >= MIN_RIVAL_SHARE)
+		rival.group = intern_at(s->groups->table, busiest.first);
+	return rival;
+}
+
+static void rank_threads(struct root_causes *causes, const struct task_set *set,
+			 u32 rank)
+{
+	for (u32 i = 0; i < set->threads->len; i++)
+		causes->ranks[g_array_index(set->threads, u32, i)] = rank;
+}
+
+static void rank_causes(struct cause_search *s)
+{
+	struct root_causes *causes = s->causes;
+	GPtrArray *ranked = intern_sorted(causes->table, compare_causes);
+
+	for (u32 i = ranked->len; i--;) {
+		const struct root_cause *cause = ranked->pdata[i];
+
+		if (cause->severity == SEVERITY_NONE) {
+			g_ptr_array_remove_index(ranked, i);
+			continue;
+		}
+		rank_threads(causes, &cause->tasks, i + 1);
+		rank_threads(causes, &cause->direct, i + 1);
+		causes->ranks[cause->root.whole.thread] = i + 1;
+	}
+	causes->ranked = ranked;
+}
+
+static void find_idle_threads(struct cause_search *s)
+{
+	for_each_run(s->groups->sel, cursor) {
+		u32 thread = cursor.run.thread;
+
+		if (s->groups->idle[thread] && !s->causes->ranks[thread])
+			task_set_add(&s->causes->idle, thread, cursor.run.count);
+	}
+}
+
+struct root_causes *root_causes_create(const struct waits *waits)
+{
+	const struct selection *sel = waits->groups->sel;
+	struct root_causes *causes = g_new0(struct root_causes, 1);
+	g_autofree struct cause_search *s = g_new0(struct cause_search, 1);
+	g_autofree bool *awaited = g_new0(bool, sel->profile->threads->len);
+	g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
+
+	causes->table = intern_create_for(struct root_cause);
+	causes->ranks = g_new0(u32, sel->profile->threads->len);
+	s->causes = causes;
+	s->waits = waits;
+	s->groups = waits->groups;
+	s->profile = sel->profile;
+	s->ticks = recorded_ticks(sel->profile, sel->first_tick, sel->end_tick);
+	s->devices = devices;
+	s->awaited = awaited;
+
+	find_devices(s);
+	find_awaited(s);
+	sort_pieces(s);
+	for (u32 id = 1; id <= intern_count(causes->table); id++)
+		finish_cause(s, intern_at(causes->table, id));
+	rank_causes(s);
+	causes->rival = find_rival(s);
+	find_idle_threads(s);
+	task_set_finish(&causes->idle, sel->profile);
+	task_set_finish(&causes->unexplained, sel->profile);
+	return causes;
+}
+
+void root_causes_destroy(struct root_causes *causes)
+{
+	for (u32 id = 1; id <= intern_count(causes->table); id++) {
+		const struct root_cause *cause = intern_at(causes->table, id);
+
+		g_array_unref(cause->tasks.threads);
+		g_array_unref(cause->direct.threads);
+	}
+	g_array_unref(causes->unexplained.threads);
+	g_array_unref(causes->idle.threads);
+	g_ptr_array_unref(causes->ranked);
+	g_free(causes->ranks);
+	intern_destroy(causes->table);
+	g_free(causes);
+}
+
+bool root_causes_is_active(const struct root_causes *causes,
+			   const struct group *group, u64 ticks)
+{
+	const u64 *states = group->tally.states;
+
+	if (group->kernel && group->awaiting == group->tally.samples)
+		return false;
+	return causes->ranks[group->last_thread] ||
+	       (!group->key.idle &&
+		share_of(states[STATE_RUNNING] + states[STATE_RUNNABLE] +
+				 states[STATE_UNINTERRUPTIBLE],
+			 ticks) >= MIN_ACTIVE_LOAD);
+}
+
+struct edge root_cause_last_edge(const struct selection *sel,
+				 const struct root_cause *cause, struct run *from)
+{
+	struct graph graph = graph_of(sel);
+	struct run run = cause->waiter;
+	struct edge edge = {};
+
+	*from = run;
+	for (u32 hop = 0; hop < cause->root.hops; hop++) {
+		*from = run;
+		if (!graph_edge(&graph, from, cause->tick, &edge) ||
+		    !edge_follow(sel->profile, from, &edge, cause->tick, &run))
+			break;
+	}
+	return edge;
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What holds up the tasks of many unrelated programs, grouped by the roots of their
+ * chains. docs/whole-machine.md gives the rules.
+ */
+#ifndef SAMPCTL_ANALYSIS_ROOT_CAUSES_H
+#define SAMPCTL_ANALYSIS_ROOT_CAUSES_H
+
+#include "analysis/critical.h"
+#include "analysis/waits.h"
+
+enum root_cause_kind {
+	CAUSE_THREAD, /* One thread, or the threads of one role. */
+	CAUSE_DEVICE,
+	CAUSE_LIMIT,
+	CAUSE_WAIT, /* One kind of wait, with nothing known behind it. */
+	CAUSE_CPU,
+	NR_ROOT_CAUSE_KINDS,
+};
+
+/* The higher, the sooner it is told. */
+enum severity {
+	SEVERITY_NONE, /* Any machine has such waits. */
+	SEVERITY_MINOR, /* Slight, or as likely meant: a stopped job, a pager. */
+	SEVERITY_SLOW,
+	SEVERITY_STUCK,
+};
+
+struct task_set {
+	GArray *threads; /* u32, in order. */
+	u32 nr_processes; /* Kernel threads count as none. */
+	u32 nr_kernel;
+	u64 samples;
+};
+
+struct root_cause {
+	struct root_cause_key {
+		u32 kind;
+		u32 wait_kind;
+		u32 process;
+		u32 resource; /* Or a thread's id, a volume, or a limit's name. */
+		const char *name;
+		struct role role;
+	} key;
+	enum root_cause_kind kind;
+	enum severity severity;
+	struct task_set tasks; /* For CAUSE_THREAD, less the root itself if others wait. */
+	u64 age_ns; /* Of the oldest wait that had not ended, or 0. */
+	bool old; /* That one began before the session. */
+
+	/* The longest of its waits, and where that leads. */
+	struct run waiter;
+	const struct wait *wait; /* NULL for CAUSE_CPU. */
+	u64 tick;
+	struct critical_root root;
+	const struct fact_record *device;
+
+	/* The rest is private. */
+	struct task_set direct; /* Those that are their own root. */
+	u64 stuck_samples;
+	u64 longest_ns;
+};
+
+/* Who has most of the CPUs for which the tasks of CAUSE_CPU queue. */
+struct cpu_rival {
+	const struct group *group; /* NULL if nobody that was sampled has much. */
+	double share;
+	u32 nr_cpus;
+	u32 first_cpu;
+};
+
+struct root_causes {
+	GPtrArray *ranked; /* Those with a severity, the worst and largest first. */
+	struct cpu_rival rival;
+	struct task_set idle;
+	struct task_set unexplained; /* Their waits may be for work, or not. */
+	u32 *ranks; /* For each thread: from 1, the first cause that it is part of. */
+	struct intern *table;
+};
+
+struct root_causes *root_causes_create(const struct waits *waits);
+void root_causes_destroy(struct root_causes *causes);
+
+/* Whether the group uses a CPU to speak of, or is part of a cause. */
+bool root_causes_is_active(const struct root_causes *causes,
+			   const struct group *group, u64 ticks);
+
+/* The last edge of the chain of a cause that has hops, and the run that it is from. */
+struct edge root_cause_last_edge(const struct selection *sel,
+				 const struct root_cause *cause,
+				 struct run *from);
+
+#endif

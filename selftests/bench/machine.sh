@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # "run" and its other parts share variables.
+#
+# The rows that sample the whole machine.
+
+start_town()
+{
+	launch machine town 2000 5
+	# The kernel is busy with so many new threads for a while.
+	sleep 10
+}
+
+row_all_idle()
+{
+	echo "The whole machine, with 10,000 idle tasks in 2,000 processes"
+	start_town
+	launch bench rate spin 0
+	base=$(rate 10000)
+	attach_sampctl all
+	figure 'sampctl and the module' "$(percent_lost "$base" "$(rate 10000 3000)")" '% of a CPU'
+	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB
+	detach_sampctl
+	[ "$recorded" -gt 10000 ] || die "sampctl has only $recorded whole stacks"
+}
+
+row_all_pingpong()
+{
+	echo "Two threads trading a byte"
+	launch bench rate pingpong 0
+	base=$(rate 500)
+	loss sampctl rate 1000 1000
+	figure 'as the target' "$lost" '% lost'
+	target=all loss sampctl rate 1000 1000
+	figure 'as part of the whole machine' "$lost" '% lost'
+}
+
+# build_time: prints the seconds that four compilers at once take over a folder.
+build_time()
+{
+	timed make -s -B -j4 -C copy/ctl CFLAGS=-O1 "${objects[@]}"
+	echo "$elapsed"
+}
+
+row_all_build()
+{
+	local objects
+
+	echo "A parallel build, of ctl/unwind"
+	mkdir copy
+	cp -r "$here"/../../{ctl,include,VERSION} copy
+	mapfile -t objects < <(cd copy/ctl && printf '%s\n' unwind/*.c | sed 's/c$/o/')
+	keep_clock_running
+	build_time >/dev/null
+	base=$(median build_time)
+	figure 'with no tool' "$base * 1000" "million $unit"
+	attach_sampctl all
+	figure 'the first under sampctl, which reads the symbols' \
+		"100 * ($(build_time) / $base - 1)" '% slower'
+	figure 'later ones' "100 * ($(median build_time) / $base - 1)" '% slower'
+	detach_sampctl
+	figure samples "$(sampctl report --format json | gojq '.lost + .shed_ticks')" 'lost or shed'
+}
+
+row_all_snapshot()
+{
+	echo "A snapshot of 10,000 tasks in 2,000 processes, start to finish"
+	start_town
+	keep_clock_running
+	# The first run fills the page cache.
+	timed sampctl snapshot --all
+	timed sampctl snapshot --all
+	grep -q '^Idle: 10,0.. tasks' out || die "sampctl missed tasks: $(<out)"
+	figure 'sampctl snapshot' "$elapsed * 1000" "million $unit"
+	figure 'of which on the CPU' "$cpu_time * 1000" "million $unit"
+}
