@@ -14,27 +14,28 @@ enum {
 	OPT_SELF,
 	OPT_MIN_SHARE,
 	OPT_SEED,
+	OPT_BY,
 };
 
 /* In the order of the bits of enum view_option. */
 static const char *const view_option_names[] = {
-	"--function", "--match", "--self", "--reverse", "--min-share", "--seed",
+	"--function",  "--match", "--self", "--reverse",
+	"--min-share", "--seed",  "--by",
 };
 
 static const struct view *const views[] = {
 	&summary_view, &threads_view, &lines_view,   &functions_view,
 	&tree_view,    &stacks_view,  &callers_view, &callees_view,
-	&samples_view, &waits_view,   &chains_view,
+	&samples_view, &waits_view,   &chains_view,  &critical_view,
 };
 
 #define OTHER_VIEWS \
-	"threads, lines, functions, tree, stacks, callers, callees, samples, waits or chains"
+	"threads, lines, functions, tree, stacks, callers, callees, samples, waits, chains or critical"
 
 struct report_options {
 	const char *recording;
 	const struct view *view;
 	u32 given; /* enum view_option */
-	struct filter filter;
 	struct report report;
 };
 
@@ -60,6 +61,18 @@ static bool parse_percent(const char *text, double *share, GError **err)
 	return fail_usage(err,
 			  "--min-share takes a percentage from 0 to 100, not '%s'",
 			  text);
+}
+
+static bool parse_grain(const char *text, enum grain *grain, GError **err)
+{
+	if (!strcmp(text, "lines"))
+		*grain = BY_LINE;
+	else if (!strcmp(text, "functions"))
+		*grain = BY_FUNCTION;
+	else
+		return fail_usage(err, "--by takes lines or functions, not '%s'",
+				  text);
+	return true;
 }
 
 static bool finish_options(struct report_options *opts, GError **err)
@@ -117,6 +130,10 @@ static error_t parse_view_option(int key, char *arg, struct report_options *opts
 		parse_number("--seed", arg, 0, UINT32_MAX, &seed, &err);
 		report->seed = (u32)seed;
 		break;
+	case OPT_BY:
+		opts->given |= TAKES_BY;
+		parse_grain(arg, &report->grain, &err);
+		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -130,7 +147,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &opts->filter;
+		state->child_inputs[0] = &opts->report.filter;
 		break;
 	case 'v':
 		parse_view(arg, &opts->view, &err);
@@ -165,10 +182,12 @@ static const struct argp_option option_table[] = {
 	{ "function", OPT_FUNCTION, "FUNCTION", 0,
 	  "Whose callers or callees to give", 0 },
 	{ "match", OPT_MATCH, "FUNCTION", 0,
-	  "Only the rows of this function (lines, functions, callers, callees)",
+	  "Only the rows of this function (lines, functions, callers, callees, critical)",
 	  0 },
 	{ "self", OPT_SELF, NULL, 0,
 	  "Rank lines or functions by their own time", 0 },
+	{ "by", OPT_BY, "WHAT", 0,
+	  "Rank the critical path by lines (the default) or functions", 0 },
 	{ "reverse", 'r', NULL, 0, "Grow the tree from the innermost frames", 0 },
 	{ "min-share", OPT_MIN_SHARE, "PERCENT", 0,
 	  "Leave smaller nodes out of the tree (default: 0.5 as text, else 0)",
@@ -191,6 +210,7 @@ static const struct argp report_argp = {
 	       "Examples:\n"
 	       "  sampctl report\n"
 	       "  sampctl report db.data --view waits --thread 'worker*'\n"
+	       "  sampctl report --view critical --thread 'worker*' --by functions\n"
 	       "  sampctl report --view lines --my-code server --hide-idle\n"
 	       "  sampctl report --view callees --function serve --match fsync\n"
 	       "  sampctl report --view samples -n 10 --from 2.1s --to 2.4s\n"
@@ -206,20 +226,21 @@ static bool report(struct report_options *opts, GError **err)
 
 	if (!profile)
 		return false;
-	sel = selection_create(profile, &opts->filter);
+	sel = selection_create(profile, &opts->report.filter);
 	report_open(&opts->report, sel);
 	return opts->view->write(&opts->report, err) && report_close(err);
 }
 
 static int run_report(int argc, char **argv)
 {
-	struct report_options opts = { .view = &summary_view };
+	struct report_options opts = { .view = &summary_view,
+				       .report.grain = BY_LINE };
 	g_autoptr(GError) err = NULL;
 	bool done;
 
 	argp_parse(&report_argp, argc, argv, 0, NULL, &opts);
 	done = report(&opts, &err);
-	filter_deinit(&opts.filter);
+	filter_deinit(&opts.report.filter);
 	return done ? EXIT_DONE : error_report(err);
 }
 

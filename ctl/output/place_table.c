@@ -10,9 +10,8 @@ static char *place_text(enum grain grain, const struct frame *frame)
 	return grain == BY_LINE ? frame_brief(frame) : g_strdup(frame->name);
 }
 
-static void show_place(GString *line, const struct table_cell *cell)
+void append_place(GString *line, const struct place_row *row)
 {
-	const struct place_row *row = cell->row;
 	const struct frame *frame = &row->frame;
 	g_autofree char *name = place_text(row->grain, frame);
 	const char *aside = frame->named ? row->key.object : "";
@@ -25,6 +24,11 @@ static void show_place(GString *line, const struct table_cell *cell)
 			       row->plumbing ? DIM : "", name,
 			       MAX(row->name_width - text_columns(name), 0), "",
 			       aside);
+}
+
+static void show_place(GString *line, const struct table_cell *cell)
+{
+	append_place(line, cell->row);
 }
 
 const struct column place_name_columns[] = {
@@ -45,9 +49,8 @@ const struct column place_count_columns[] = {
 	{},
 };
 
-/* The widest name that takes no more than a third of the screen. */
-static int name_width(const struct screen *screen, enum grain grain,
-		      const GPtrArray *places, u64 count)
+int place_name_width(const struct screen *screen, enum grain grain,
+		     const GPtrArray *places, u64 count)
 {
 	int width = 0;
 
@@ -61,11 +64,13 @@ static int name_width(const struct screen *screen, enum grain grain,
 	return width;
 }
 
-static void add_row(struct table *table, const struct usage *usage,
-		    const struct place *place, int width)
+struct place_row place_row_of(const struct table *table,
+			      const struct usage *usage,
+			      const struct place *place, int name_width)
 {
 	const struct profile *p = usage->profile;
-	struct place_row row = {
+
+	return (struct place_row){
 		.key = place->key,
 		.frame = *place->frame,
 		.total = portion_of(p, &place->total, &usage->all),
@@ -74,10 +79,8 @@ static void add_row(struct table *table, const struct usage *usage,
 		.grain = usage->grain,
 		.plumbing = table->format == FORMAT_TEXT &&
 			    frame_is_plumbing(p, place->frame),
-		.name_width = width,
+		.name_width = name_width,
 	};
-
-	table_add(table, &row);
 }
 
 u64 table_add_places(struct table *table, const struct usage *usage,
@@ -95,8 +98,13 @@ u64 table_add_places(struct table *table, const struct usage *usage,
 	}
 	limit = MIN(limit, places->len);
 	if (table->format == FORMAT_TEXT)
-		width = name_width(table->screen, usage->grain, places, limit);
-	for (u32 i = 0; i < limit; i++)
-		add_row(table, usage, places->pdata[i], width);
+		width = place_name_width(table->screen, usage->grain, places,
+					 limit);
+	for (u32 i = 0; i < limit; i++) {
+		struct place_row row =
+			place_row_of(table, usage, places->pdata[i], width);
+
+		table_add(table, &row);
+	}
 	return places->len;
 }

@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_VIEWS_VIEW_H
 #define SAMPCTL_VIEWS_VIEW_H
 
+#include "analysis/usage.h"
 #include "output/common_columns.h"
 
 #define NO_LIMIT UINT64_MAX
@@ -18,6 +19,8 @@ struct report {
 	const char *function; /* Whose callers or callees to give. */
 	const char *match; /* Only rows of such functions, unless NULL. */
 	double min_share; /* Of a node of the tree. */
+	enum grain grain; /* What the critical path is ranked by. */
+	struct filter filter; /* That of @sel, as the user gave it. */
 	bool by_self;
 	bool reverse;
 	u32 seed;
@@ -53,6 +56,7 @@ enum view_option {
 	TAKES_REVERSE = 1 << 3,
 	TAKES_MIN_SHARE = 1 << 4,
 	TAKES_SEED = 1 << 5,
+	TAKES_BY = 1 << 6,
 };
 
 struct view {
@@ -74,5 +78,6 @@ extern const struct view callees_view;
 extern const struct view samples_view;
 extern const struct view waits_view;
 extern const struct view chains_view;
+extern const struct view critical_view;
 
 #endif
