@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "analysis/own_code.h"
+#include "profile/names.h"
 #include "profile/timeline.h"
 #include "util/most_common.h"
 
@@ -59,7 +60,7 @@ static void count_vote(struct gain_counter *counter, const struct run *run)
 {
 	struct thread_vote vote = {
 		.stem = groups_role(counter->groups, run->thread, run->name).stem,
-		.name = profile_string(counter->profile, run->name),
+		.name = thread_label(counter->profile, run->name),
 		.lead = run->count,
 		.cast = run->count,
 	};
