@@ -12,8 +12,9 @@ _sampctl_values()
 	diff:--view | diff:-v) echo functions lines waits ;;
 	*:--view | *:-v)
 		echo summary threads lines functions tree stacks callers callees \
-			samples waits chains
+			samples waits chains critical
 		;;
+	*:--by) echo lines functions ;;
 	*:--state) echo running runnable sleeping uninterruptible stopped lost blocked ;;
 	*:--trigger-state) echo runnable sleeping uninterruptible stopped ;;
 	*:--tgid | *:--pid | *:-p) (cd /proc && echo [0-9]*) ;;

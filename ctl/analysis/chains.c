@@ -2,7 +2,7 @@
 /* Walks from a waiter to its root at each tick, and counts the links. */
 #include "analysis/chains.h"
 
-#include "profile/pattern.h"
+#include "analysis/follow.h"
 #include "profile/timeline.h"
 
 /* However many waits share CHAIN_MAX_FOLLOWED, each gets this much. */
@@ -132,25 +132,6 @@ static void close_cycle(struct chains *c, const struct trail *trail)
 	c->deadlock_tick = MAX(c->deadlock_tick, trail->tick);
 }
 
-/* Whether the other party only brought the news, and was not itself awaited. */
-static bool is_messenger(const struct profile *p, const struct run *run,
-			 const struct edge *edge)
-{
-	if (edge->relation == RELATION_DEVICE)
-		return true;
-	return edge->relation == RELATION_WOKEN &&
-	       (edge->waker_kind != WAKER_THREAD ||
-		run_kind(run)->traits & WAIT_MESSENGER ||
-		stack_work_function(p, edge->wake->kernel_stack));
-}
-
-/* Whether what the other party was doing has a bearing on the wait. */
-static bool leads_on(const struct profile *p, const struct run *run,
-		     const struct edge *edge)
-{
-	return !is_messenger(p, run, edge) && edge->relation != RELATION_ORPHANED;
-}
-
 /* Who @run waits for, or NULL if the chain ends before it. */
 static struct link *next_link(struct chains *c, const struct trail *trail,
 			      const struct run *run, struct edge *edge)
@@ -165,7 +146,7 @@ static struct link *next_link(struct chains *c, const struct trail *trail,
 	if (!trail->length)
 		return link_to(c, trail, edge, true);
 	/* A thread is a better root than the timer or the disk that it awaits. */
-	if (is_messenger(p, run, edge))
+	if (edge_is_messenger(p, run, edge))
 		return NULL;
 	if (edge->relation == RELATION_HELD) {
 		if (!trail_visits(trail, edge->thread))
@@ -213,12 +194,8 @@ static void follow(struct chains *c, struct trail *trail)
 		trail->link = link;
 		trail->via = NULL;
 		trail->threads[trail->length++] = edge.thread;
-		/* A kernel thread at rest says nothing of the work that it is given. */
-		if (link->returns || !leads_on(p, &run, &edge) ||
-		    !thread_run_at(p, edge.thread, trail->tick, &run) ||
-		    run.state == STATE_LOST ||
-		    (run_kind(&run)->class == WAIT_IDLE &&
-		     run_kind(&run)->traits & WAIT_MESSENGER))
+		if (link->returns ||
+		    !edge_follow(p, &run, &edge, trail->tick, &run))
 			break;
 		trail->via = activity_of(c, link, &run, trail->weight);
 		trail->firm &= edge.relation == RELATION_HELD &&

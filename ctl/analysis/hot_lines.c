@@ -2,31 +2,11 @@
 /* Picks the few lines of the busiest groups that say most. */
 #include "analysis/hot_lines.h"
 
-#include "analysis/usage.h"
-#include "profile/pattern.h"
+#include "analysis/own_code.h"
 
 #define MAX_GROUPS 3
 #define MAX_LINES 6
 #define MIN_SHARE 0.02
-/* A line passes on this much of its samples if it only leads to another. */
-#define PASSED_ON 0.9
-#define ALWAYS 0.99
-
-static bool only_leads_on(const struct place *place)
-{
-	return place->callee &&
-	       share_of(place->callee_lead, place->total.samples) >= PASSED_ON &&
-	       share_of(place->total.samples, place->callee->total.samples) >=
-		       PASSED_ON;
-}
-
-/* It is where the runtime starts a thread, or a loop that is never left. */
-static bool only_encloses(const struct usage *usage, const struct place *place)
-{
-	return !place->self.samples &&
-	       (frame_is_plumbing(usage->profile, place->frame) ||
-		share_of(place->total.samples, usage->all.samples) >= ALWAYS);
-}
 
 static void add_lines(GArray *lines, const struct group *group,
 		      struct usage *usage)
@@ -42,7 +22,7 @@ static void add_lines(GArray *lines, const struct group *group,
 
 		if (share_of(line.tally.samples, group->tally.samples) < MIN_SHARE)
 			break;
-		if (!only_leads_on(place) && !only_encloses(usage, place)) {
+		if (place_is_telling(usage, place)) {
 			g_array_append_val(lines, line);
 			added++;
 		}
@@ -56,27 +36,10 @@ static int compare_lines(const void *a, const void *b)
 	return descending(x->tally.samples, y->tally.samples);
 }
 
-/*
- * Lines of the runtime and of the kernel count as the line that called them. A
- * kernel thread has no such line, and no line called a softirq.
- */
 static void add_run(struct usage *usage, const struct groups *groups,
 		    struct run_cursor cursor)
 {
-	struct run *run = &cursor.run;
-	u32 own = state_is_blocked(run->state) ?
-			  groups_call_site(groups, run->user_stack) :
-			  groups_own_stack(groups, run->user_stack);
-
-	run->user_stack = own ?: run->user_stack;
-	if (groups_in_softirq(groups, run))
-		run->user_stack = 0;
-	if (run->user_stack)
-		run->kernel_stack = 0;
-	else if (run->state != STATE_RUNNING)
-		run->kernel_stack =
-			recognise_kernel_caller(groups->sel->profile->recogniser,
-						run->kernel_stack);
+	run_keep_own_frames(groups, &cursor.run);
 	usage_add(usage, &cursor);
 }
 

@@ -15,8 +15,15 @@ void run_keep_own_frames(const struct groups *groups, struct run *run)
 			  groups_own_stack(groups, run->user_stack);
 
 	run->user_stack = own ?: run->user_stack;
+	/* No line of the program has called a softirq. */
+	if (groups_in_softirq(groups, run))
+		run->user_stack = 0;
 	if (run->user_stack)
 		run->kernel_stack = 0;
+	else if (run->state != STATE_RUNNING)
+		run->kernel_stack =
+			recognise_kernel_caller(groups->sel->profile->recogniser,
+						run->kernel_stack);
 }
 
 static bool only_leads_on(const struct place *place)
@@ -31,7 +38,7 @@ static bool only_leads_on(const struct place *place)
 static bool only_encloses(const struct usage *usage, const struct place *place)
 {
 	return !place->self.samples &&
-	       (frame_is_runtime(usage->profile, place->frame) ||
+	       (frame_is_plumbing(usage->profile, place->frame) ||
 		share_of(place->total.samples, usage->all.samples) >= ALWAYS);
 }
 

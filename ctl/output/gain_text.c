@@ -180,7 +180,7 @@ char *top_gain_text(const struct verdict *verdict)
 	double speedup;
 	struct fix fix;
 
-	if (!could_be_faster(verdict))
+	if (verdict->causes || !could_be_faster(verdict))
 		return NULL;
 	gains = gains_create(verdict->waits->groups, group, BY_LINE);
 	gains_rank_by_self(gains);

@@ -9,6 +9,7 @@
 #include "output/cause_clauses.h"
 #include "output/caveats.h"
 #include "output/frames.h"
+#include "output/gain_text.h"
 #include "output/phrases.h"
 #include "output/sentences.h"
 #include "output/wait_chain.h"
@@ -80,6 +81,14 @@ static void print_verdict(struct summary *s)
 		screen_line(&s->screen,
 			    DIM "... and %u more: report --format json",
 			    causes->ranked->len - MAX_ROOT_CAUSES);
+}
+
+static void print_gain(struct summary *s)
+{
+	g_autofree char *gain = top_gain_text(s->verdict);
+
+	if (gain)
+		screen_wrap(&s->screen, 0, BOLD "Gain" PLAIN ": %s.", gain);
 }
 
 static void print_hint(struct summary *s)
@@ -394,6 +403,7 @@ void summary_show(const struct screen *screen, const struct selection *sel)
 		print_lines(&summary);
 	}
 	print_caveats(&summary);
+	print_gain(&summary);
 	print_hint(&summary);
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/hot_lines.h"
 #include "output/cause_table.h"
 #include "output/caveats.h"
+#include "output/gain_text.h"
 #include "output/sentences.h"
 #include "output/wait_tables.h"
 #include "profile/names.h"
@@ -37,6 +38,7 @@ struct totals_row {
 	double steady_cost;
 	double startup_cost_seconds;
 	double true_hz;
+	const char *gain;
 	u32 processes;
 	struct interrupt_load interrupts;
 };
@@ -65,6 +67,7 @@ static const struct column totals_columns[] = {
 	{ "steady_cost", COL_REAL(totals_row, steady_cost) },
 	{ "startup_cost_seconds", COL_REAL(totals_row, startup_cost_seconds) },
 	{ "true_hz", COL_REAL(totals_row, true_hz) },
+	{ "gain", COL_STRING(totals_row, gain) },
 	{ "processes", COL_INT(totals_row, processes) },
 	{ "hardirq_cpus", COL_REAL(totals_row, interrupts.hardirq) },
 	{ "softirq_cpus", COL_REAL(totals_row, interrupts.softirq) },
@@ -82,6 +85,7 @@ static void totals_table(struct table *table, const struct groups *groups,
 	u64 lost = groups->all.states[STATE_LOST];
 	g_autoptr(GPtrArray) sentences = verdict_sentences(verdict);
 	g_autofree char *hint = verdict_hint(verdict);
+	g_autofree char *gain = top_gain_text(verdict);
 	struct cost cost = cost_of(p);
 	struct totals_row row = {
 		.session = p->session,
@@ -102,6 +106,7 @@ static void totals_table(struct table *table, const struct groups *groups,
 		.verdict = verdict_names[verdict->kind],
 		.headline = sentences->pdata[0],
 		.hint = hint,
+		.gain = gain,
 		.steady_cost = cost.steady,
 		.startup_cost_seconds = ns_seconds((s64)cost.startup_ns),
 	};

@@ -24,8 +24,17 @@
 #define WAIT_STACKS 200
 
 static const char *const views[] = {
-	"summary", "threads", "lines", "functions", "tree",
-	"stacks",  "samples", "waits", "chains",    "callees --function f0",
+	"summary",
+	"threads",
+	"lines",
+	"functions",
+	"tree",
+	"stacks",
+	"samples",
+	"waits",
+	"chains",
+	"critical",
+	"callees --function f0",
 };
 
 static u32 random_stack(struct builder *b, GRand *r)

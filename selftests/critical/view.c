@@ -3,7 +3,6 @@
 #include "critical/scene.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
-#include "output/gain_text.h"
 
 #define LOCKING START "serve:10 reserve:15 libc/pthread_mutex_lock"
 #define RELEASED SOURCE_DIR "/recording/released/"
@@ -27,15 +26,7 @@ static const char *names_of(json_t *rows)
 
 static const char *top_gain(void)
 {
-	struct profile *profile __destroy(profile) =
-		profile_load(RECORDING, NULL);
-	struct selection *sel __destroy(selection) =
-		selection_create(profile, NULL);
-	struct waits *waits __destroy(waits) = waits_create(sel);
-	struct verdict *verdict __destroy(verdict) = verdict_create(waits);
-	g_autofree char *text = top_gain_text(verdict);
-
-	return g_intern_string(text ?: "");
+	return text_at(summary_json(), "gain");
 }
 
 /*

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 static const struct view *const views[] = {
 	&summary_view, &threads_view, &lines_view,   &functions_view,
 	&tree_view,    &stacks_view,  &callers_view, &callees_view,
-	&samples_view, &waits_view,   &chains_view,
+	&samples_view, &waits_view,   &chains_view,  &critical_view,
 };
 
 static GByteArray *records_in(const u8 *data, size_t size)
@@ -77,6 +77,7 @@ static void print_views(FILE *file, const struct profile *profile, size_t varian
 		.limit = 5,
 		.function = "*",
 		.reverse = variant & 4,
+		.grain = variant & 8 ? BY_LINE : BY_FUNCTION,
 	};
 
 	report_init(&report, sel, &screen);

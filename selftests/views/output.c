@@ -16,6 +16,7 @@ static const char *const views[] = {
 	"samples -n 0",
 	"waits",
 	"chains",
+	"critical",
 	"callers --function leaf",
 	"callees --function main",
 	NULL,
