@@ -238,16 +238,27 @@ static void print_group(struct screen *screen, const struct snapshot *s,
 			  INDENT);
 }
 
-static void print_notes(struct screen *screen, const struct snapshot *s)
+static void mark_objects(const struct profile *p, u32 stack, bool *shown)
 {
-	const GArray *notes = s->profile->notes;
+	for_each_caller(p, at, stack)
+		shown[profile_leaf(p, at)->object] = true;
+}
 
-	if (notes->len)
-		screen_gap(screen);
-	for (u32 i = 0; i < notes->len; i++) {
-		u32 text = g_array_index(notes, struct note_record, i).text;
+/* A note about a binary matters only if that is among the @shown. */
+static void print_notes(struct screen *screen, const struct profile *p,
+			const bool *shown)
+{
+	u32 printed = 0;
 
-		screen_wrap(screen, 0, "%s", profile_string(s->profile, text));
+	for (u32 i = 0; i < p->notes->len; i++) {
+		const struct note_record *note =
+			&g_array_index(p->notes, struct note_record, i);
+
+		if (note->object && !shown[note->object])
+			continue;
+		if (!printed++)
+			screen_gap(screen);
+		screen_wrap(screen, 0, "%s", profile_string(p, note->text));
 	}
 }
 
@@ -291,6 +302,7 @@ static void print_left_out(struct screen *screen, const struct snapshot *s)
 void snapshot_print(FILE *file, const struct profile *p, u64 tick, bool sleepers)
 {
 	struct snapshot *s __destroy(snapshot) = snapshot_create(p, tick);
+	g_autofree bool *shown = g_new0(bool, p->objects->len);
 	bool left_out = false;
 	struct screen screen;
 
@@ -301,12 +313,18 @@ void snapshot_print(FILE *file, const struct profile *p, u64 tick, bool sleepers
 	screen_gap(&screen);
 	print_verdict(&screen, s);
 	for (u32 i = 0; i < s->ranked->len; i++) {
-		if (sleepers || !stack_group_is_quiet(s, s->ranked->pdata[i]))
-			print_group(&screen, s, s->ranked->pdata[i]);
-		else
+		const struct stack_group *group = s->ranked->pdata[i];
+		const struct run *run = (const struct run *)group->runs->data;
+
+		if (!sleepers && stack_group_is_quiet(s, group)) {
 			left_out = true;
+			continue;
+		}
+		print_group(&screen, s, group);
+		mark_objects(p, run->kernel_stack, shown);
+		mark_objects(p, run->user_stack, shown);
 	}
 	if (left_out)
 		print_left_out(&screen, s);
-	print_notes(&screen, s);
+	print_notes(&screen, p, shown);
 }

@@ -13,7 +13,7 @@ static u32 last_tid;
 static struct builder *open_machine(void)
 {
 	last_tid = 100;
-	return builder_open_scope("sampctl.data", SCOPE_ALL);
+	return builder_open_scope(RECORDING, SCOPE_ALL);
 }
 
 static u32 add_process(struct builder *b, const char *name, const char *cgroup)
@@ -148,9 +148,10 @@ TEST(idle_daemons_and_kernel_threads_take_one_line)
 	builder_close(b);
 	EXPECT_STREQ("Idle: no task is busy or held up for long.", finding(0));
 	EXPECT_MATCH("\nIdle: 40 tasks in 40 processes and 1 kernel thread\n",
-		     output_of("sampctl report"));
-	EXPECT_STREQ("0",
-		     output_of("sampctl report | grep -c 'daemon\\|cifsd' || true"));
+		     output_of("sampctl report %s", RECORDING));
+	EXPECT_STREQ("0\n",
+		     output_of("sampctl report %s | grep -c 'daemon\\|cifsd' || true",
+			       RECORDING));
 }
 
 TEST(unrelated_troubles_come_largest_first_and_before_busy_cpus)
@@ -231,10 +232,10 @@ TEST(softirqs_are_not_the_work_of_the_task_that_they_interrupt)
 	b->clock.softirq_ns = TICKS * BUILDER_PERIOD * 7 / 5;
 	builder_close(b);
 	EXPECT_MATCH("\"miner\" .* 100% of that in dig; but 40% of that time goes to softirqs",
-		     output_of("COLUMNS=200 sampctl report"));
+		     output_of("COLUMNS=200 sampctl report %s", RECORDING));
 	EXPECT_MATCH("softirqs take 1.4 and hard interrupts 0.0", finding(2));
 	EXPECT_MATCH("\nksoftirqd/1 +1.0 +100% +0% +0% +0% +0% +kernel\nminer +1.0 +60% +0% +0% +0% +40% +/\n",
-		     output_of("sampctl report"));
+		     output_of("sampctl report %s", RECORDING));
 }
 
 TEST(the_lines_of_a_kernel_thread_are_its_own)
@@ -246,8 +247,9 @@ TEST(the_lines_of_a_kernel_thread_are_its_own)
 		 waiting(b, STATE_UNINTERRUPTIBLE, 0, NULL,
 			 WORK "poll_card:12 __mutex_lock schedule __schedule"));
 	builder_close(b);
-	EXPECT_STREQ("poll_card",
-		     output_of("sampctl report --format json | gojq -r '.lines[].function'"));
+	EXPECT_STREQ("poll_card\n",
+		     output_of("sampctl report %s --format json | gojq -r '.lines[].function'",
+			       RECORDING));
 }
 
 TEST(filters_by_process_and_cgroup)
@@ -258,18 +260,22 @@ TEST(filters_by_process_and_cgroup)
 	add_idlers(b, 10);
 	add_frozen(b, "/data", 1, 3, 2);
 	builder_close(b);
-	EXPECT_STREQ("4", output_of("sampctl report --process 'log*' %s", count));
-	EXPECT_STREQ("2", output_of("sampctl report --process 112 %s", count));
-	EXPECT_STREQ("6", output_of("sampctl report --cgroup batch/ %s", count));
-	EXPECT_STREQ("10",
-		     output_of("sampctl report --cgroup '/sys/fs/cgroup/*.slice' %s",
-			       count));
-	EXPECT_STREQ("17", output_of("sampctl report --cgroup / %s", count));
+	EXPECT_STREQ("4\n", output_of("sampctl report %s --process 'log*' %s",
+				      RECORDING, count));
+	EXPECT_STREQ("2\n", output_of("sampctl report %s --process 112 %s",
+				      RECORDING, count));
+	EXPECT_STREQ("6\n", output_of("sampctl report %s --cgroup batch/ %s",
+				      RECORDING, count));
+	EXPECT_STREQ("10\n",
+		     output_of("sampctl report %s --cgroup '/sys/fs/cgroup/*.slice' %s",
+			       RECORDING, count));
+	EXPECT_STREQ("17\n", output_of("sampctl report %s --cgroup / %s",
+				       RECORDING, count));
 	EXPECT_MATCH("--cgroup '/bat' matches no process",
-		     output_of("sampctl report --cgroup /bat 2>&1"));
+		     output_of("sampctl report %s --cgroup /bat 2>&1", RECORDING));
 	/* One program alone gets the verdict of a process. */
 	EXPECT_MATCH("Idle: 10 \"daemon\" processes wait for work",
-		     output_of("sampctl report --process daemon"));
+		     output_of("sampctl report %s --process daemon", RECORDING));
 }
 
 static int compare_sizes(const void *a, const void *b)
