@@ -64,6 +64,8 @@ struct wait {
 
 	GArray *lengths; /* Of each sampled wait, in ns. */
 	u64 typical_ns; /* The median. */
+	GArray *part_lengths; /* The same, of each part that gaps cut a wait into. */
+	u64 typical_part_ns;
 	u64 longest_ns;
 	struct run longest;
 	u64 age_ns; /* Of the oldest that had not ended at the end, or 0. */

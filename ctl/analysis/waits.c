@@ -82,6 +82,7 @@ static struct wait *wait_for(struct waits *waits, const struct wait_key *key)
 		wait->kind = key->kind;
 		wait->judgement = (struct judgement){ key->class, key->grounds };
 		wait->lengths = g_array_new(FALSE, FALSE, sizeof(u64));
+		wait->part_lengths = g_array_new(FALSE, FALSE, sizeof(u64));
 	}
 	return wait;
 }
@@ -120,6 +121,19 @@ static void add_length(const struct profile *p, struct wait *wait,
 	}
 }
 
+static void add_part(const struct profile *p, struct wait *wait,
+		     const struct run *whole, bool first)
+{
+	u64 length = run_length_ns(p, whole);
+
+	g_array_append_val(wait->part_lengths, length);
+	if (first || !run_resumes_wait(p, whole)) {
+		struct run last = run_last_part(p, whole);
+
+		add_length(p, wait, &last);
+	}
+}
+
 static void add_run(struct waits *waits, struct wait *wait,
 		    const struct run_cursor *cursor)
 {
@@ -132,12 +146,8 @@ static void add_run(struct waits *waits, struct wait *wait,
 	wait->last_thread = run->thread;
 	tally_add(&wait->tally, &tally);
 
-	if (new_thread || !(run->flags & RUN_CONTINUED ||
-			    run_resumes_wait(p, &cursor->whole))) {
-		struct run last = run_last_part(p, &cursor->whole);
-
-		add_length(p, wait, &last);
-	}
+	if (new_thread || !(run->flags & RUN_CONTINUED))
+		add_part(p, wait, &cursor->whole, new_thread);
 	if (run->wake && run->wake->kind == WAKER_TIMER &&
 	    !(run->flags & RUN_CONTINUED))
 		wait->timed_out++;
@@ -274,13 +284,19 @@ static int compare_lengths(const void *a, const void *b)
 	return descending(*(const u64 *)b, *(const u64 *)a);
 }
 
+/* Sorts @lengths. */
+static u64 median_of(GArray *lengths)
+{
+	g_array_sort(lengths, compare_lengths);
+	return g_array_index(lengths, u64, (lengths->len - 1) / 2);
+}
+
 static void weigh(struct waits *waits, struct wait *wait)
 {
 	double dormant = (double)wait->dormant;
 
-	g_array_sort(wait->lengths, compare_lengths);
-	wait->typical_ns =
-		g_array_index(wait->lengths, u64, (wait->lengths->len - 1) / 2);
+	wait->typical_ns = median_of(wait->lengths);
+	wait->typical_part_ns = median_of(wait->part_lengths);
 	reconsider(waits->groups->sel->profile, wait);
 
 	wait->weight = (double)wait->tally.samples;
@@ -352,8 +368,12 @@ struct waits *waits_create(const struct selection *sel)
 
 void waits_destroy(struct waits *waits)
 {
-	for (u32 i = 0; i < waits->ranked->len; i++)
-		g_array_unref(((struct wait *)waits->ranked->pdata[i])->lengths);
+	for (u32 i = 0; i < waits->ranked->len; i++) {
+		struct wait *wait = waits->ranked->pdata[i];
+
+		g_array_unref(wait->part_lengths);
+		g_array_unref(wait->lengths);
+	}
 	g_ptr_array_unref(waits->ranked);
 	g_ptr_array_unref(waits->deadlocks);
 	intern_destroy(waits->pair_counts);

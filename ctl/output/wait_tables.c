@@ -127,6 +127,8 @@ struct wait_row {
 	const char *relation;
 	char *culprit;
 	char *device;
+	u32 whole_count;
+	double whole_typical_seconds;
 };
 
 static const struct column wait_columns[] = {
@@ -161,6 +163,8 @@ static const struct column wait_columns[] = {
 	{ "relation", COL_STRING(wait_row, relation) },
 	{ "culprit", COL_STRING(wait_row, culprit) },
 	{ "device", COL_STRING(wait_row, device) },
+	{ "whole_count", COL_INT(wait_row, whole_count) },
+	{ "whole_typical_seconds", COL_REAL(wait_row, whole_typical_seconds) },
 	{},
 };
 
@@ -185,8 +189,10 @@ static void add_wait(struct table *table, const struct wait *wait)
 		.state = state_names[run.state],
 		.resource = resource_cells(p, &run),
 		.total = portion_of(p, &wait->tally, &wait->group->tally),
-		.count = wait->lengths->len,
-		.typical_seconds = ns_seconds((s64)wait->typical_ns),
+		.count = wait->part_lengths->len,
+		.typical_seconds = ns_seconds((s64)wait->typical_part_ns),
+		.whole_count = wait->lengths->len,
+		.whole_typical_seconds = ns_seconds((s64)wait->typical_ns),
 		.longest_seconds = ns_seconds((s64)wait->longest_ns),
 		.longest_at = ns_seconds(wait_longest_since(p, wait)),
 		.longest_tid = profile_thread(p, wait->longest.thread)->tid,

@@ -131,8 +131,11 @@ TEST(a_wait_that_gaps_cut_is_one_wait)
 	}
 	b->clock.tick = 210;
 	builder_close(b);
-	EXPECT_EQ(1, number_at(top_row("waits"), "count"));
-	EXPECT_WITHIN(2.09, 2.11, number_at(top_row("waits"), "typical_seconds"));
+	EXPECT_MATCH("for 2.1 s, since 0.000 s", report("-v waits"));
+	EXPECT_EQ(3, number_at(top_row("waits"), "count"));
+	EXPECT_EQ(1, number_at(top_row("waits"), "whole_count"));
+	EXPECT_WITHIN(2.09, 2.11,
+		      number_at(top_row("waits"), "whole_typical_seconds"));
 	EXPECT_WITHIN(2.09, 2.11,
 		      number_at(top_row("waits --to 1s"), "longest_seconds"));
 }
