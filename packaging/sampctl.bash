@@ -6,7 +6,7 @@
 _sampctl_values()
 {
 	case $1:$2 in
-	export:--format | export:-f) echo folded pprof perf-script trace html ;;
+	export:--format | export:-f) echo folded svg pprof perf-script trace trace-gz html ;;
 	snapshot:--format) echo text json ;;
 	*:--format | *:-f) echo text csv json ;;
 	diff:--view | diff:-v) echo functions lines waits ;;
