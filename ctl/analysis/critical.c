@@ -3,6 +3,7 @@
 #include "analysis/critical.h"
 
 #include "analysis/chains.h"
+#include "analysis/cpu_index.h"
 #include "analysis/follow.h"
 #include "profile/timeline.h"
 
@@ -76,6 +77,34 @@ static bool step(struct root_walk *w, const struct edge *edge)
 	w->passed[root->hops++] = root->whole.thread;
 	root->whole = next;
 	return true;
+}
+
+/*
+ * A thread that queues in a system call has just been woken, or has woken another
+ * that took its CPU. Either way the time goes to that CPU's thread, and not to the
+ * call. One that is preempted in its own code keeps its stack: its share of the
+ * CPU is fair, so it would queue less if that code did less.
+ */
+static bool yields_to_cpu_user(const struct run *run)
+{
+	return run->state == STATE_RUNNABLE && !run_is_throttled(run) &&
+	       run->syscall;
+}
+
+static void step_to_cpu_user(struct root_walk *w)
+{
+	struct critical_cursor *c = w->cursor;
+	struct critical_root *root = &w->root;
+	struct run next;
+
+	c->cpu_index = c->cpu_index ?: cpu_index_create(w->profile);
+	if (!thread_run_at(w->profile,
+			   cpu_index_find(c->cpu_index, root->whole.cpu, w->tick),
+			   w->tick, &next))
+		return;
+	root->whole = next;
+	root->hops++;
+	root->took_cpu = true;
 }
 
 /* Whether the thread waits for nobody: only for time to pass, or for the kernel. */
@@ -167,6 +196,8 @@ static struct critical_root root_at(struct critical_cursor *c, u64 tick)
 		found = w.root.whole.state != STATE_RUNNING &&
 			graph_edge(&c->graph, &w.root.whole, tick, &edge);
 	while (found && step(&w, &edge));
+	if (yields_to_cpu_user(&w.root.whole))
+		step_to_cpu_user(&w);
 	w.root.kind = classify(&w, found ? &edge : NULL);
 	return w.root;
 }
@@ -174,7 +205,8 @@ static struct critical_root root_at(struct critical_cursor *c, u64 tick)
 static bool same_root(const struct critical_root *a,
 		      const struct critical_root *b)
 {
-	return a->kind == b->kind && a->hops == b->hops && a->fact == b->fact &&
+	return a->kind == b->kind && a->hops == b->hops &&
+	       a->took_cpu == b->took_cpu && a->fact == b->fact &&
 	       a->whole.thread == b->whole.thread &&
 	       a->whole.tick == b->whole.tick && a->whole.name == b->whole.name &&
 	       a->unsampled.tid == b->unsampled.tid;
@@ -193,7 +225,7 @@ static bool next_selected(struct critical_cursor *c, struct run_cursor *runs)
 static bool may_vary(const struct critical_cursor *c, const struct run *whole)
 {
 	if (!state_is_blocked(whole->state))
-		return false;
+		return yields_to_cpu_user(whole);
 	return graph_may_lead_on(&c->graph, whole);
 }
 
@@ -233,11 +265,18 @@ static void take_piece(struct critical_cursor *c)
 	selection_trim(c->groups->sel, &c->run);
 }
 
+void critical_cursor_end(struct critical_cursor *c)
+{
+	g_clear_pointer(&c->cpu_index, g_array_unref);
+}
+
 bool critical_cursor_next(struct critical_cursor *c)
 {
 	if (c->tick == run_end(&c->selected.run)) {
-		if (!next_selected(c, &c->selected))
+		if (!next_selected(c, &c->selected)) {
+			critical_cursor_end(c);
 			return false;
+		}
 		c->tick = c->selected.run.tick;
 	}
 	take_piece(c);

@@ -16,7 +16,7 @@
 enum root_kind {
 	/* That thread runs, sleeps by choice, or has the kernel work for it. */
 	ROOT_THREAD,
-	ROOT_CPU, /* It queues for one. */
+	ROOT_CPU, /* It queues for one, and is not replaced by the thread that has it. */
 	ROOT_DEVICE,
 	ROOT_LIMIT,
 	ROOT_DEADLOCK,
@@ -41,6 +41,7 @@ struct critical_root {
 	 */
 	struct run whole;
 	u32 hops;
+	bool took_cpu; /* The last hop is from a thread that queued for this one's CPU. */
 	/* The device, the limit, or the competitor for a CPU or a disk; or NULL. */
 	const struct fact_record *fact;
 	/* For ROOT_UNKNOWN, the thread that was awaited but not sampled, if any. */
@@ -66,6 +67,7 @@ struct critical_cursor {
 	struct groups *groups;
 	const struct group *only;
 	struct graph graph;
+	GArray *cpu_index; /* NULL until it is needed. */
 	u64 tick; /* The first of @selected that is in no piece yet. */
 	bool looked_ahead; /* @ahead is the root at @tick. */
 	struct critical_root ahead;
@@ -78,5 +80,7 @@ struct critical_cursor {
 struct critical_cursor critical_pieces(struct groups *groups,
 				       const struct group *only);
 bool critical_cursor_next(struct critical_cursor *cursor);
+/* Only a loop that stops before the last piece needs this. */
+void critical_cursor_end(struct critical_cursor *cursor);
 
 #endif

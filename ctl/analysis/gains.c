@@ -92,6 +92,14 @@ static void count_end(struct gain_counter *counter, struct critical_root root,
 	tally_add(&end->gain.total, tally);
 }
 
+/* The samples of a thread that had the CPU stand for the queueing of another. */
+static void count_queueing(struct gain_counter *counter, struct tally tally)
+{
+	tally.states[STATE_RUNNING] = 0;
+	tally.states[STATE_RUNNABLE] = tally.samples;
+	count_end(counter, (struct critical_root){ .kind = ROOT_CPU }, &tally);
+}
+
 /* A piece as tally_of() needs it: chance decides its ends, as it does a wait's. */
 static struct run_cursor as_run(const struct critical_cursor *piece)
 {
@@ -133,6 +141,8 @@ static void count_piece(struct gain_counter *counter,
 		usage_add(counter->unknown, &cursor);
 	else if (kind != ROOT_THREAD)
 		count_end(counter, piece->root, &tally);
+	else if (piece->root.took_cpu)
+		count_queueing(counter, tally);
 	if (piece->root.unsampled.name)
 		most_common_add(counter->pair_counts, &counter->unsampled,
 				piece->root.unsampled.name, 0, tally.samples);

@@ -190,7 +190,7 @@ static const struct argp_option option_table[] = {
 	  "Rank the critical path by lines (the default) or functions", 0 },
 	{ "reverse", 'r', NULL, 0, "Grow the tree from the innermost frames", 0 },
 	{ "min-share", OPT_MIN_SHARE, "PERCENT", 0,
-	  "Leave smaller nodes out of the tree (default: 0.5 as text, else 0)",
+	  "Leave smaller rows out of the tree or the critical path (default: 0.5 as text, else 0)",
 	  0 },
 	{ "seed", OPT_SEED, "NUMBER", 0, "Pick the same samples again", 0 },
 	{},

@@ -106,9 +106,8 @@ static struct fix fix_of_code(const struct gains *gains, const struct group *gro
 					 function_name_length(frame->name),
 					 frame->name) :
 			 frame_brief(frame);
-	threads = gain_threads_text(line);
-	if (!g_strcmp0(threads, group->label))
-		g_clear_pointer(&threads, g_free);
+	if (line->threads != group->name && line->threads != group->key.role.stem)
+		threads = gain_threads_text(line);
 	return (struct fix){
 		threads ? g_strdup_printf("%s in \"%s\"", place, threads) :
 			  g_strdup(place),

@@ -181,8 +181,11 @@ static void add_remainders(struct critical_report *c)
 	}
 }
 
-static bool is_wanted(const struct report *r, const struct gain *gain)
+static bool is_wanted(const struct report *r, const struct gains *gains,
+		      const struct gain *gain)
 {
+	if (share_of(gain->total.samples, gains->path.samples) < r->min_share)
+		return false;
 	if (r->match)
 		return gain->place &&
 		       pattern_matches_function(r->match, gain->place->frame);
@@ -198,7 +201,7 @@ static void write_table(struct critical_report *c)
 	for (u32 i = 0; i < c->gains->ranked->len; i++) {
 		const struct gain *gain = gain_at(c->gains, i);
 
-		if (!is_wanted(r, gain))
+		if (!is_wanted(r, c->gains, gain))
 			continue;
 		if (gain->place && wanted->len < r->limit)
 			g_ptr_array_add(places, (void *)gain->place);
@@ -362,5 +365,5 @@ const struct view critical_view = {
 	.write = write_critical,
 	.text_limit = 20,
 	.data_limit = NO_LIMIT,
-	.options = TAKES_MATCH | TAKES_SELF | TAKES_BY,
+	.options = TAKES_MATCH | TAKES_SELF | TAKES_MIN_SHARE | TAKES_BY,
 };

@@ -48,6 +48,7 @@ static const char *path_of(struct builder *b)
 		if (text)
 			g_string_append_printf(path, " [%s]", text);
 	}
+	critical_cursor_end(&c);
 	destroy_all(groups);
 	return g_intern_string(path->str);
 }
@@ -175,6 +176,29 @@ TEST(a_holder_counts_only_while_it_is_known_and_sampled)
 			      60,
 			      { 102, BUILDER_TGID, builder_string(b, "holder") } });
 	EXPECT_STREQ("5 waiter - [lost], 25 holder sort, 10 holder sort [queueing for a CPU], 20 waiter take [no known root: holder was not sampled], 40 waiter take [no known root]",
+		     path_of(b));
+}
+
+/* A client queues for CPU 1, first in a system call and then in its own code. */
+TEST(a_thread_that_yields_its_cpu_is_replaced_by_the_one_that_took_it)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 client = builder_thread(b, 101, "client");
+	u32 server = builder_thread(b, 102, "server");
+	struct run_record sending = queued(b, START "ask:3 libc/send");
+	struct run_record drawing = queued(b, START "draw:4");
+	struct run_record serving = on_cpu(b, START "serve:7");
+
+	sending.syscall = builder_string(b, "sendto");
+	sending.cpu = drawing.cpu = serving.cpu = 1;
+	add(b, client, 30, sending);
+	add(b, client, 10, drawing);
+	add(b, server, 20, serving);
+	add(b, server, 10, asleep(b, START "rest:8"));
+	add(b, server, 10, serving);
+	add(b, builder_thread(b, 103, "elsewhere"), 40,
+	    on_cpu(b, START "innocent:9"));
+	EXPECT_STREQ("20 server serve, 10 client ask [queueing for a CPU], 10 client draw [queueing for a CPU]",
 		     path_of(b));
 }
 
