@@ -5,6 +5,7 @@
 #include <linux/stacksampler.h>
 
 #include "output/phrases.h"
+#include "output/runtime_advice.h"
 #include "output/screen.h"
 #include "profile/timeline.h"
 
@@ -123,6 +124,8 @@ static void add_notes(GPtrArray *list, const struct profile *p, u32 max_files)
 		const struct note_record *note =
 			&g_array_index(notes, struct note_record, i);
 
+		if (note_is_of_missing_map(p, note))
+			continue;
 		if (!note->object || files++ < max_files)
 			add_caveat(list, "%s", profile_string(p, note->text));
 	}
@@ -148,6 +151,7 @@ GPtrArray *caveats_of(const struct groups *groups, u32 max_files)
 		add_caveat(list, "Paused for %s, which is left out.",
 			   word_duration(p->clock.paused_ns).text);
 	add_flight(list, p);
+	add_runtime_advice(list, groups->sel);
 	add_notes(list, p, max_files);
 	return list;
 }

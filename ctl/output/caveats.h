@@ -7,8 +7,8 @@
 
 /*
  * What a reader must know before believing a summary, as sentences: how the
- * recording ended, what was lost or left out, and then its notes, of which
- * at most @max_files are about the symbols of a file.
+ * recording ended, what was lost or left out, which runtimes hide their functions,
+ * and then its notes, of which at most @max_files are about the symbols of a file.
  */
 GPtrArray *caveats_of(const struct groups *groups, u32 max_files);
 

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-HOST_TESTS += critical/path critical/view
+HOST_TESTS += critical/path critical/view critical/runtimes
