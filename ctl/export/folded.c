@@ -2,18 +2,12 @@
 /* Folded stacks, for flamegraph.pl: "THREAD;root;...;leaf COUNT". */
 #include <string.h>
 
-#include "export/export.h"
-#include "export/joined_stack.h"
+#include "export/stacks.h"
 #include "profile/names.h"
-#include "util/intern.h"
 
-struct folded_count {
-	struct tally_key {
-		u32 name;
-		struct joined_stack joined;
-	} key;
+struct folded_line {
+	char *text;
 	u64 samples;
-	char *line;
 };
 
 static void append_name(GString *line, const char *name)
@@ -24,7 +18,7 @@ static void append_name(GString *line, const char *name)
 	g_strdelimit(line->str + start, ";", ':');
 }
 
-static char *fold(const struct profile *profile, const struct tally_key *key)
+static char *fold(const struct profile *profile, const struct stack_total_key *key)
 {
 	g_autoptr(GPtrArray) frames = g_ptr_array_new();
 	GString *line = g_string_new(NULL);
@@ -47,45 +41,40 @@ static char *fold(const struct profile *profile, const struct tally_key *key)
 
 static int compare_lines(const void *a, const void *b)
 {
-	const struct folded_count *const *x = a, *const *y = b;
+	const struct folded_line *x = a, *y = b;
 
-	return strcmp((*x)->line, (*y)->line);
+	return strcmp(x->text, y->text);
 }
 
 /* Stacks that differ only in their addresses fold to one line. */
-static void print_merged(FILE *out, const GPtrArray *sorted)
+static void print_merged(FILE *out, struct folded_line *sorted, u32 count)
 {
 	u64 samples = 0;
 
-	for (u32 i = 0; i < sorted->len; i++) {
-		struct folded_count *tally = sorted->pdata[i];
-
-		samples += tally->samples;
-		if (i + 1 == sorted->len ||
-		    compare_lines(&tally, &sorted->pdata[i + 1])) {
-			fprintf(out, "%s %" PRIu64 "\n", tally->line, samples);
+	for (u32 i = 0; i < count; i++) {
+		samples += sorted[i].samples;
+		if (i + 1 == count || compare_lines(&sorted[i], &sorted[i + 1])) {
+			fprintf(out, "%s %" PRIu64 "\n", sorted[i].text, samples);
 			samples = 0;
 		}
-		g_free(tally->line);
+		g_free(sorted[i].text);
 	}
 }
 
-bool export_folded(FILE *out, const struct selection *sel,
-		   G_GNUC_UNUSED GError **err)
+bool export_folded(const struct export_job *job, G_GNUC_UNUSED GError **err)
 {
-	struct intern *tallies __destroy(intern) =
-		intern_create_for(struct folded_count);
-	g_autoptr(GPtrArray) sorted = NULL;
+	struct intern *totals __destroy(intern) = stack_totals(job);
+	g_autoptr(GArray)
+		lines = g_array_new(false, false, sizeof(struct folded_line));
 
-	for_each_run(sel, at) {
-		struct tally_key key = { at.run.name, joined_stack_of(&at.run) };
-		struct folded_count *tally = intern_entry(tallies, &key);
+	for (u32 id = 1; id <= intern_count(totals); id++) {
+		const struct stack_total *total = intern_at(totals, id);
+		struct folded_line line = { fold(job->sel->profile, &total->key),
+					    total->samples };
 
-		if (!tally->line)
-			tally->line = fold(sel->profile, &key);
-		tally->samples += at.run.count;
+		g_array_append_val(lines, line);
 	}
-	sorted = intern_sorted(tallies, compare_lines);
-	print_merged(out, sorted);
+	g_array_sort(lines, compare_lines);
+	print_merged(job->out, (struct folded_line *)lines->data, lines->len);
 	return true;
 }

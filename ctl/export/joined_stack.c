@@ -5,11 +5,12 @@
 #include "profile/names.h"
 
 enum mark {
-	MARK_NONE,
+	MARK_NO_ROOT,
 	MARK_LOST,
 	MARK_TRUNCATED,
 	MARK_UNREADABLE,
 	MARK_EMPTY,
+	NR_MARKS,
 };
 
 #define MARK_FRAME(text)                                                \
@@ -18,27 +19,37 @@ enum mark {
 	}
 
 static const struct frame marks[] = {
+	[MARK_NO_ROOT] = MARK_FRAME("[no known root]"),
 	[MARK_LOST] = MARK_FRAME("[lost]"),
 	[MARK_TRUNCATED] = MARK_FRAME("[truncated]"),
 	[MARK_UNREADABLE] = MARK_FRAME("[unreadable]"),
 	[MARK_EMPTY] = MARK_FRAME("[no stack]"),
 };
 
-static enum mark run_mark(const struct run *run)
+static u32 run_marks(const struct run *run)
 {
 	if (run->state == STATE_LOST)
-		return MARK_LOST;
+		return 1 << MARK_LOST;
 	if (run->quality == STACK_UNREADABLE)
-		return MARK_UNREADABLE;
+		return 1 << MARK_UNREADABLE;
 	if (run->user_stack)
-		return run->quality == STACK_WHOLE ? MARK_NONE : MARK_TRUNCATED;
-	return run->kernel_stack ? MARK_NONE : MARK_EMPTY;
+		return run->quality == STACK_WHOLE ? 0 : 1 << MARK_TRUNCATED;
+	return run->kernel_stack ? 0 : 1 << MARK_EMPTY;
 }
 
 struct joined_stack joined_stack_of(const struct run *run)
 {
-	return (struct joined_stack){ run_mark(run), run->user_stack,
+	return (struct joined_stack){ run_marks(run), run->user_stack,
 				      run->kernel_stack };
+}
+
+struct joined_stack joined_stack_of_root(const struct critical_cursor *piece)
+{
+	struct joined_stack joined = joined_stack_of(&piece->run);
+
+	if (piece->root.kind == ROOT_UNKNOWN)
+		joined.marks |= 1 << MARK_NO_ROOT;
+	return joined;
 }
 
 static void append_stack(const struct profile *profile, u32 stack,
@@ -55,8 +66,10 @@ void joined_stack_frames(const struct profile *profile,
 			 const struct joined_stack *joined, GPtrArray *frames)
 {
 	g_ptr_array_set_size(frames, 0);
-	if (joined->mark)
-		g_ptr_array_add(frames, (void *)&marks[joined->mark]);
+	for (int mark = 0; mark < NR_MARKS; mark++) {
+		if (joined->marks & 1 << mark)
+			g_ptr_array_add(frames, (void *)&marks[mark]);
+	}
 	append_stack(profile, joined->user_stack, frames);
 	append_stack(profile, joined->kernel_stack, frames);
 }

@@ -3,7 +3,7 @@
 #ifndef SAMPCTL_EXPORT_JOINED_STACK_H
 #define SAMPCTL_EXPORT_JOINED_STACK_H
 
-#include "profile/profile.h"
+#include "analysis/critical.h"
 
 /*
  * Other viewers know one stack for each sample, and nothing of its quality. A
@@ -11,12 +11,15 @@
  * then the kernel's. It is never empty, and can be part of an intern key.
  */
 struct joined_stack {
-	u32 mark;
+	u32 marks;
 	u32 user_stack;
 	u32 kernel_stack;
 };
 
 struct joined_stack joined_stack_of(const struct run *run);
+
+/* Of a piece of the critical path. It has one more mark if its root is unknown. */
+struct joined_stack joined_stack_of_root(const struct critical_cursor *piece);
 
 /* Fills @frames with pointers to struct frame, outermost first. */
 void joined_stack_frames(const struct profile *profile,

@@ -112,8 +112,10 @@ static bool check_size(const struct selection *sel, GError **err)
 	return true;
 }
 
-bool export_perf_script(FILE *out, const struct selection *sel, GError **err)
+bool export_perf_script(const struct export_job *job, GError **err)
 {
+	const struct selection *sel = job->sel;
+	FILE *out = job->out;
 	u32 nr_threads = sel->profile->threads->len;
 	g_autofree struct thread_cursor *cursors =
 		g_new0(struct thread_cursor, nr_threads);

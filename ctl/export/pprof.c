@@ -3,12 +3,11 @@
  * pprof's gzipped profile.proto. Its repeated fields may come in any order, so
  * each string, function and location is written when it is first needed.
  */
-#include <libdeflate.h>
 #include <string.h>
 
-#include "export/export.h"
-#include "export/joined_stack.h"
+#include "export/gzip.h"
 #include "export/protobuf.h"
+#include "export/stacks.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "util/intern.h"
@@ -55,14 +54,13 @@ enum {
 	FUNCTION_FILE = 4,
 };
 
-#define GZIP_LEVEL 6
-
 struct pprof {
 	const struct profile *profile;
 	GString *msg;
 	GHashTable *strings; /* From a string to its index. */
 	GHashTable *locations; /* From a struct frame to its id. */
 	struct intern *functions;
+	struct intern *samples;
 };
 
 /* Its key holds indexes of pprof's strings. */
@@ -232,54 +230,26 @@ static void put_sample(struct pprof *pprof, const struct pprof_sample *sample)
 	pb_nest(pprof->msg, PROFILE_SAMPLE, msg);
 }
 
-static void put_samples(struct pprof *pprof, const struct selection *sel)
+static void count_sample(void *data, const struct run *run,
+			 const struct joined_stack *joined)
 {
-	struct intern *samples __destroy(intern) =
-		intern_create_for(struct pprof_sample);
-	const struct profile *profile = sel->profile;
+	struct pprof *pprof = data;
+	const struct profile *profile = pprof->profile;
+	const struct thread *thread = profile_thread(profile, run->thread);
+	g_autofree char *wait = run_wait(profile, run);
+	struct sample_key key = { .tgid = thread->tgid,
+				  .tid = thread->tid,
+				  .joined = *joined };
+	struct pprof_sample *sample;
 
-	for_each_run(sel, at) {
-		const struct thread *thread = profile_thread(profile, at.thread);
-		g_autofree char *wait = run_wait(profile, &at.run);
-		struct sample_key key = { .tgid = thread->tgid,
-					  .tid = thread->tid,
-					  .joined = joined_stack_of(&at.run) };
-		struct pprof_sample *sample;
-
-		key.name =
-			string_index(pprof, thread_label(profile, at.run.name));
-		key.state = string_index(pprof, state_names[at.run.state]);
-		key.wait = string_index(pprof, wait);
-		sample = intern_entry(samples, &key);
-		sample->count += at.run.count;
-	}
-	for (u32 id = 1; id <= intern_count(samples); id++)
-		put_sample(pprof, intern_at(samples, id));
+	key.name = string_index(pprof, thread_label(profile, run->name));
+	key.state = string_index(pprof, state_names[run->state]);
+	key.wait = string_index(pprof, wait);
+	sample = intern_entry(pprof->samples, &key);
+	sample->count += run->count;
 }
 
-static bool write_gzip(FILE *out, const GString *msg, GError **err)
-{
-	struct libdeflate_compressor *compressor;
-	g_autofree u8 *packed = NULL;
-	size_t size;
-
-	if (msg->len > INT32_MAX)
-		return fail(err,
-			    "a pprof profile holds 2 GiB at most: narrow it with filters");
-	compressor = libdeflate_alloc_compressor(GZIP_LEVEL);
-	if (!compressor)
-		return fail(err,
-			    "cannot compress the profile: insufficient memory");
-	size = libdeflate_gzip_compress_bound(compressor, msg->len);
-	packed = g_malloc(size);
-	size = libdeflate_gzip_compress(compressor, msg->str, msg->len, packed,
-					size);
-	libdeflate_free_compressor(compressor);
-	fwrite(packed, 1, size, out);
-	return true;
-}
-
-bool export_pprof(FILE *out, const struct selection *sel, GError **err)
+bool export_pprof(const struct export_job *job, GError **err)
 {
 	g_autoptr(GString) msg = g_string_new(NULL);
 	g_autoptr(GHashTable) strings =
@@ -287,10 +257,21 @@ bool export_pprof(FILE *out, const struct selection *sel, GError **err)
 	g_autoptr(GHashTable) locations = g_hash_table_new(NULL, NULL);
 	struct intern *functions __destroy(intern) =
 		intern_create(sizeof(u32[2]), 0);
-	struct pprof pprof = { sel->profile, msg, strings, locations, functions };
+	struct intern *samples __destroy(intern) =
+		intern_create_for(struct pprof_sample);
+	struct pprof pprof = { job->sel->profile, msg,	     strings,
+			       locations,	  functions, samples };
+	g_autoptr(GString) packed = NULL;
 
-	put_header(&pprof, sel);
+	put_header(&pprof, job->sel);
 	put_mappings(&pprof);
-	put_samples(&pprof, sel);
-	return write_gzip(out, msg, err);
+	export_visit(job, count_sample, &pprof);
+	for (u32 id = 1; id <= intern_count(samples); id++)
+		put_sample(&pprof, intern_at(samples, id));
+	if (msg->len > INT32_MAX)
+		return fail(err,
+			    "a pprof profile holds 2 GiB at most: narrow it with filters");
+	packed = gzip_of(msg);
+	fwrite(packed->str, 1, packed->len, job->out);
+	return true;
 }

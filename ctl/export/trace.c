@@ -5,11 +5,18 @@
  * chart. An arrow leads from a waker to the thread that it woke.
  */
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "export/export.h"
+#include "export/gzip.h"
 #include "export/joined_stack.h"
+#include "output/screen.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
+
+/* A slice takes about 100 bytes, and a tenth of that or less under gzip. */
+#define MAX_SLICES 500000
+#define MAX_GZIP_SLICES 3000000
 
 struct slice {
 	const struct frame *frame;
@@ -25,10 +32,11 @@ struct state_span {
 };
 
 struct trace {
-	FILE *out;
+	GString *text;
 	const struct profile *profile;
 	GHashTable *tracks; /* The tids that have been named. */
 	GHashTable *processes;
+	GHashTable *quoted; /* From the name of a frame to that in JSON. */
 	bool *shown; /* By thread. */
 	u64 nr_events;
 	u64 nr_flows;
@@ -49,15 +57,42 @@ static u64 end_us(const struct profile *profile, const struct run *run)
 	       NSEC_PER_USEC;
 }
 
+static int append_json(const char *bytes, size_t size, void *text)
+{
+	g_string_append_len(text, bytes, (gssize)size);
+	return 0;
+}
+
 /* Consumes @event. */
 static void emit(struct trace *trace, const struct thread_ref *track,
 		 json_t *event)
 {
 	json_object_set_new(event, "pid", json_integer(track->tgid));
 	json_object_set_new(event, "tid", json_integer(track->tid));
-	fputs(trace->nr_events++ ? ",\n" : "\n", trace->out);
-	json_dumpf(event, trace->out, JSON_COMPACT);
+	g_string_append(trace->text, trace->nr_events++ ? ",\n" : "\n");
+	json_dump_callback(event, append_json, trace->text, JSON_COMPACT);
 	json_decref(event);
+}
+
+/* Nearly all events are these, so they are printed without building a JSON tree. */
+static void emit_frame(struct trace *trace, const struct thread_ref *track,
+		       const struct slice *slice)
+{
+	char *name = g_hash_table_lookup(trace->quoted, slice->frame->name);
+
+	if (!name) {
+		json_auto_t *string = json_string(slice->frame->name);
+
+		name = json_dumps(string, JSON_ENCODE_ANY);
+		g_hash_table_insert(trace->quoted, (void *)slice->frame->name,
+				    name);
+	}
+	g_string_append_printf(trace->text,
+			       ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s,\"ts\":%" PRIu64
+			       ",\"dur\":%" PRIu64 ",\"pid\":%u,\"tid\":%u}",
+			       slice->frame->kernel ? "kernel" : "user", name,
+			       slice->from_us, slice->to_us - slice->from_us,
+			       track->tgid, track->tid);
 }
 
 static json_t *slice_event(const char *category, const char *name, u64 from_us,
@@ -158,15 +193,9 @@ static void emit_span(struct trace *trace, const struct state_span *span)
 
 	json_object_set_new(event, "args", span_args(profile, run));
 	emit(trace, &track, event);
-	for (u32 i = 0; i < span->slices->len; i++) {
-		const struct slice *slice =
-			&g_array_index(span->slices, struct slice, i);
-
-		emit(trace, &track,
-		     slice_event(slice->frame->kernel ? "kernel" : "user",
-				 slice->frame->name, slice->from_us,
-				 slice->to_us));
-	}
+	for (u32 i = 0; i < span->slices->len; i++)
+		emit_frame(trace, &track,
+			   &g_array_index(span->slices, struct slice, i));
 	if (run->wake && run->wake->kind == WAKER_THREAD && run->wake->waker.tid)
 		emit_arrow(trace, &track, run);
 }
@@ -212,19 +241,30 @@ static bool continues(const struct profile *profile, const struct run *span,
 	return !state_is_blocked(run->state) || run->flags & RUN_CONTINUED;
 }
 
-static void emit_runs(struct trace *trace, const struct selection *sel)
+/* Returns the slices that @span has. A NULL @trace only counts them. */
+static u64 finish_span(struct trace *trace, const struct state_span *span)
+{
+	if (!span->run.count)
+		return 0;
+	if (trace)
+		emit_span(trace, span);
+	return 1 + span->slices->len;
+}
+
+/* Returns the number of slices, and gives up once that is past @limit. */
+static u64 emit_runs(struct trace *trace, const struct selection *sel, u64 limit)
 {
 	g_autoptr(GArray)
 		slices = g_array_new(false, false, sizeof(struct slice));
 	g_autoptr(GArray) open = g_array_new(false, false, sizeof(u32));
 	struct state_span span = { .slices = slices, .open = open };
+	u64 count = 0;
 
 	for_each_run(sel, at) {
 		if (continues(sel->profile, &span.run, &at.run)) {
 			span.run.count += at.run.count;
 		} else {
-			if (span.run.count)
-				emit_span(trace, &span);
+			count += finish_span(trace, &span);
 			span.run = at.run;
 			g_array_set_size(slices, 0);
 			g_array_set_size(open, 0);
@@ -233,21 +273,30 @@ static void emit_runs(struct trace *trace, const struct selection *sel)
 					at.whole.wake :
 					NULL;
 		nest_frames(&span, sel->profile, &at.run);
+		if (count + slices->len > limit)
+			break;
 	}
-	if (span.run.count)
-		emit_span(trace, &span);
+	return count + finish_span(trace, &span);
 }
 
-bool export_trace(FILE *out, const struct selection *sel,
-		  G_GNUC_UNUSED GError **err)
+static GString *trace_of(const struct selection *sel)
 {
 	const struct profile *profile = sel->profile;
 	g_autoptr(GHashTable) tracks = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable)
+		quoted = g_hash_table_new_full(NULL, NULL, NULL, free);
 	g_autofree bool *shown = g_new0(bool, profile->threads->len);
-	struct trace trace = { out, profile, tracks, processes, shown, 0, 0 };
+	struct trace trace = {
+		.text = g_string_new(
+			"{\"displayTimeUnit\":\"ms\",\"traceEvents\":["),
+		.profile = profile,
+		.tracks = tracks,
+		.processes = processes,
+		.quoted = quoted,
+		.shown = shown,
+	};
 
-	fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
 	/* Main threads first, since a process goes by the name of its first. */
 	for (int later = 0; later <= 1; later++) {
 		for (u32 id = 1; id < profile->threads->len; id++) {
@@ -259,7 +308,34 @@ bool export_trace(FILE *out, const struct selection *sel,
 				name_track(&trace, &track);
 		}
 	}
-	emit_runs(&trace, sel);
-	fputs("\n]}\n", out);
+	emit_runs(&trace, sel, UINT64_MAX);
+	return g_string_append(trace.text, "\n]}\n");
+}
+
+bool export_trace(const struct export_job *job, GError **err)
+{
+	g_autoptr(GString) text = NULL;
+
+	if (emit_runs(NULL, job->sel, MAX_SLICES) > MAX_SLICES)
+		return fail(err,
+			    "a plain trace takes %s slices at most: name it .json.gz, which Perfetto opens too, or narrow it with --user, --thread, --from or --to",
+			    word_number(MAX_SLICES).text);
+	text = trace_of(job->sel);
+	fwrite(text->str, 1, text->len, job->out);
+	return true;
+}
+
+bool export_trace_gz(const struct export_job *job, GError **err)
+{
+	g_autoptr(GString) text = NULL;
+	g_autoptr(GString) packed = NULL;
+
+	if (emit_runs(NULL, job->sel, MAX_GZIP_SLICES) > MAX_GZIP_SLICES)
+		return fail(err,
+			    "a trace takes %s slices at most: narrow it with --user, --thread, --from or --to",
+			    word_number(MAX_GZIP_SLICES).text);
+	text = trace_of(job->sel);
+	packed = gzip_of(text);
+	fwrite(packed->str, 1, packed->len, job->out);
 	return true;
 }

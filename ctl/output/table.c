@@ -132,7 +132,7 @@ static void text_row(const struct table *table, const void *row)
 	screen_line(table->screen, "%s", line->str);
 }
 
-static json_t *strings_json(const GPtrArray *strings)
+json_t *strings_json(const GPtrArray *strings)
 {
 	json_t *list = json_array();
 

@@ -38,6 +38,8 @@ void table_begin(struct table *table, const char *view,
 void table_add(struct table *table, const void *row);
 void table_end(struct table *table);
 
+json_t *strings_json(const GPtrArray *strings);
+
 /* Writes a whole document, and takes it. */
 void json_print(FILE *file, json_t *document);
 

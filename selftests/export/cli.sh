@@ -4,7 +4,7 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-FORMATS=(folded pprof perf-script trace html)
+FORMATS=(folded svg pprof perf-script trace trace-gz html)
 
 record()
 {
@@ -13,21 +13,44 @@ record()
 
 test_format_follows_the_suffix()
 {
+	local name
+
 	record
-	sampctl export -o a.html
-	sampctl export -o a.json
-	sampctl export -o a.pb.gz
-	sampctl export -o a.txt
+	for name in a.html X.HTML a.svg a.json a.Json.gz a.pb.gz a.txt bare .hidden; do
+		expect_equal '' "$(sampctl export -o "$name" 2>&1)"
+	done
 	expect_match '^<!DOCTYPE html>' "$(head -n1 a.html)"
+	cmp a.html X.HTML
+	expect_match '^<svg ' "$(head -n1 a.svg)"
 	jq -e '.traceEvents | length > 0' a.json >/dev/null
+	gzip -dc a.Json.gz | cmp - a.json
 	gzip -t a.pb.gz
 	sampctl export - <sampctl.data | cmp - a.txt
+}
+
+test_a_suffix_that_means_nothing_gets_a_warning()
+{
+	record
+	expect_match 'no format has the suffix \.png, so a\.png gets folded stacks' \
+		"$(sampctl export -o a.png 2>&1)"
+	sampctl export | cmp - a.png
+	expect_equal '' "$(sampctl export --format svg -o a.png 2>&1)"
+}
+
+test_a_trace_past_its_limit_is_refused()
+{
+	"$BUILD_DIR/recording/record_world" sampctl.data 14 0 1000 4000 >/dev/null
+	expect_error 1 '500,000 slices at most: name it \.json\.gz' sampctl export -o a.json
+	expect_error 1 '3,000,000 slices at most: narrow' sampctl export -o a.json.gz
+	expect_equal sampctl.data "$(ls sampctl.data a.* 2>/dev/null || true)"
+	sampctl export --to 0.1s -o a.json
 }
 
 test_bad_requests_are_named()
 {
 	record
-	expect_error 2 "takes folded, .* not 'svg'" sampctl export --format svg
+	expect_error 2 "takes folded, .* not 'png'" sampctl export --format png
+	expect_error 2 'takes the format folded, .* not trace' sampctl export --critical -o a.json
 	expect_error 2 'name the output with -o' sampctl export sampctl.data out
 	expect_error 1 'missing.data' sampctl export missing.data
 	expect_error 1 'cannot write no/out: No such file' sampctl export -o no/out
@@ -79,7 +102,7 @@ test_no_format_has_a_control_character()
 	local format
 
 	record
-	for format in folded perf-script trace html; do
+	for format in folded svg perf-script trace html; do
 		sampctl export --format "$format" -o out
 		iconv -f UTF-8 -t UTF-8 out >/dev/null
 		expect_equal 0 "$(tr -dc '\0-\10\13-\37' <out | wc -c)"
@@ -97,6 +120,7 @@ test_an_empty_selection_is_still_valid()
 	expect_equal '' "$(cat folded perf-script)"
 	expect_equal 0 "$(jq '.traceEvents | length' trace)"
 	gzip -t <pprof
+	grep -qF '0 samples' svg
 	grep -qF '"threads":[]' html
 }
 

@@ -30,6 +30,9 @@ function exportAs(world, format, ...filters) {
 	return file;
 }
 
+const foldedTotal = (world, ...options) => run("sampctl", "export", world.file, ...options)
+	.match(/\d+$/gm).reduce((sum, count) => sum + Number(count), 0);
+
 const total = rows => rows.reduce((sum, row) => sum + row.count, 0);
 
 function totalsBy(rows, keyOf) {
@@ -40,7 +43,7 @@ function totalsBy(rows, keyOf) {
 	return totals;
 }
 
-// Calls `use` with a tab on a local file. Any script error fails the test.
+// Calls `use` with a tab, on a local file if one is given. Any script error fails the test.
 async function browse(file, use) {
 	const browser = await puppeteer.launch({
 		executablePath: process.env.CHROMIUM ?? run("sh", "-c", "command -v chromium").trim(),
@@ -65,7 +68,8 @@ async function browse(file, use) {
 			if (!/^(file|data|blob):/.test(request.url()))
 				errors.push(new Error(`fetched ${request.url()}`));
 		});
-		await tab.goto(`file://${file}`);
+		if (file)
+			await tab.goto(`file://${file}`);
 		await use(tab);
 	} finally {
 		await browser.close();
@@ -74,4 +78,4 @@ async function browse(file, use) {
 		throw errors[0];
 }
 
-module.exports = { browse, exportAs, recordWorld, run, total, totalsBy };
+module.exports = { browse, exportAs, foldedTotal, recordWorld, run, total, totalsBy };

@@ -5,7 +5,9 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const test = require("node:test");
+const zlib = require("node:zlib");
 const { browse, exportAs, recordWorld, run, total, totalsBy } = require("./common.js");
+const scenes = require("./scenes.js");
 
 const FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl";
 const GO = "/usr/lib/go-1.19/bin/go";
@@ -29,6 +31,48 @@ test("flamegraph.pl counts every sample, filtered or not", () => {
 	assert.equal(drawn(), total(world.rows));
 	assert.equal(drawn("--state", "sleeping", "--exclude", "parked"),
 		     total(world.rows.filter(r => r.state === "sleeping" && !r.frames.includes("parked"))));
+});
+
+test("Chromium draws the SVG, with a box of the right width for each thread", async () => {
+	const byName = totalsBy(world.rows, row => row.name);
+
+	await browse(exportAs(world, "svg"), async tab => {
+		const boxes = await tab.$$eval("g", groups => groups.map(group => {
+			const { y, width } = group.querySelector("rect").getBBox();
+
+			return { y, width, title: group.firstChild.textContent };
+		}));
+		const row = index => boxes.filter(box => box.y === boxes[0].y + 17 * index).map(box => {
+			const [, name, count] = box.title.match(/^(.*) \(([\d,]+) samples?, [\d.]+%\)$/);
+
+			return { ...box, name, count: Number(count.replaceAll(",", "")) };
+		});
+
+		assert.deepEqual(await tab.$$("parsererror, img, b, script"), []);
+		assert.deepEqual(row(0).map(box => box.count), [total(world.rows)]);
+		assert.deepEqual(totalsBy(row(1), box => box.name), byName);
+		for (const { width, count } of row(1))
+			assert.ok(Math.abs(width - boxes[0].width * count / total(world.rows)) <= 1.1);
+	});
+});
+
+test("--critical gives each wait to its root, and marks one that has none", () => {
+	const shop = scenes.shop();
+	const stuck = shop.thread(106, "stuck");
+
+	shop.run(stuck, 500, scenes.locked("other_lock", "audit:1"));
+	shop.record("critical.data");
+	const options = ["--critical", "--thread", "cashier", "--thread", "stuck", "--user"];
+	const top = run(GO, "tool", "pprof", "-top", "-sample_index=samples", exportAs(shop, "pprof", ...options));
+
+	assert.deepEqual(lines(exportAs(shop, "folded", ...options)), [
+		"cashier;serve;Shop::lock() 120",
+		"cashier;serve;Shop::lock_all_the_shelves_for_the_long_stocktaking() 240",
+		"stuck;[no known root];audit 500",
+		"supplier;main;quote_prices 1600",
+	]);
+	assert.match(top, /^ *1600 .* quote_prices$/m);
+	assert.match(lines(exportAs(shop, "svg", ...options)).join(), /<title>quote_prices \(1,600 samples, 65.04%/);
 });
 
 test("go tool pprof reads every stack, label and value", () => {
@@ -94,9 +138,11 @@ test("speedscope reads perf-script", async () => {
 		     total(world.rows.filter(row => row.tid === "1000")) - 1);
 });
 
-test("speedscope reads the trace", async () => {
-	const seen = await speedscope(exportAs(world, "trace"));
+test("speedscope reads the trace, which is the same under gzip", async () => {
+	const file = exportAs(world, "trace-gz");
+	const seen = await speedscope(file);
 
+	assert.deepEqual(zlib.gunzipSync(fs.readFileSync(file)), fs.readFileSync(exportAs(world, "trace")));
 	assert.deepEqual(
 		totalsBy(seen.map(row => ({ ...row, count: Math.round(row.count) })),
 			 ({ tid, frames: [state, ...frames] }) =>

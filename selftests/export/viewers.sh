@@ -6,4 +6,5 @@ set -eu
 here=$(dirname "$0")
 export BUILD_DIR=$here/../../build/selftests
 export NODE_PATH=$BUILD_DIR/export/node_modules
-exec node --require "$here/formats.js" "$here/page.js"
+exec node --require "$here/formats.js" --require "$here/page_logic.js" \
+	--require "$here/page_recordings.js" "$here/page.js"

@@ -1,47 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-// The flame graph. Its tree grows only where a box is wide enough to be seen.
+// The flame graph, with the outermost frames on top.
 
 const MIN_BOX_WIDTH = 1;
-const MATCH_COLOUR = "#f0a0f0";
-const THREAD_COLOUR = "#eaeef2";
-
-class Box {
-	/**
-	 * @param {Box | null} parent
-	 * @param {number} label As in Model.path(); -1 for the root.
-	 * @param {Entry[]} entries
-	 */
-	constructor(parent, label, entries) {
-		this.parent = parent;
-		this.label = label;
-		this.entries = entries;
-		/** @type {number} */
-		this.row = parent ? parent.row + 1 : 0;
-		this.states = STATES.map(() => 0);
-		for (const entry of entries)
-			entry.states.forEach((count, state) => this.states[state] += count);
-		this.samples = sum(this.states);
-		/** @type {Box[] | undefined} */
-		this.children = undefined;
-	}
-}
+const USER_ALPHA = 0.6;
 
 /** @typedef {{box: Box, x: number, width: number}} Placed */
 
 class Flame {
-	/** @param {Model} model */
-	constructor(model) {
-		this.model = model;
-		this.root = this.zoomed = new Box(null, -1, []);
-		this.reverse = false;
-		this.byThread = true;
-		/** @type {boolean[]} By text. */
-		this.matches = [];
+	/**
+	 * @param {Address} address
+	 * @param {Filter} filter
+	 * @param {Totals} totals
+	 */
+	constructor(address, filter, totals) {
+		this.model = filter.model;
+		this.address = address;
+		this.search = filter.search;
+		this.tree = new BoxTree(this.model, totals, address.view);
+		this.zoomed = this.cursor = this.tree.root;
 		/** @type {Placed[][]} By row, as far down as has been looked. */
 		this.rows = [];
 		this.rowsWidth = 0;
-		this.pane = new Pane("#flame", (pen, first, end) => this.draw(pen, first, end),
-				     (x, row) => this.describe(this.boxAt(x, row)));
+		this.pane = new Pane("#flame", this);
+		// It keeps the height of the deepest stack, so that zooming does not move the page.
+		this.pane.frame.style.height =
+			`${(this.model.depths.reduce((a, b) => Math.max(a, b)) + 2) * ROW_HEIGHT}px`;
+		element("#hide-idle", HTMLElement).onclick = () =>
+			address.change({ hidden: changeList(address.view.hidden, ["idle"], true) });
 		this.pane.canvas.addEventListener("click", event => {
 			const { x, row } = this.pane.locate(event);
 
@@ -50,74 +35,45 @@ class Flame {
 	}
 
 	/**
-	 * Keeps the zoom, as far as its path still exists.
-	 * @param {Entry[]} entries
-	 * @param {{reverse: boolean, byThread: boolean}} shape
+	 * The view keeps its zoom even while that frame has no samples.
+	 * @param {Filter} filter
+	 * @param {Totals} totals
 	 */
-	show(entries, { reverse, byThread }) {
-		const sameShape = reverse === this.reverse && byThread === this.byThread;
-		const labels = sameShape ? this.lineage().slice(1).map(box => box.label) : [];
-		let box = this.root = new Box(null, -1, entries);
+	update(filter, totals) {
+		const { view } = this.address;
+		const labels = splitList(view.zoom).map(Number);
+		const { tree } = this;
 
-		this.reverse = reverse;
-		this.byThread = byThread;
-		for (const label of labels) {
-			const child = this.children(box).find(c => c.label === label);
+		if (totals !== tree.totals || view.reverse !== tree.reverse || view.byThread !== tree.byThread)
+			this.tree = new BoxTree(this.model, totals, view);
+		this.search = filter.search;
+		this.zoomed = this.cursor = this.tree.find(labels);
+		this.rows = [];
+		this.pane.setRows(this.tree.heightOf(this.zoomed));
+		this.explain(this.zoomed.row < labels.length);
+	}
 
-			if (!child)
-				break;
-			box = child;
-		}
-		this.zoom(box);
+	/** @param {boolean} zoomIsEmpty */
+	explain(zoomIsEmpty) {
+		const { root, totals } = this.tree;
+		const idle = root.reasons[IDLE];
+
+		Object.assign(element("#hide-idle", HTMLElement), {
+			hidden: 2 * idle <= root.samples || idle === root.samples,
+			textContent: `Leave out the idle ${percent(idle, root.samples)}`,
+		});
+		element("#flame-note", HTMLElement).textContent = [
+			!this.address.view.critical ? "" :
+				"Each waiting sample is replaced by what its root was doing at that tick.",
+			!totals.offPath ? "" :
+				`Left out, as idle, lost or outside the export: ${counted(totals.offPath, "sample")}.`,
+			!zoomIsEmpty ? "" : "The zoomed frame has no samples in this selection.",
+		].join(" ").trim() || "User code has a weaker colour than the kernel. Click a frame for its lines.";
 	}
 
 	/** @param {Box} box */
 	zoom(box) {
-		const depth = box.entries.reduce(
-			(most, entry) => Math.max(most, this.model.path(entry.call).length), 0);
-
-		this.zoomed = box;
-		this.rows = [];
-		this.pane.setRows(depth + 2);
-	}
-
-	/** The boxes from the root to the zoomed one. */
-	lineage() {
-		const boxes = [];
-
-		for (let /** @type {Box | null} */ box = this.zoomed; box; box = box.parent)
-			boxes.push(box);
-		return boxes.reverse();
-	}
-
-	/**
-	 * An entry's label `depth` below the root; undefined past its end.
-	 * @param {Entry} entry
-	 * @param {number} depth
-	 */
-	labelAt(entry, depth) {
-		const path = this.model.path(entry.call);
-
-		if (this.byThread && depth === (this.reverse ? path.length : 0))
-			return entry.group * 2;
-		return path[this.reverse ? path.length - 1 - depth : depth - Number(this.byThread)];
-	}
-
-	/** @param {Box} box */
-	children(box) {
-		if (box.children)
-			return box.children;
-		/** @type {Map<number, Entry[]>} */
-		const lists = new Map();
-
-		for (const entry of box.entries) {
-			const label = this.labelAt(entry, box.row);
-
-			if (label !== undefined)
-				lists.get(label)?.push(entry) ?? lists.set(label, [entry]);
-		}
-		box.children = [...lists].map(([label, list]) => new Box(box, label, list));
-		return box.children.sort((a, b) => b.samples - a.samples || a.label - b.label);
+		this.address.change({ zoom: box.lineage().slice(1).map(b => b.label).join(".") });
 	}
 
 	/** @param {Placed[]} parents */
@@ -126,7 +82,7 @@ class Flame {
 		const placed = [];
 
 		for (let { box: parent, x } of parents) {
-			for (const box of this.children(parent)) {
+			for (const box of parent.children) {
 				const width = box.samples * scale;
 
 				if (width < MIN_BOX_WIDTH)
@@ -143,7 +99,7 @@ class Flame {
 		const { width } = this.pane;
 
 		if (!this.rows.length || this.rowsWidth !== width) {
-			this.rows = this.lineage().map(box => [{ box, x: 0, width }]);
+			this.rows = this.zoomed.lineage().map(box => [{ box, x: 0, width }]);
 			this.rowsWidth = width;
 		}
 		while (this.rows.length <= row)
@@ -159,63 +115,85 @@ class Flame {
 		return this.placedIn(row).find(p => x >= p.x && x < p.x + p.width)?.box;
 	}
 
-	/** @param {Box} box */
-	name(box) {
-		return box.parent ? this.model.texts[box.label >> 1] :
-			`all: ${box.samples.toLocaleString("en")} samples`;
-	}
+	/** @param {KeyboardEvent} event */
+	actionFor({ key }) {
+		const { cursor } = this;
+		const row = this.placedIn(cursor.row);
+		const at = row.findIndex(placed => placed.box === cursor);
+		const moveTo = (/** @type {Placed | undefined} */ placed) => () => {
+			const { box, x, width } = placed ?? row[Math.max(at, 0)];
 
-	/** @param {Box} box */
-	isFunction(box) {
-		if (!box.parent || !this.byThread)
-			return Boolean(box.parent);
-		return box.row !== 1 + (this.reverse ? this.model.path(box.entries[0].call).length : 0);
-	}
+			this.cursor = box;
+			this.pane.pointAt(x + Math.min(width / 2, 40), box.row);
+		};
 
-	/** @param {Box | undefined} box */
-	describe(box) {
-		if (!box)
-			return "";
-		const seconds = (box.samples / this.model.data.hz).toFixed(3);
-		const states = box.states.flatMap((count, state) =>
-			count ? [`${STATES[state].name} ${percent(count, box.samples)}`] : []);
-
-		return `${this.name(box)}${box.parent && box.label & 1 ? " (kernel)" : ""}\n` +
-			`${box.samples.toLocaleString("en")} samples, ${seconds} s, ` +
-			`${percent(box.samples, this.root.samples)} of all\n${states.join(", ")}`;
+		return {
+			ArrowLeft: moveTo(row[at - 1]),
+			ArrowRight: moveTo(row[at + 1]),
+			ArrowUp: moveTo(this.placedIn(cursor.row - 1).find(p => p.box === cursor.parent)),
+			ArrowDown: moveTo(this.placedIn(cursor.row + 1).find(p => p.box.parent === cursor)),
+			Enter: () => this.zoom(cursor),
+			" ": () => this.zoom(cursor),
+		}[key];
 	}
 
 	/**
-	 * A function's box is divided among the states of its samples.
-	 * @param {CanvasRenderingContext2D} pen
+	 * @param {number} x
+	 * @param {number} row
+	 */
+	describe(x, row) {
+		const box = this.boxAt(x, row);
+
+		if (!box)
+			return "";
+		const reasons = box.reasons.flatMap((count, reason) =>
+			count ? [`${REASONS[reason].name} ${percent(count, box.samples)}`] : []);
+
+		return `${box.name}${box.kind === BOX_KIND.kernel ? " (kernel)" : ""}\n` +
+			`${counted(box.samples, "sample")}, ${durationText(box.samples / this.model.data.hz)}, ` +
+			`${percent(box.samples, this.tree.root.samples)} of all\n${reasons.join("; ")}`;
+	}
+
+	/**
+	 * A function's box is divided among the reasons of its samples. A bar along its
+	 * bottom is the share of them that the search finds.
+	 * @param {Pen} pen
 	 * @param {Placed} placed
 	 */
 	drawBox(pen, { box, x, width }) {
 		const y = box.row * ROW_HEIGHT;
 		const inner = width > 3 ? width - 1 : width;
-		const isFunction = this.isFunction(box);
+		const matches = this.search.findsText(box.text);
 		let left = x;
 
-		pen.globalAlpha = box.row < this.zoomed.row ? 0.55 : 1;
-		if (!isFunction || this.matches[box.label >> 1]) {
-			pen.fillStyle = isFunction ? MATCH_COLOUR : THREAD_COLOUR;
+		if (matches || box.kind === BOX_KIND.thread) {
+			pen.fillStyle = matches ? theme.match : theme.shade;
 			pen.fillRect(x, y, inner, ROW_HEIGHT - 1);
 		} else {
-			box.states.forEach((count, state) => {
-				const part = inner * count / box.samples;
-
+			pen.globalAlpha = (box.kind === BOX_KIND.user ? USER_ALPHA : 1) *
+				(this.search.active && !box.found ? FADED : 1);
+			box.reasons.forEach((count, reason) => {
 				if (!count)
 					return;
-				pen.fillStyle = STATES[state][box.label & 1 ? "kernel" : "user"];
-				pen.fillRect(left, y, part, ROW_HEIGHT - 1);
-				left += part;
+				pen.fillStyle = theme.reasons[reason];
+				pen.fillRect(left, y, inner * count / box.samples, ROW_HEIGHT - 1);
+				left += inner * count / box.samples;
 			});
+			pen.globalAlpha = 1;
 		}
-		drawLabel(pen, this.name(box), x, y, width);
+		if (box.found) {
+			pen.fillStyle = theme.match;
+			pen.fillRect(x, y + ROW_HEIGHT - 4, inner * box.found / box.samples, 3);
+		}
+		drawLabel(pen, box.name, x, y, width, box.row < this.zoomed.row ? theme.muted : theme.ink);
+		if (box === this.cursor && this.pane.hasKeyboard)
+			drawOutline(pen, x, box.row, width);
+		else if (box === this.zoomed && box.parent)
+			drawOutline(pen, x, box.row, width, theme.ink);
 	}
 
 	/**
-	 * @param {CanvasRenderingContext2D} pen
+	 * @param {Pen} pen
 	 * @param {number} first
 	 * @param {number} end
 	 */

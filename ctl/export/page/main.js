@@ -1,98 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0
-// Ties the controls to the two panes.
+// Builds the parts of the page, and brings each up to date when the view changes.
 
-/**
- * What is no regular expression, such as "f(int", still matches as text.
- * @param {string} query
- * @returns {(text: string) => boolean}
- */
-function searchFor(query) {
-	try {
-		const pattern = new RegExp(query);
-
-		return text => text.includes(query) || pattern.test(text);
-	} catch {
-		return text => text.includes(query);
-	}
-}
-
-/** The legend, which is also the filter by state. */
-function addStateBoxes() {
-	return STATES.map(({ name, user, kernel }) => {
-		const label = document.createElement("label");
-		const box = document.createElement("input");
-
-		Object.assign(box, { type: "checkbox", checked: true, id: name });
-		label.style.background = `linear-gradient(90deg, ${kernel} 22px, ${user} 22px)`;
-		label.append(box, ` ${name}`);
-		element("#states", HTMLElement).append(label);
-		return box;
-	});
-}
+/** @type {(keyof View)[]} */
+const FILTER_KEYS = ["scope", "hidden", "state", "hideStill", "search", "regexp"];
+/** @type {(keyof View)[]} */
+const TOTALS_KEYS = [...FILTER_KEYS, "from", "to", "critical"];
 
 class Page {
-	/** @param {Data} data */
-	constructor(data) {
-		this.model = new Model(data);
-		this.flame = new Flame(this.model);
-		this.timeline = new Timeline(this.model, () => this.update());
-		this.stateBoxes = addStateBoxes();
-		this.query = element("#search", HTMLInputElement);
+	/** @param {Model} model */
+	constructor(model) {
+		const goTo = (/** @type {Moment} */ moment) => this.timeline.goTo(moment);
 
-		document.title = data.summary.split("\n", 1)[0];
-		element("#summary", HTMLElement).textContent = data.summary;
-		this.listen();
+		this.model = model;
+		this.tree = new RowTree(model);
+		this.address = new Address(model, () => this.update());
+		/** The view that `filter` and `totals` are of. */
+		this.view = this.address.view;
+		this.filter = new Filter(model, this.tree, this.view);
+		this.totals = new Totals(this.filter, this.view);
+
+		this.controls = new Controls(model, this.address);
+		this.graph = new Graph(model, this.address);
+		this.waits = new WaitTable(model, this.address, goTo);
+		this.timeline = new Timeline(this.tree, this.address, this.filter);
+		this.details = new Details(model, this.address, goTo);
+		this.flame = new Flame(this.address, this.filter, this.totals);
+
+		matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.update());
+		// After Back, a browser may fill the fields in by itself.
+		addEventListener("pageshow", () => this.update());
 		this.update();
+		this.revealPick();
 	}
 
-	listen() {
-		const unzoom = () => this.flame.zoom(this.flame.root);
+	revealPick() {
+		const { picked } = this.address;
 
-		for (const box of document.querySelectorAll("[type=checkbox]"))
-			box.addEventListener("change", () => this.update());
-		this.query.addEventListener("input", () => this.search());
-		element("#unzoom", HTMLElement).onclick = unzoom;
-		element("#magnify", HTMLElement).onclick = () => this.timeline.magnify();
-		element("#clear", HTMLElement).onclick = () => this.timeline.clear();
-		document.addEventListener("keydown", event => {
-			if (event.key === "Escape") {
-				unzoom();
-			} else if (event.key === "/" && event.target !== this.query) {
-				event.preventDefault();
-				this.query.focus();
-			}
-		});
+		if (picked)
+			this.timeline.pane.reveal(this.timeline.rowOf(picked.thread));
 	}
 
 	update() {
-		const { model, timeline } = this;
-		const checked = (/** @type {string} */ id) => element(id, HTMLInputElement).checked;
-		const hideStill = checked("#hide-still");
-		const threads = timeline.thread ? [timeline.thread] :
-			model.threads.filter(thread => !hideStill || model.ran(thread));
-		const states = this.stateBoxes.map(box => box.checked);
+		const { view } = this.address;
+		const changed = (/** @type {(keyof View)[]} */ keys) => keys.some(key => view[key] !== this.view[key]);
+		const pickChanged = changed(["pick"]);
 
-		this.flame.show(model.entries(threads, timeline.range, states),
-				{ reverse: checked("#reverse"), byThread: checked("#by-thread") });
-		element("#selection", HTMLElement).textContent = timeline.describeSelection();
-		this.search();
-	}
+		if (changed(FILTER_KEYS))
+			this.filter = new Filter(this.model, this.tree, view);
+		if (changed(TOTALS_KEYS))
+			this.totals = new Totals(this.filter, view);
+		this.view = view;
 
-	search() {
-		const { flame, model } = this;
-		const query = this.query.value;
-		const output = element("#matched", HTMLElement);
-
-		flame.matches = query ? model.texts.map(searchFor(query)) : [];
-		flame.pane.redraw();
-		output.textContent = "";
-		if (query) {
-			const samples = model.matchingSamples(flame.root.entries, flame.matches);
-
-			output.textContent = `${samples.toLocaleString("en")} samples, ` +
-				percent(samples, flame.root.samples);
-		}
+		readTheme();
+		this.controls.update(this.filter, this.totals);
+		this.graph.update();
+		this.waits.update(this.totals);
+		this.timeline.update(this.filter);
+		this.details.update();
+		this.flame.update(this.filter, this.totals);
+		showLines(this.flame.zoomed);
+		if (pickChanged)
+			this.revealPick();
 	}
 }
 
-new Page(JSON.parse(element("#data", HTMLElement).textContent ?? ""));
+async function main() {
+	/** @type {Data} */
+	const data = JSON.parse(element("#data", HTMLElement).textContent ?? "");
+
+	showVerdict(data);
+	new Page(new Model(data, await unpackTables(data)));
+	element("main", HTMLElement).ariaBusy = "false";
+}
+
+main();

@@ -1,113 +1,211 @@
 // SPDX-License-Identifier: GPL-2.0
-// The recording, and the questions that the page asks of it.
-"use strict";
+// The recording, and the questions about it that no selection changes.
+
+const MAX_CHAIN = 16;
 
 /**
- * What html.c writes. A position is a tick on an axis with no gaps.
- * @typedef {object} Data
- * @property {number} hz
- * @property {number} ticks The length of the axis.
- * @property {{position: number, seconds: number}[]} pieces Its unbroken parts.
- * @property {Thread[]} threads
- * @property {number[]} calls Flat CALL records, callers first. Call 0 is none.
- * @property {string[]} texts
- * @property {string} summary
+ * @typedef {object} ThreadFacts
+ * @property {number} index In Model.threads.
+ * @property {number} first Its pieces are from this one up to `end`.
+ * @property {number} end
+ * @property {string} name The last that it had.
+ * @property {string} label
+ * @property {number} pool A text: the label of its group.
+ * @property {number} node
+ * @property {number} busy Its samples that are not idle.
  *
- * @typedef {{tid: number, runs: number[]}} Thread Flat RUN records, in order.
- * @typedef {{from: number, to: number}} Span Positions; `to` is left out.
- *
- * @typedef {object} Entry The samples that share a stack and a thread group.
- * @property {number} call
- * @property {number} group A text.
- * @property {number[]} states Samples in each state.
+ * @typedef {ThreadData & ThreadFacts} Thread
+ * @typedef {{thread: Thread, position: number}} Moment
  */
 
-const RUN = { position: 0, count: 1, state: 2, call: 3, name: 4, wait: 5, size: 6 };
-const CALL = { caller: 0, name: 1, kernel: 2, size: 3 };
-
-// In the order of enum state.
-const STATES = [
-	{ name: "running", user: "#a9dfb0", kernel: "#55b96b" },
-	{ name: "runnable", user: "#fbe7a1", kernel: "#eec23c" },
-	{ name: "sleeping", user: "#bcd9f5", kernel: "#74aee8" },
-	{ name: "uninterruptible", user: "#f9c0b4", kernel: "#ef8570" },
-	{ name: "stopped", user: "#dcc8f2", kernel: "#b48fe0" },
-	{ name: "lost", user: "#dadada", kernel: "#a8a8a8" },
-];
-
-/** @param {number[]} numbers */
+/** @param {Iterable<number>} numbers */
 function sum(numbers) {
-	return numbers.reduce((total, n) => total + n, 0);
+	let total = 0;
+
+	for (const number of numbers)
+		total += number;
+	return total;
+}
+
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+function clamp(value, low, high) {
+	return Math.max(Math.min(value, high), low);
+}
+
+/**
+ * @template Item, Key
+ * @param {Iterable<Item>} items
+ * @param {(item: Item) => Key} keyOf
+ */
+function groupBy(items, keyOf) {
+	/** @type {Map<Key, Item[]>} */
+	const groups = new Map();
+
+	for (const item of items) {
+		const key = keyOf(item);
+
+		groups.get(key)?.push(item) ?? groups.set(key, [item]);
+	}
+	return groups;
 }
 
 class Model {
-	/** @param {Data} data */
-	constructor(data) {
+	/**
+	 * @param {Data} data
+	 * @param {Tables} tables
+	 */
+	constructor(data, tables) {
 		this.data = data;
 		this.texts = data.texts;
-		/** @type {Map<number, Int32Array>} */
-		this.paths = new Map();
-		this.groups = this.groupNames();
-		// Threads that ran come first, so that an idle pool buries none.
-		this.threads = [...data.threads].sort(
-			(a, b) => Number(this.ran(b)) - Number(this.ran(a)) || a.tid - b.tid);
-	}
-
-	/** Maps each thread name to its group: pool-1 and pool-2 to pool-*. */
-	groupNames() {
-		/** @type {Map<string, Set<number>>} */
-		const members = new Map();
-		/** @type {Map<number, number>} */
-		const groups = new Map();
-		/** @type {Set<number>} */
-		const names = new Set();
-
-		for (const { runs } of this.data.threads)
-			for (let at = 0; at < runs.length; at += RUN.size)
-				names.add(runs[at + RUN.name]);
-		for (const name of names) {
-			const pattern = this.texts[name].replace(/\d+/g, "*");
-
-			members.set(pattern, (members.get(pattern) ?? new Set()).add(name));
-		}
-		for (const [pattern, set] of members) {
-			const group = set.size > 1 ? this.texts.push(pattern) - 1 : undefined;
-
-			for (const name of set)
-				groups.set(name, group ?? name);
-		}
-		return groups;
-	}
-
-	/** @param {Thread} thread */
-	ran({ runs }) {
-		return runs.length > RUN.size || STATES[runs[RUN.state]].name.startsWith("run");
-	}
-
-	/** @param {Thread} thread */
-	threadLabel({ tid, runs }) {
-		return `${this.texts[runs[runs.length - RUN.size + RUN.name]]}/${tid}`;
+		this.frames = tables.frames;
+		this.calls = tables.calls;
+		this.looks = tables.looks;
+		this.parties = tables.parties;
+		this.spells = tables.spells;
+		this.pieces = tables.pieces;
+		this.ticks = Math.max(data.ticks, 1);
+		/** @type {Thread[]} */
+		this.threads = [];
+		for (const thread of data.threads)
+			this.threads.push(this.readThread(thread));
+		this.threadsById = new Map(this.threads.map(thread => [thread.id, thread]));
+		this.severalProcesses = Object.keys(data.processes).length > 1;
+		this.depths = new Int32Array(this.calls.caller.length);
+		for (let call = 1; call < this.depths.length; call++)
+			this.depths[call] = this.depths[this.calls.caller[call]] + 1;
+		/** @type {Int32Array[]} */
+		this.paths = new Array(this.depths.length);
 	}
 
 	/**
-	 * The offset in `runs` of the first run that ends after `position`.
+	 * Also turns the distances between its pieces into positions.
+	 * @param {ThreadData} thread
+	 * @returns {Thread}
+	 */
+	readThread(thread) {
+		const { looks, pieces } = this;
+		const first = this.threads.at(-1)?.end ?? 0;
+		const end = first + thread.pieces;
+		const last = pieces.look[end - 1];
+		const name = this.texts[looks.name[last]];
+		let busy = 0;
+
+		for (let piece = first; piece < end; piece++) {
+			if (piece > first)
+				pieces.from[piece] += this.endOf(piece - 1);
+			if (looks.reason[pieces.look[piece]] !== IDLE)
+				busy += pieces.count[piece];
+		}
+		return {
+			...thread, index: this.threads.length, first, end, name, busy,
+			label: `${name}/${thread.tid}`, pool: looks.pool[last], node: looks.node[last],
+		};
+	}
+
+	/** @param {number} piece */
+	endOf(piece) {
+		return this.pieces.from[piece] + this.pieces.count[piece];
+	}
+
+	/**
+	 * The thread's first piece that ends after `position`, or its `end`.
 	 * @param {Thread} thread
 	 * @param {number} position
 	 */
-	findRun({ runs }, position) {
-		let low = 0;
-		let high = runs.length / RUN.size;
+	findPiece({ first, end }, position) {
+		while (first < end) {
+			const middle = (first + end) >> 1;
 
-		while (low < high) {
-			const middle = (low + high) >> 1;
-			const at = middle * RUN.size;
-
-			if (runs[at + RUN.position] + runs[at + RUN.count] <= position)
-				low = middle + 1;
+			if (this.endOf(middle) <= position)
+				first = middle + 1;
 			else
-				high = middle;
+				end = middle;
 		}
-		return low * RUN.size;
+		return first;
+	}
+
+	/** @param {Moment} moment */
+	pieceAt({ thread, position }) {
+		const piece = this.findPiece(thread, position);
+
+		return piece < thread.end && this.pieces.from[piece] <= position ? piece : undefined;
+	}
+
+	/**
+	 * The positions of the whole wait that a piece is part of, or of the piece.
+	 * @param {number} piece
+	 * @returns {Span}
+	 */
+	extentOf(piece) {
+		const { spell, from } = this.pieces;
+		let first = piece;
+		let last = piece;
+
+		while (spell[piece] && spell[first - 1] === spell[piece])
+			first--;
+		while (spell[piece] && spell[last + 1] === spell[piece])
+			last++;
+		return { from: from[first], to: this.endOf(last) };
+	}
+
+	/**
+	 * The position at which the party of a piece was read, for one inside it.
+	 * @param {number} piece
+	 * @param {number} position
+	 */
+	lookupPosition(piece, position) {
+		return Math.max(position - position % this.data.stride, this.pieces.from[piece]);
+	}
+
+	/** @param {number} party */
+	threadOf(party) {
+		return this.threadsById.get(this.parties.thread[party]);
+	}
+
+	/**
+	 * Whom the thread waits for at a moment, whom that one waits for, and so on.
+	 * @param {Moment} moment
+	 * @returns {{party: number, from: Thread, to: Moment | undefined}[]}
+	 */
+	chainAt({ thread, position }) {
+		const chain = [];
+		const passed = new Set();
+
+		while (!passed.has(thread) && chain.length < MAX_CHAIN) {
+			const piece = this.pieceAt({ thread, position });
+
+			if (piece === undefined || !this.pieces.party[piece])
+				break;
+			const party = this.pieces.party[piece];
+			const next = this.threadOf(party);
+
+			if (!chain.length)
+				position = this.lookupPosition(piece, position);
+			else if (this.looks.reason[this.pieces.look[piece]] === IDLE)
+				break;
+			chain.push({ party, from: thread, to: next && { thread: next, position } });
+			passed.add(thread);
+			thread = next ?? thread;
+		}
+		return chain;
+	}
+
+	/**
+	 * The thread that ended the wait of a piece, at that moment.
+	 * @param {number} piece
+	 * @returns {Moment | undefined}
+	 */
+	wakerOf(piece) {
+		const spell = this.pieces.spell[piece];
+		const thread = this.threadOf(this.spells.waker[spell]);
+
+		if (!thread || this.spells.flags[spell] & SPELL_FLAGS.endsLater)
+			return undefined;
+		return { thread, position: this.extentOf(piece).to - 1 };
 	}
 
 	/**
@@ -115,77 +213,44 @@ class Model {
 	 * @param {number} position
 	 */
 	seconds(position) {
-		const { pieces, hz } = this.data;
-		const piece = pieces.findLast(p => p.position <= position) ?? pieces[0];
+		const { segments, hz } = this.data;
+		const segment = segments.findLast(s => s.position <= position) ?? segments[0];
 
-		return piece.seconds + (position - piece.position) / hz;
+		return segment.seconds + (position - segment.position) / hz;
+	}
+
+	/** @param {number} seconds */
+	timeText(seconds) {
+		return `${seconds.toFixed(Math.ceil(Math.log10(this.data.hz)))} s`;
+	}
+
+	/** @param {Span} span */
+	spanText({ from, to }) {
+		return `${this.timeText(this.seconds(from))} to ` +
+			this.timeText(this.seconds(to - 1) + 1 / this.data.hz);
 	}
 
 	/**
-	 * A call's labels, outermost first. A label is twice a text, plus 1 in
-	 * the kernel.
+	 * A call's frames, outermost first.
 	 * @param {number} call
 	 */
 	path(call) {
-		const { calls } = this.data;
-		let path = this.paths.get(call);
+		if (this.paths[call])
+			return this.paths[call];
+		const path = new Int32Array(this.depths[call]);
 
-		if (!path) {
-			const labels = [];
-
-			for (let at = call * CALL.size; at; at = calls[at + CALL.caller] * CALL.size)
-				labels.push(calls[at + CALL.name] * 2 + calls[at + CALL.kernel]);
-			path = Int32Array.from(labels.reverse());
-			this.paths.set(call, path);
-		}
-		return path;
+		for (let at = call, depth = path.length; at; at = this.calls.caller[at])
+			path[--depth] = this.calls.frame[at];
+		return this.paths[call] = path;
 	}
 
 	/**
-	 * @param {Thread[]} threads
-	 * @param {Span} span
-	 * @param {boolean[]} states Which to count.
+	 * "shop.c:36", or nothing.
+	 * @param {number} frame
 	 */
-	entries(threads, span, states) {
-		/** @type {Map<number, Entry>} */
-		const entries = new Map();
+	placeText(frame) {
+		const line = this.frames.line[frame];
 
-		for (const thread of threads) {
-			const { runs } = thread;
-
-			for (let at = this.findRun(thread, span.from);
-			     at < runs.length && runs[at + RUN.position] < span.to; at += RUN.size) {
-				const from = runs[at + RUN.position];
-				const state = runs[at + RUN.state];
-				const call = runs[at + RUN.call];
-				const group = this.groups.get(runs[at + RUN.name]) ?? 0;
-				const key = call * this.texts.length + group;
-				let entry = entries.get(key);
-
-				if (!states[state])
-					continue;
-				if (!entry) {
-					entry = { call, group, states: STATES.map(() => 0) };
-					entries.set(key, entry);
-				}
-				entry.states[state] += Math.min(from + runs[at + RUN.count], span.to) -
-					Math.max(from, span.from);
-			}
-		}
-		return [...entries.values()];
-	}
-
-	/**
-	 * The samples with a matching function on the stack, each counted once.
-	 * @param {Entry[]} entries
-	 * @param {boolean[]} matches By text.
-	 */
-	matchingSamples(entries, matches) {
-		const { calls } = this.data;
-		const below = [false];
-
-		for (let at = CALL.size; at < calls.length; at += CALL.size)
-			below.push(below[calls[at + CALL.caller]] || matches[calls[at + CALL.name]]);
-		return sum(entries.map(entry => below[entry.call] ? sum(entry.states) : 0));
+		return line ? `${this.texts[this.frames.file[frame]].split("/").at(-1)}:${line}` : "";
 	}
 }

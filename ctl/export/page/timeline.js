@@ -1,213 +1,344 @@
 // SPDX-License-Identifier: GPL-2.0
-// A row for each thread, on which a time range and a thread can be selected.
+// A row for each thread or fold, on which a range, some threads or one wait can be chosen.
 
-const NAME_WIDTH = 170;
-const AXIS_STEP = 90;
-const TIP_FRAMES = 5;
-
-/**
- * To 1, 2 or 5 times a power of ten.
- * @param {number} ticks
- */
-function roundUp(ticks) {
-	const unit = 10 ** Math.max(Math.floor(Math.log10(ticks)), 0);
-
-	return unit * ([1, 2, 5].find(factor => factor * unit >= ticks) ?? 10);
-}
+const INDENT = 10;
+const DRAG_THRESHOLD = 4;
+const KEY_STEPS = 50; // Across the timeline, where there are no pieces to step by.
 
 class Timeline {
 	/**
-	 * @param {Model} model
-	 * @param {() => void} onSelect
+	 * @param {RowTree} tree
+	 * @param {Address} address
+	 * @param {Filter} filter
 	 */
-	constructor(model, onSelect) {
-		this.model = model;
-		this.onSelect = onSelect;
-		/** @type {Span} */
-		this.whole = { from: 0, to: Math.max(model.data.ticks, 1) };
-		this.view = this.whole;
-		this.range = this.whole;
-		/** @type {Thread | undefined} */
-		this.thread = undefined;
-		/** @type {number | undefined} Where the drag began. */
-		this.anchor = undefined;
+	constructor(tree, address, filter) {
+		this.model = filter.model;
+		this.tree = tree;
+		this.address = address;
+		this.filter = filter;
+		this.axis = new Axis(this.model);
+		this.painter = new TrackPainter(filter, this.axis, false);
+		/** @type {ShownRow[]} */
+		this.rows = [];
+		/** The keyboard's place. Shift and an arrow select from `anchor` to it. */
+		this.cursor = { row: 0, position: 0, anchor: 0 };
+		/** @type {{x: number, row: number, range?: Span} | undefined} */
+		this.drag = undefined;
 
-		this.axis = element("#axis", HTMLCanvasElement);
-		this.pane = new Pane("#timeline", (pen, first, end) => this.draw(pen, first, end),
-				     (x, row) => this.describe(x, model.threads[row]));
-		this.pane.setRows(model.threads.length);
+		this.pane = new Pane("#timeline", this);
 		this.pane.canvas.addEventListener("pointerdown", event => this.press(event));
-		this.pane.canvas.addEventListener("pointermove", event => this.drag(event));
-		this.pane.canvas.addEventListener("lostpointercapture", () => this.anchor = undefined);
+		this.pane.canvas.addEventListener("pointermove", event => this.move(event));
+		this.pane.canvas.addEventListener("pointerup", () => this.release());
+		this.pane.canvas.addEventListener("lostpointercapture", () => {
+			this.drag = undefined;
+			this.pane.redraw();
+		});
+		this.axis.explain(moment => this.goTo(moment));
 	}
 
-	/** Pixels for each tick. */
-	get scale() {
-		return Math.max(this.pane.width - NAME_WIDTH, 1) / (this.view.to - this.view.from);
+	/** @param {Filter} filter */
+	update(filter) {
+		const { view } = this.address;
+
+		this.filter = filter;
+		this.rows = this.tree.unfold(view, this.wantedThreads());
+		this.cursor.row = clamp(this.cursor.row, 0, this.rows.length - 1);
+		this.pane.setRows(this.rows.length);
+		this.rescale();
 	}
 
-	/** @param {number} position */
-	toX(position) {
-		return NAME_WIDTH + Math.max(position - this.view.from, 0) * this.scale;
-	}
+	rescale() {
+		const { view } = this.address;
 
-	/** @param {number} x */
-	toPosition(x) {
-		const position = this.view.from + Math.floor((x - NAME_WIDTH) / this.scale);
-
-		return Math.min(Math.max(position, this.view.from), this.view.to - 1);
+		Object.assign(this.axis, { left: view.left, right: view.right, width: this.pane.width });
+		this.painter = new TrackPainter(this.filter, this.axis,
+			this.address.isChanged(["scope", "search", "hidden", "state"]));
 	}
 
 	/**
-	 * @param {Span} range
-	 * @param {Thread | undefined} thread
+	 * Among many threads, a search or a choice in the graph or the waits leaves only
+	 * the rows that it concerns. Among few, it only fades the others.
+	 * @returns {(thread: Thread) => boolean}
 	 */
-	select(range, thread) {
-		this.range = range;
-		this.thread = thread;
-		this.pane.redraw();
-		this.onSelect();
+	wantedThreads() {
+		const { model, filter, address: { view, picked } } = this;
+		const narrows = model.threads.length > AUTO_ROWS &&
+			(filter.search.active || /^(wait|arc|node)-/.test(view.scope));
+		const involved = new Set(picked && [picked, ...arrowsFrom(model, picked).map(arrow => arrow.to)]
+			.map(moment => moment.thread));
+		const wanted = model.threads.map(thread => {
+			let concerned = !narrows;
+
+			for (let piece = thread.first; !concerned && piece < thread.end; piece++)
+				concerned = Boolean(filter.highlights(thread, piece));
+			return involved.has(thread) || (concerned && (thread.ran || !view.hideStill));
+		});
+
+		return thread => wanted[thread.index];
 	}
 
-	magnify() {
-		this.view = this.range;
-		this.pane.redraw();
+	/**
+	 * The thread's own row or, if that is folded away, the fold's. Else -1.
+	 * @param {Thread} thread
+	 */
+	rowOf(thread) {
+		const keys = [`thread-${thread.id}`, ...this.tree.foldsAround(thread)];
+
+		return this.rows.findLastIndex(({ row }) => keys.includes(row.key));
 	}
 
-	clear() {
-		this.view = this.whole;
-		this.select(this.whole, undefined);
+	/**
+	 * Shows the details of a moment, and brings it into view.
+	 * @param {Moment} moment
+	 */
+	goTo(moment) {
+		const { left, right, opened, closed } = this.address.view;
+		const folds = this.tree.foldsAround(moment.thread);
+		const inView = moment.position >= left && moment.position < right;
+
+		this.address.change({
+			pick: pickOf(moment),
+			opened: changeList(opened, folds, true),
+			closed: changeList(closed, folds, false),
+			...inView ? {} : this.spanAround(moment.position, right - left),
+		});
+		this.cursor = { row: this.rowOf(moment.thread), position: moment.position, anchor: moment.position };
+		this.pane.reveal(this.cursor.row);
+		this.pane.frame.focus({ preventScroll: true });
+		element("#details", HTMLElement).scrollIntoView({ block: "nearest" });
+		this.pane.frame.scrollIntoView({ block: "nearest" });
+	}
+
+	/**
+	 * @param {number} position
+	 * @param {number} ticks
+	 */
+	spanAround(position, ticks) {
+		const length = clamp(Math.round(ticks), 1, this.model.ticks);
+		const left = clamp(position - Math.floor(length / 2), 0, this.model.ticks - length);
+
+		return { left, right: left + length };
+	}
+
+	/** @param {ShownRow} shown */
+	toggleFold({ row, open }) {
+		const { opened, closed } = this.address.view;
+
+		this.address.change({
+			opened: changeList(opened, [row.key], !open),
+			closed: changeList(closed, [row.key], open),
+		});
+	}
+
+	/**
+	 * Opens or closes a fold, or shows the details of what a thread was doing.
+	 * @param {ShownRow} shown
+	 * @param {number} position
+	 */
+	activate(shown, position) {
+		const moment = { thread: shown.row.threads[0], position };
+
+		if (shown.row.children.length)
+			this.toggleFold(shown);
+		else if (this.model.pieceAt(moment) !== undefined)
+			this.address.change({ pick: pickOf(moment) });
 	}
 
 	/** @param {PointerEvent} event */
 	press(event) {
-		const { x, row } = this.pane.locate(event);
-		const thread = this.model.threads[row];
-
 		if (event.button)
 			return;
-		if (x < NAME_WIDTH) {
-			this.select(this.range, thread === this.thread ? undefined : thread);
-			return;
-		}
-		this.anchor = this.toPosition(x);
+		this.drag = this.pane.locate(event);
 		this.pane.canvas.setPointerCapture(event.pointerId);
-		this.select(this.view, this.thread);
 	}
 
 	/** @param {PointerEvent} event */
-	drag(event) {
-		if (this.anchor === undefined)
+	move(event) {
+		const { drag, axis } = this;
+		const { x } = this.pane.locate(event);
+
+		if (!drag || drag.x < NAME_WIDTH || (!drag.range && Math.abs(x - drag.x) < DRAG_THRESHOLD))
 			return;
-		const position = this.toPosition(this.pane.locate(event).x);
-
-		this.select({
-			from: Math.min(this.anchor, position),
-			to: Math.max(this.anchor, position) + 1,
-		}, this.thread);
+		drag.range = {
+			from: axis.toPosition(Math.min(x, drag.x)),
+			to: axis.toPosition(Math.max(x, drag.x)) + 1,
+		};
+		this.pane.redraw();
 	}
 
-	/** @param {number} seconds */
-	time(seconds) {
-		return `${seconds.toFixed(Math.ceil(Math.log10(this.model.data.hz)))} s`;
+	release() {
+		const { drag } = this;
+		const shown = drag && this.rows[drag.row];
+
+		if (drag?.range)
+			this.address.change(drag.range);
+		if (!shown || drag.range)
+			return;
+		const position = this.axis.toPosition(drag.x);
+
+		this.cursor = { row: drag.row, position, anchor: position };
+		if (drag.x >= NAME_WIDTH)
+			this.activate(shown, position);
+		else if (shown.row.children.length && drag.x < (shown.depth + 2) * INDENT)
+			this.toggleFold(shown);
+		else
+			this.address.toggleScope(shown.row.key);
 	}
 
-	describeSelection() {
-		const { model, range, thread } = this;
-		const from = this.time(model.seconds(range.from));
-		const to = this.time(model.seconds(range.to - 1) + 1 / model.data.hz);
+	/** @param {KeyboardEvent} event */
+	actionFor({ key, shiftKey }) {
+		const { cursor, address, axis } = this;
+		const shown = this.rows[cursor.row];
+		const page = Math.floor(this.pane.frame.clientHeight / ROW_HEIGHT);
+		const zoom = (/** @type {number} */ factor) => address.change(
+			this.spanAround(cursor.position, (axis.right - axis.left) * factor), "magnify");
 
-		return `${thread ? model.threadLabel(thread) : "all threads"}, ${from} to ${to}`;
+		return shown && {
+			ArrowUp: () => this.moveCursor(cursor.row - 1, cursor.position, false),
+			ArrowDown: () => this.moveCursor(cursor.row + 1, cursor.position, false),
+			PageUp: () => this.moveCursor(cursor.row - page, cursor.position, false),
+			PageDown: () => this.moveCursor(cursor.row + page, cursor.position, false),
+			ArrowLeft: () => this.moveCursor(cursor.row, this.stepFrom(shown.row, -1), shiftKey),
+			ArrowRight: () => this.moveCursor(cursor.row, this.stepFrom(shown.row, 1), shiftKey),
+			Home: () => this.moveCursor(cursor.row, 0, shiftKey),
+			End: () => this.moveCursor(cursor.row, Infinity, shiftKey),
+			Enter: () => this.activate(shown, cursor.position),
+			" ": () => address.toggleScope(shown.row.key),
+			"+": () => zoom(0.5),
+			"-": () => zoom(2),
+		}[key];
+	}
+
+	/**
+	 * The position of the next wait, or of the one before; at least a pixel away.
+	 * @param {Row} row
+	 * @param {1 | -1} way
+	 */
+	stepFrom(row, way) {
+		const { model, axis, cursor: { position } } = this;
+		const piece = model.pieceAt({ thread: row.threads[0], position });
+
+		if (row.children.length || piece === undefined)
+			return position + way * Math.ceil((axis.right - axis.left) / KEY_STEPS);
+		const { from, to } = model.extentOf(piece);
+
+		return position + way * Math.max(way > 0 ? to - position : position - from + 1,
+						 Math.floor(1 / axis.scale));
+	}
+
+	/**
+	 * @param {number} row
+	 * @param {number} position
+	 * @param {boolean} selecting
+	 */
+	moveCursor(row, position, selecting) {
+		const { cursor, address, axis } = this;
+
+		cursor.row = clamp(row, 0, this.rows.length - 1);
+		cursor.position = clamp(position, 0, this.model.ticks - 1);
+		if (selecting)
+			address.change({
+				from: Math.min(cursor.anchor, cursor.position),
+				to: Math.max(cursor.anchor, cursor.position) + 1,
+			}, "range");
+		else
+			cursor.anchor = cursor.position;
+		if (cursor.position < axis.left || cursor.position >= axis.right)
+			address.change(this.spanAround(cursor.position, axis.right - axis.left),
+				       selecting ? "range" : "magnify");
+		this.pane.pointAt(axis.toX(cursor.position + 0.5), cursor.row);
 	}
 
 	/**
 	 * @param {number} x
-	 * @param {Thread | undefined} thread
+	 * @param {number} index
 	 */
-	describe(x, thread) {
-		if (!thread || this.anchor !== undefined)
+	describe(x, index) {
+		const { model, axis } = this;
+		const row = this.rows[index]?.row;
+
+		if (!row || this.drag?.range)
 			return "";
-		const { model } = this;
-		const position = this.toPosition(x);
-		const at = model.findRun(thread, position);
-		const run = thread.runs.slice(at, at + RUN.size);
+		const position = axis.toPosition(x);
+		const name = row.children.length ? `${row.label}: ${counted(row.threads.length, "thread")}` :
+			row.label;
 
-		if (x < NAME_WIDTH || !run.length || run[RUN.position] > position)
-			return model.threadLabel(thread);
-		const labels = [...model.path(run[RUN.call])].reverse();
-		const innermost = (/** @type {number} */ kernel) => labels
-			.filter(label => (label & 1) === kernel).slice(0, TIP_FRAMES)
-			.map(label => model.texts[label >> 1]).join(" < ") || "-";
+		if (x < NAME_WIDTH)
+			return [name, ...cgroupsOf(model, row), ...row.selected ? [] :
+				["not selected: shown because it is waited for"]].join("\n");
+		return [
+			row.children.length ? `${name}\nat ${model.timeText(model.seconds(position))}: ` +
+				this.painter.describeFold(row.threads, position) :
+				describeMoment(model, { thread: row.threads[0], position }),
+			axis.describeCut(x),
+			axis.describeTrigger(x, row.threads),
+		].filter(Boolean).join("\n");
+	}
 
-		return `${model.texts[run[RUN.name]]}/${thread.tid} ` +
-			`from ${this.time(model.seconds(run[RUN.position]))} ` +
-			`for ${this.time(run[RUN.count] / model.data.hz)}\n` +
-			`${STATES[run[RUN.state]].name} ${model.texts[run[RUN.wait]]}\n` +
-			`k: ${innermost(1)}\nu: ${innermost(0)}`;
+	/** @param {Pen} pen */
+	drawPick(pen) {
+		const { model, axis, address: { picked } } = this;
+		const piece = picked && model.pieceAt(picked);
+
+		if (!picked || piece === undefined)
+			return;
+		const { from, to } = model.extentOf(piece);
+
+		if (to > axis.left && from < axis.right)
+			drawOutline(pen, axis.toX(from) - 1, this.rowOf(picked.thread),
+				    axis.toX(to) - axis.toX(from) + 1, theme.ink);
+		for (const arrow of arrowsFrom(model, picked).filter(a => axis.shows(a.to)))
+			drawArrow(pen, axis.toX(arrow.to.position + (arrow.wake ? 1 : 0.5)),
+				  this.rowOf(arrow.from), this.rowOf(arrow.to.thread), arrow.wake);
 	}
 
 	/**
-	 * Draws at most one run for each pixel, however many there are.
-	 * @param {CanvasRenderingContext2D} pen
-	 * @param {Thread} thread
+	 * @param {Pen} pen
+	 * @param {ShownRow} shown
 	 * @param {number} y
 	 */
-	drawRuns(pen, thread, y) {
-		const { runs } = thread;
-		const { scale, view } = this;
-		let at = this.model.findRun(thread, view.from);
+	drawRow(pen, { row, depth, open }, y) {
+		const x = depth * INDENT;
 
-		while (at < runs.length && runs[at + RUN.position] < view.to) {
-			const from = Math.max(runs[at + RUN.position], view.from);
-			const to = Math.max(runs[at + RUN.position] + runs[at + RUN.count],
-					    from + 1 / scale);
-			const x = Math.round(this.toX(from));
-			const width = Math.round(this.toX(Math.min(to, view.to))) - x;
-
-			pen.fillStyle = STATES[runs[at + RUN.state]].kernel;
-			pen.fillRect(x, y + 1, width > 6 ? width - 1 : width, ROW_HEIGHT - 2);
-			at = this.model.findRun(thread, to);
+		if (row.key === this.address.view.scope) {
+			pen.fillStyle = theme.shade;
+			pen.fillRect(0, y, NAME_WIDTH, ROW_HEIGHT);
 		}
-	}
-
-	drawAxis() {
-		const { width } = this.pane;
-		const pen = blankCanvas(this.axis, width, ROW_HEIGHT);
-		const step = roundUp(AXIS_STEP / this.scale);
-
-		for (let at = Math.ceil(this.view.from / step) * step; at < this.view.to; at += step) {
-			const x = Math.round(this.toX(at));
-
-			drawLabel(pen, this.time(this.model.seconds(at)), x, 0, width - x);
-			pen.fillRect(x, 3, 1, ROW_HEIGHT);
-		}
+		drawLabel(pen, `${!row.children.length ? " " : open ? "▾" : "▸"} ${row.label}`, x, y,
+			  NAME_WIDTH - x, row.selected && row.busy ? theme.ink : theme.muted);
+		this.painter.paint(pen, row, y);
 	}
 
 	/**
-	 * @param {CanvasRenderingContext2D} pen
+	 * @param {Pen} pen
 	 * @param {number} first
 	 * @param {number} end
 	 */
 	draw(pen, first, end) {
-		const top = first * ROW_HEIGHT;
-		const height = (end - first) * ROW_HEIGHT;
+		const { model, axis, cursor } = this;
+		const { from, to } = this.drag?.range ?? this.address.view;
+		const [top, height] = [first * ROW_HEIGHT, (end - first) * ROW_HEIGHT];
 
-		this.drawAxis();
-		this.model.threads.slice(first, end).forEach((thread, i) => {
-			const y = top + i * ROW_HEIGHT;
-
-			pen.globalAlpha = this.thread && this.thread !== thread ? 0.3 : 1;
-			drawLabel(pen, this.model.threadLabel(thread), 0, y, NAME_WIDTH);
-			this.drawRuns(pen, thread, y);
-		});
+		if (axis.width !== this.pane.width)
+			this.rescale();
+		axis.drawRuler();
+		this.rows.slice(first, end).forEach((shown, i) => this.drawRow(pen, shown, top + i * ROW_HEIGHT));
+		axis.drawCuts(pen, top, top + height);
+		pen.fillStyle = theme.paper;
+		pen.globalAlpha = 0.7;
+		pen.fillRect(NAME_WIDTH, top, axis.toX(from) - NAME_WIDTH, height);
+		pen.fillRect(axis.toX(to), top, axis.width, height);
 		pen.globalAlpha = 1;
-		// Where a pause or a flight recorder left time out.
-		pen.fillStyle = INK;
-		for (const { position } of this.model.data.pieces)
-			if (position > this.view.from && position < this.view.to)
-				pen.fillRect(this.toX(position) - 1, top, 2, height);
-		pen.fillStyle = "#ffffffb0";
-		pen.fillRect(NAME_WIDTH, top, this.toX(this.range.from) - NAME_WIDTH, height);
-		pen.fillRect(this.toX(this.range.to), top, this.pane.width, height);
+		this.drawPick(pen);
+		for (const trigger of model.data.triggers.filter(t => axis.shows(t))) {
+			const thread = model.threadsById.get(trigger.thread);
+
+			if (thread)
+				drawTrigger(pen, axis.toX(trigger.position), this.rowOf(thread));
+		}
+		if (this.pane.hasKeyboard) {
+			drawOutline(pen, 0, cursor.row, NAME_WIDTH);
+			drawOutline(pen, axis.toX(cursor.position) - 2, cursor.row, axis.scale + 4);
+		}
 	}
 }
