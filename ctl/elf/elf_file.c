@@ -2,14 +2,24 @@
 /* Wraps libelf in the checks that an untrusted file needs. */
 #include "elf/elf_file.h"
 
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/sysmacros.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define MAX_BUILD_ID 64
 #define MAX_NOTES_SIZE 4096
 #define MAX_SECTION_NAMES_SIZE (16 << 20)
 #define MIN_MAPPED_SIZE (32 << 20)
+#define MAX_COPY_SIZE (16 << 20)
+#define MAX_COPIES_SIZE (64 << 20)
+
+static _Atomic u32 nr_open;
+static _Atomic u64 copies_size;
 
 char *build_id_text(const u8 *bytes, size_t size)
 {
@@ -128,6 +138,7 @@ struct elf_file *elf_file_create(int fd)
 		return NULL;
 	file = g_new0(struct elf_file, 1);
 	file->fd = fd;
+	nr_open++;
 	if (!begin(file)) {
 		elf_file_destroy(file);
 		return NULL;
@@ -147,13 +158,62 @@ struct elf_file *elf_file_from_memory(const void *image, size_t size)
 	return elf_file_create(fd);
 }
 
+static bool has_server(int fd)
+{
+	struct statfs fs;
+
+	if (fstatfs(fd, &fs))
+		return false;
+	switch ((u32)fs.f_type) {
+	case CEPH_SUPER_MAGIC:
+	case CIFS_SUPER_MAGIC:
+	case FUSE_SUPER_MAGIC:
+	case NFS_SUPER_MAGIC:
+	case SMB2_SUPER_MAGIC:
+		return true;
+	default:
+		return false;
+	}
+}
+
+void elf_file_copy_if_remote(struct elf_file *file)
+{
+	off_t size, at = 0;
+	int fd;
+
+	/* Local disks have a major number. */
+	if (!file || major(file->st.st_dev) || file->st.st_size > MAX_COPY_SIZE ||
+	    copies_size > MAX_COPIES_SIZE || !has_server(file->fd))
+		return;
+	size = file->st.st_size;
+	fd = memfd_create("elf", MFD_CLOEXEC);
+	if (fd < 0)
+		return;
+	while (at < size && sendfile(fd, file->fd, &at, size - at) > 0)
+		;
+	/* libelf goes on with the same descriptor number. */
+	file->copied = at == size && !elf_file_changed(file) &&
+		       dup3(fd, file->fd, O_CLOEXEC) >= 0;
+	if (file->copied)
+		copies_size += size;
+	close(fd);
+}
+
 void elf_file_destroy(struct elf_file *file)
 {
 	elf_end(file->elf);
 	close(file->fd);
+	nr_open--;
+	if (file->copied)
+		copies_size -= file->st.st_size;
 	g_slist_free_full(file->inflated, g_free);
 	g_free(file->build_id);
 	g_free(file);
+}
+
+u32 elf_files_open(void)
+{
+	return nr_open;
 }
 
 bool elf_file_changed(const struct elf_file *file)
@@ -161,7 +221,7 @@ bool elf_file_changed(const struct elf_file *file)
 	struct stat now;
 
 	/* On a network file system, fstat() fails once the file is removed. */
-	if (fstat(file->fd, &now))
+	if (file->copied || fstat(file->fd, &now))
 		return false;
 	return now.st_size != file->st.st_size ||
 	       now.st_mtim.tv_sec != file->st.st_mtim.tv_sec ||

@@ -19,6 +19,7 @@ struct elf_file {
 	Elf *elf;
 	GElf_Ehdr header;
 	bool mapped; /* Its sections cost no memory until they are touched. */
+	bool copied; /* @fd is a copy in memory, and @st is of the original. */
 	char *build_id; /* In hexadecimal, or NULL. */
 	GSList *inflated; /* The contents of sections that were compressed. */
 };
@@ -28,6 +29,15 @@ struct elf_file *elf_file_create(int fd);
 struct elf_file *elf_file_from_memory(const void *image, size_t size);
 void elf_file_destroy(struct elf_file *file);
 DEFINE_DESTROY(elf_file)
+
+/*
+ * The server of a FUSE or network mount may hang later, and any read or close with
+ * it. So this trades a small file there for a copy. @file may be NULL.
+ */
+void elf_file_copy_if_remote(struct elf_file *file);
+
+/* How many there are in the whole process. Each holds a descriptor. */
+u32 elf_files_open(void);
 
 /* Whether it has been written to since it was opened. */
 bool elf_file_changed(const struct elf_file *file);

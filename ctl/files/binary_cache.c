@@ -1,33 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts the users of each binary, and drops the least recently used. */
+/* Counts the users of each binary, and closes the least recently used. */
 #include "files/binary_cache.h"
 
+#include "util/clock.h"
+#include "util/fd_limit.h"
+
 #define MAX_UNUSED 64
+#define KEEP_UNUSED_NS (5 * NSEC_PER_SEC)
 
 struct binary_cache {
-	GMutex lock; /* Never held across a call that could block. */
-	GHashTable *latest; /* By file_key(). */
-	GPtrArray *binaries; /* Owns them. The least recently taken come first. */
+	GHashTable *latest; /* By file_id_key(). */
+	GQueue open; /* The most recently touched come first. */
+	u32 max_files;
+	struct pins *pins;
 };
-
-static void binary_free(void *data)
-{
-	struct binary *binary = data;
-
-	attachment_deinit(&binary->symbols);
-	elf_file_destroy(binary->file);
-	file_root_put(binary->root);
-	g_free(binary);
-}
 
 struct binary_cache *binary_cache_create(void)
 {
 	struct binary_cache *cache = g_atomic_rc_box_new0(struct binary_cache);
 
-	g_mutex_init(&cache->lock);
-	cache->latest =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	cache->binaries = g_ptr_array_new_with_free_func(binary_free);
+	cache->latest = g_hash_table_new(g_str_hash, g_str_equal);
+	cache->max_files = fd_limit(FDS_FOR_ELF_FILES);
+	cache->pins = pins_create();
 	return cache;
 }
 
@@ -40,9 +34,9 @@ static void binary_cache_clear(void *data)
 {
 	struct binary_cache *cache = data;
 
-	g_ptr_array_unref(cache->binaries);
+	binary_cache_close(cache);
 	g_hash_table_unref(cache->latest);
-	g_mutex_clear(&cache->lock);
+	pins_put(cache->pins);
 }
 
 void binary_cache_put(struct binary_cache *cache)
@@ -50,21 +44,21 @@ void binary_cache_put(struct binary_cache *cache)
 	g_atomic_rc_box_release_full(cache, binary_cache_clear);
 }
 
-static char *file_key(const struct file_id *id)
+struct pins *binary_cache_pins(struct binary_cache *cache)
 {
-	return g_strdup_printf("%" PRIx64 " %" PRIx64 " %s", id->device,
-			       id->inode, id->path);
+	return cache->pins;
 }
 
-static struct binary *take(struct binary_cache *cache, struct binary *binary)
+struct binary *binary_get(struct binary *binary)
 {
-	u32 index;
-
-	if (binary && !binary->users++ &&
-	    g_ptr_array_find(cache->binaries, binary, &index))
-		g_ptr_array_add(cache->binaries,
-				g_ptr_array_steal_index(cache->binaries, index));
+	binary->refs++;
 	return binary;
+}
+
+void binary_put(struct binary *binary)
+{
+	if (binary && !--binary->refs)
+		g_free(binary);
 }
 
 static bool is_same_version(const struct elf_file *a, const struct elf_file *b)
@@ -74,75 +68,83 @@ static bool is_same_version(const struct elf_file *a, const struct elf_file *b)
 	       !g_strcmp0(a->build_id, b->build_id);
 }
 
+struct binary *binary_cache_find(struct binary_cache *cache,
+				 const struct file_id *id)
+{
+	g_autofree char *key = file_id_key(id);
+
+	return g_hash_table_lookup(cache->latest, key);
+}
+
 struct binary *binary_cache_add(struct binary_cache *cache,
 				const struct file_id *id, struct elf_file *file,
 				struct file_root *root)
 {
-	g_autofree char *key = file_key(id);
-	struct binary *binary;
+	struct binary *binary = binary_cache_find(cache, id);
 
-	g_mutex_lock(&cache->lock);
-	binary = g_hash_table_lookup(cache->latest, key);
-	if (!binary || !is_same_version(binary->file, file)) {
-		binary = g_new0(struct binary, 1);
-		binary->file = g_steal_pointer(&file);
-		binary->root = file_root_get(root);
-		g_ptr_array_add(cache->binaries, binary);
-		g_hash_table_insert(cache->latest, g_steal_pointer(&key), binary);
-	}
-	take(cache, binary);
-	g_mutex_unlock(&cache->lock);
-
-	if (file)
+	if (binary && is_same_version(binary->file, file)) {
 		elf_file_destroy(file);
-	return binary;
-}
-
-struct binary *binary_cache_find(struct binary_cache *cache,
-				 const struct file_id *id)
-{
-	g_autofree char *key = file_key(id);
-	struct binary *binary;
-
-	g_mutex_lock(&cache->lock);
-	binary = take(cache, g_hash_table_lookup(cache->latest, key));
-	g_mutex_unlock(&cache->lock);
-
-	if (binary && elf_file_changed(binary->file)) {
-		binary_cache_release(cache, binary);
-		return NULL;
+		return binary;
 	}
+	binary = g_new0(struct binary, 1);
+	binary->file = file;
+	binary->root = file_root_get(root);
+	binary->key = file_id_key(id);
+	binary->link.data = binary_get(binary);
+	g_queue_push_head_link(&cache->open, &binary->link);
+	g_hash_table_replace(cache->latest, binary->key, binary);
 	return binary;
 }
 
-void binary_cache_release(struct binary_cache *cache, struct binary *binary)
+void binary_cache_touch(struct binary_cache *cache, struct binary *binary)
 {
-	g_mutex_lock(&cache->lock);
-	binary->users--;
-	g_mutex_unlock(&cache->lock);
+	g_queue_unlink(&cache->open, &binary->link);
+	g_queue_push_head_link(&cache->open, &binary->link);
 }
 
-static gboolean is_among(void *key G_GNUC_UNUSED, void *binary, void *binaries)
+static void close_binary(struct binary_cache *cache, struct binary *binary)
 {
-	return g_ptr_array_find(binaries, binary, NULL);
+	if (g_hash_table_lookup(cache->latest, binary->key) == binary)
+		g_hash_table_remove(cache->latest, binary->key);
+	g_queue_unlink(&cache->open, &binary->link);
+	attachment_deinit(&binary->symbols);
+	g_clear_pointer(&binary->file, elf_file_destroy);
+	file_root_put(binary->root);
+	g_free(binary->key);
+	binary_put(binary);
 }
 
-void binary_cache_trim(struct binary_cache *cache)
+void binary_cache_trim(struct binary_cache *cache, u64 time_ns)
 {
-	g_autoptr(GPtrArray)
-		dropped = g_ptr_array_new_with_free_func(binary_free);
 	u32 unused = 0;
 
-	g_mutex_lock(&cache->lock);
-	for (u32 i = cache->binaries->len; i--;) {
-		struct binary *binary = cache->binaries->pdata[i];
+	for (GList *link = cache->open.head; link;) {
+		struct binary *binary = link->data;
 
-		if (!binary->users && ++unused > MAX_UNUSED)
-			g_ptr_array_add(dropped,
-					g_ptr_array_steal_index(cache->binaries,
-								i));
+		link = link->next;
+		if (binary->refs > 1 || !binary->mapped_ns)
+			binary->mapped_ns = time_ns;
+		else if (++unused > MAX_UNUSED ||
+			 time_ns > binary->mapped_ns + KEEP_UNUSED_NS)
+			close_binary(cache, binary);
 	}
-	if (dropped->len)
-		g_hash_table_foreach_remove(cache->latest, is_among, dropped);
-	g_mutex_unlock(&cache->lock);
+}
+
+bool binary_cache_make_room(struct binary_cache *cache)
+{
+	/* Files that cannot be closed here, such as the kernel's, count too. */
+	u32 least = cache->max_files / 8;
+
+	if (elf_files_open() <= cache->max_files || cache->open.length <= least)
+		return false;
+	while (elf_files_open() > cache->max_files * 3 / 4 &&
+	       cache->open.length > least / 2)
+		close_binary(cache, g_queue_peek_tail(&cache->open));
+	return true;
+}
+
+void binary_cache_close(struct binary_cache *cache)
+{
+	while (cache->open.length)
+		close_binary(cache, g_queue_peek_head(&cache->open));
 }

@@ -2,6 +2,7 @@
 /* Confines paths with openat2(), and takes on a user's rights with setfsuid(). */
 #include "files/file_root.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <linux/magic.h>
@@ -12,18 +13,25 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-struct file_root *file_root_of_directory(const char *path)
+#include "files/root_directory.h"
+
+static struct file_root *create(const char *path, bool keep_open)
 {
-	int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	struct root_directory *directory = root_directory_get(path, keep_open);
 	struct file_root *root;
 
-	if (fd < 0)
+	if (!directory)
 		return NULL;
 	root = g_atomic_rc_box_new0(struct file_root);
-	root->fd = fd;
+	root->directory = directory;
 	root->uid = geteuid();
 	root->gid = getegid();
 	return root;
+}
+
+struct file_root *file_root_of_directory(const char *path)
+{
+	return create(path, true);
 }
 
 /* Reads the first number of a line of /proc/PID/status, or else the last. */
@@ -48,19 +56,20 @@ struct file_root *file_root_of_thread(u32 tid)
 	g_autofree char *root_path = g_strdup_printf("/proc/%u/root", tid);
 	g_autofree char *path = g_strdup_printf("/proc/%u/status", tid);
 	g_autofree char *status = NULL;
-	struct file_root *root = file_root_of_directory(root_path);
+	struct file_root *root = create(root_path, false);
 
 	if (!root)
 		return NULL;
 	/* A process can make root the owner of /proc/PID, so read its status. */
 	if (!g_file_get_contents(path, &status, NULL, NULL) ||
 	    !status_field(status, "\nUid:", false, &root->uid) ||
-	    !status_field(status, "\nGid:", false, &root->gid)) {
+	    !status_field(status, "\nGid:", false, &root->gid) ||
+	    !status_field(status, "\nTgid:", false, &root->tgid)) {
 		file_root_put(root);
 		return NULL;
 	}
 	if (!status_field(status, "\nNStgid:", true, &root->inner_tgid))
-		status_field(status, "\nTgid:", false, &root->inner_tgid);
+		root->inner_tgid = root->tgid;
 	return root;
 }
 
@@ -73,7 +82,7 @@ static void file_root_clear(void *data)
 {
 	struct file_root *root = data;
 
-	close(root->fd);
+	root_directory_put(root->directory);
 }
 
 void file_root_put(struct file_root *root)
@@ -82,19 +91,25 @@ void file_root_put(struct file_root *root)
 		g_atomic_rc_box_release_full(root, file_root_clear);
 }
 
+u64 file_root_id(const struct file_root *root)
+{
+	return root ? root_directory_id(root->directory) : 0;
+}
+
 /* The kernel's own files look regular, but a read can block or have effects. */
 static bool is_plain_file(int handle, struct stat *st)
 {
 	struct statfs fs;
 
-	if (fstat(handle, st) || !S_ISREG(st->st_mode) || fstatfs(handle, &fs))
+	if (fstat(handle, st) || fstatfs(handle, &fs))
 		return false;
-	return fs.f_type != PROC_SUPER_MAGIC && fs.f_type != SYSFS_MAGIC &&
-	       fs.f_type != DEBUGFS_MAGIC && fs.f_type != TRACEFS_MAGIC;
+	errno = ENODEV;
+	return S_ISREG(st->st_mode) && fs.f_type != PROC_SUPER_MAGIC &&
+	       fs.f_type != SYSFS_MAGIC && fs.f_type != DEBUGFS_MAGIC &&
+	       fs.f_type != TRACEFS_MAGIC;
 }
 
-/* Trades an O_PATH descriptor for one that reads the very same file. */
-static int reopen(int handle, struct stat *st)
+int reopen_regular(int handle, struct stat *st)
 {
 	char path[32];
 	int fd = -1;
@@ -111,37 +126,45 @@ static int reopen(int handle, struct stat *st)
 
 int open_regular(const char *path, struct stat *st)
 {
-	return reopen(open(path, O_PATH | O_CLOEXEC), st);
+	return reopen_regular(open(path, O_PATH | O_CLOEXEC), st);
 }
 
-static int open_beneath(const struct file_root *root, const char *path,
+static int open_beneath(int directory, const char *path,
 			enum file_root_flags flags, struct stat *st)
 {
 	struct open_how how = {
 		.flags = O_PATH | O_CLOEXEC,
 		.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS,
 	};
+	int handle;
 
 	if (flags & FILE_ROOT_NO_SYMLINK)
 		how.flags |= O_NOFOLLOW;
-	return reopen(syscall(SYS_openat2, root->fd, path, &how, sizeof(how)),
-		      st);
+	handle = syscall(SYS_openat2, directory, path, &how, sizeof(how));
+	if (handle < 0 || !(flags & FILE_ROOT_HANDLE))
+		return reopen_regular(handle, st);
+	/* O_PATH asks for no right to read the file. */
+	if (is_plain_file(handle, st) &&
+	    !syscall(SYS_faccessat2, handle, "", R_OK, AT_EMPTY_PATH | AT_EACCESS))
+		return handle;
+	close(handle);
+	return -1;
 }
 
-int file_root_open(const struct file_root *root, const char *path, uid_t uid,
-		   enum file_root_flags flags, struct stat *st)
+static int open_as(const struct file_root *root, int directory, const char *path,
+		   uid_t uid, enum file_root_flags flags, struct stat *st)
 {
 	/* The group of a user who is not the process's own is unknown. */
 	gid_t gid = uid == root->uid ? root->gid : (gid_t)-2;
 	int fd;
 
 	if (!uid || geteuid())
-		return open_beneath(root, path, flags, st);
+		return open_beneath(directory, path, flags, st);
 
 	/* These affect only this thread, and drop root's right to any file. */
 	setfsgid(gid);
 	setfsuid(uid);
-	fd = open_beneath(root, path, flags, st);
+	fd = open_beneath(directory, path, flags, st);
 	setfsuid(0);
 	setfsgid(getegid());
 
@@ -149,7 +172,20 @@ int file_root_open(const struct file_root *root, const char *path, uid_t uid,
 	if (fd >= 0 && st->st_uid != uid && st->st_gid != gid &&
 	    !(st->st_mode & 0004)) {
 		close(fd);
+		errno = EACCES;
 		return -1;
 	}
+	return fd;
+}
+
+int file_root_open(const struct file_root *root, const char *path, uid_t uid,
+		   enum file_root_flags flags, struct stat *st)
+{
+	int directory = root_directory_open(root->directory, root->tgid), fd;
+
+	if (directory < 0)
+		return -1;
+	fd = open_as(root, directory, path, uid, flags, st);
+	root_directory_close(root->directory, directory);
 	return fd;
 }

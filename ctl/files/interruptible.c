@@ -7,6 +7,8 @@
 #include "util/error.h"
 #include "util/job.h"
 
+#define TREE_DEPTH 3
+
 struct open_job {
 	struct job job;
 	struct file_root *root;
@@ -17,11 +19,26 @@ struct open_job {
 	int fd; /* The job closes it, unless the waiter has taken it. */
 };
 
+/* The file system of a path is unknown, so its first directories stand for it. */
+static u64 tree_of(const char *path)
+{
+	g_autofree char *top = g_path_get_dirname(path);
+	char *slash = top;
+
+	for (int depth = 0; slash && depth < TREE_DEPTH; depth++)
+		slash = strchr(slash + 1, '/');
+	if (slash)
+		*slash = '\0';
+	return 1ULL << 63 | g_str_hash(top);
+}
+
 static void open_job_run(struct job *job)
 {
 	struct open_job *o = container_of(job, struct open_job, job);
 
-	o->fd = file_root_open(o->root, o->path, o->uid, o->flags, &o->st);
+	if (o->root->named_by_user || job_needs(job, tree_of(o->path)))
+		o->fd = file_root_open(o->root, o->path, o->uid, o->flags,
+				       &o->st);
 }
 
 static void open_job_clear(void *data)
@@ -37,11 +54,12 @@ static void open_job_clear(void *data)
 int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		       enum file_root_flags flags, struct stat *st)
 {
-	static bool given_up;
+	static bool given_up[2]; /* By patience. */
+	bool patient = root->named_by_user;
 	struct open_job *o;
 	int fd = -1;
 
-	if (given_up)
+	if (patient && given_up[patient])
 		return -1;
 	o = g_atomic_rc_box_new0(struct open_job);
 	*o = (struct open_job){
@@ -50,15 +68,16 @@ int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		.path = g_strdup(path),
 		.uid = uid,
 		.flags = flags,
+		.fd = -1,
 	};
 
-	given_up = !job_run_interruptible(&o->job);
-	if (given_up) {
-		warning("gave up on %s, whose file system does not answer: some names and lines are missing",
-			path);
-	} else {
+	if (patient ? job_wait_interruptible(&o->job) : job_wait(&o->job)) {
 		*st = o->st;
 		fd = g_steal_fd(&o->fd);
+	} else if (!given_up[patient]) {
+		given_up[patient] = true;
+		warning("gave up on %s, whose file system does not answer: some names and lines are missing",
+			path);
 	}
 	job_put(&o->job);
 	return fd;

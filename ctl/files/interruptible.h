@@ -7,9 +7,9 @@
 
 /*
  * file_root_open() for the main thread, which could not handle signals while
- * blocked on a file system that never answers. A slow file system cannot be
- * told from a dead one, so there is no timeout: only the user's interrupt ends
- * the wait (see job_run_interruptible()). After that, every call fails.
+ * blocked on a file system that never answers. It gives up as job_wait() does,
+ * with one warning. But a directory that the user named may be as slow as it
+ * likes: only an interrupt ends that wait, and then every later call there fails.
  */
 int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		       enum file_root_flags flags, struct stat *st);

@@ -40,6 +40,7 @@ struct search_path *search_path_create(const char *symfs, bool use_debuginfod,
 			fail(err, "--symfs %s: %s", symfs, g_strerror(errno));
 			goto failed;
 		}
+		search_path->symfs->named_by_user = true;
 	}
 	if (use_debuginfod) {
 		search_path->debuginfod = debuginfod_create(err);

@@ -18,8 +18,14 @@ struct address_space *address_space_create(u32 tgid, u64 since_ns,
 	space->tgid = tgid;
 	space->since_ns = since_ns;
 	space->root = file_root_get(root);
-	space->mappings = g_ptr_array_new_with_free_func((GDestroyNotify)job_put);
 	return space;
+}
+
+struct file_root *address_space_root(const struct address_space *space)
+{
+	struct proc_maps *maps = space->initial_maps;
+
+	return (maps && job_done(&maps->job) ? maps->root : NULL) ?: space->root;
 }
 
 struct address_space *address_space_fork(const struct address_space *parent,
@@ -30,20 +36,15 @@ struct address_space *address_space_fork(const struct address_space *parent,
 
 	if (parent->initial_maps)
 		space->initial_maps = job_get(&parent->initial_maps->job);
-	for (u32 i = 0; i < parent->mappings->len; i++) {
-		struct mapping *mapping = parent->mappings->pdata[i];
-
-		if (mapping->since_ns <= since_ns)
-			g_ptr_array_add(space->mappings, job_get(&mapping->job));
-	}
-	space->nr_pruned = MIN(parent->nr_pruned, space->mappings->len);
+	if (parent->history)
+		space->history = map_history_copy(parent->history, since_ns);
 	return space;
 }
 
 void address_space_destroy(struct address_space *space)
 {
 	attachment_deinit(&space->jit);
-	g_ptr_array_unref(space->mappings);
+	g_clear_pointer(&space->history, map_history_destroy);
 	if (space->reread_maps)
 		job_put(&space->reread_maps->job);
 	if (space->initial_maps)
@@ -73,47 +74,31 @@ void address_space_set_reread_maps(struct address_space *space,
 	changed(space);
 }
 
-static bool covers(const struct region *outer, const struct region *inner)
-{
-	return outer->start <= inner->start && outer->end >= inner->end;
-}
-
-/* A JIT compiler flips the protection of its pages all the time. */
-static bool is_known_anonymous(const struct address_space *space,
-			       const struct region *region)
-{
-	for (u32 i = space->mappings->len; i--;) {
-		const struct mapping *mapping = space->mappings->pdata[i];
-		const struct region *known = &mapping->region;
-
-		if (known->start >= region->end || known->end <= region->start)
-			continue;
-		if (mapping->kind != MAPPING_ANONYMOUS)
-			return false;
-		if (covers(known, region))
-			return true;
-	}
-	return false;
-}
-
 void address_space_map(struct address_space *space, struct binary_cache *cache,
 		       const struct region *region, u32 tid, u64 time_ns)
 {
+	struct mapping *mapping;
+
+	if (!space->history)
+		space->history = map_history_create();
+	/* A JIT compiler flips the protection of its pages all the time. */
 	if (region_kind(region) == MAPPING_ANONYMOUS &&
-	    is_known_anonymous(space, region))
+	    map_history_is_anonymous(space->history, region))
 		return;
-	g_ptr_array_add(space->mappings, mapping_create(cache, region, tid,
-							space->root, time_ns));
+	mapping = mapping_create(region, address_space_root(space), time_ns);
+	mapping->since_ns = time_ns;
+	/* The process may be gone, with its files, before its captures are read. */
+	mapping_pin(mapping, cache, tid);
+	map_history_add(space->history, mapping);
+	mapping_put(mapping);
 	changed(space);
 }
 
 u64 address_space_version(const struct address_space *space, u64 time_ns)
 {
-	const GPtrArray *mappings = space->mappings;
-	const struct mapping *newest =
-		mappings->len ? mappings->pdata[mappings->len - 1] : NULL;
-
-	return newest && newest->since_ns > time_ns ? 0 : space->version;
+	return space->history && map_history_newest_ns(space->history) > time_ns ?
+		       0 :
+		       space->version;
 }
 
 static bool is_usable(struct proc_maps *maps)
@@ -137,29 +122,15 @@ struct mapping *address_space_find(const struct address_space *space, u64 addr,
 				   u64 time_ns)
 {
 	u64 remapped_ns = UINT64_MAX;
+	struct mapping *mapping =
+		space->history ? map_history_find(space->history, addr, time_ns,
+						  &remapped_ns) :
+				 NULL;
 
-	for (u32 i = space->mappings->len; i--;) {
-		struct mapping *mapping = space->mappings->pdata[i];
-
-		if (!mapping_contains(mapping, addr))
-			continue;
-		if (mapping->since_ns <= time_ns)
-			return mapping;
-		if (mapping->kind == MAPPING_FILE)
-			remapped_ns = mapping->since_ns;
-	}
+	if (mapping)
+		return mapping;
 	return find_in_proc_maps(space->initial_maps, addr, remapped_ns) ?:
 		       find_in_proc_maps(space->reread_maps, addr, remapped_ns);
-}
-
-static struct mapping *nearer(struct mapping *best, struct mapping *mapping,
-			      u64 addr)
-{
-	u64 start = mapping->region.start;
-
-	if (mapping->kind != MAPPING_FILE || start > addr)
-		return best;
-	return !best || start >= best->region.start ? mapping : best;
 }
 
 struct mapping *address_space_find_below(const struct address_space *space,
@@ -174,33 +145,18 @@ struct mapping *address_space_find_below(const struct address_space *space,
 		if (is_usable(readings[i]))
 			range = ranges_floor(readings[i]->mappings, addr);
 		if (range)
-			best = nearer(best, range->item, addr);
+			best = mapping_nearer(best, range->item, addr);
 	}
-	for (u32 i = 0; i < space->mappings->len; i++) {
-		struct mapping *mapping = space->mappings->pdata[i];
-
-		if (mapping->since_ns <= time_ns)
-			best = nearer(best, mapping, addr);
-	}
+	if (space->history)
+		best = mapping_nearer(best,
+				      map_history_find_below(space->history,
+							     addr, time_ns),
+				      addr);
 	return best;
 }
 
 void address_space_prune(struct address_space *space, u64 time_ns)
 {
-	GPtrArray *mappings = space->mappings;
-
-	for (; space->nr_pruned < mappings->len; space->nr_pruned++) {
-		const struct mapping *newer = mappings->pdata[space->nr_pruned];
-
-		if (newer->since_ns >= time_ns)
-			break;
-		for (u32 i = space->nr_pruned; i--;) {
-			const struct mapping *older = mappings->pdata[i];
-
-			if (covers(&newer->region, &older->region)) {
-				g_ptr_array_remove_index(mappings, i);
-				space->nr_pruned--;
-			}
-		}
-	}
+	if (space->history)
+		map_history_prune(space->history, time_ns);
 }

@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_MAPS_ADDRESS_SPACE_H
 #define SAMPCTL_MAPS_ADDRESS_SPACE_H
 
+#include "maps/map_history.h"
 #include "maps/proc_maps.h"
 #include "util/attachment.h"
 
@@ -14,12 +15,10 @@
 struct address_space {
 	u32 tgid;
 	u64 since_ns;
-	struct file_root *root; /* The latest that is known. May be NULL. */
+	struct file_root *root; /* See address_space_root(). */
 	struct proc_maps *initial_maps; /* From the start. May be NULL. */
 	struct proc_maps *reread_maps; /* For unreported changes. May be NULL. */
-	GPtrArray *mappings; /* From events, oldest first. */
-	/* So many have had the mappings that they cover removed. */
-	u32 nr_pruned;
+	struct map_history *history; /* From events. NULL before the first. */
 	u64 version; /* Changes with the above. Unique among all spaces. */
 	struct attachment jit; /* Used by the resolver's thread, unlocked. */
 };
@@ -31,6 +30,9 @@ struct address_space *address_space_create(u32 tgid, u64 since_ns,
 struct address_space *address_space_fork(const struct address_space *parent,
 					 u32 tgid, u64 since_ns);
 void address_space_destroy(struct address_space *space);
+
+/* The latest root that is known. May be NULL. */
+struct file_root *address_space_root(const struct address_space *space);
 
 /* After @time_ns, /proc/PID/maps shows the next program, and must not be used. */
 void address_space_end(struct address_space *space, u64 time_ns);

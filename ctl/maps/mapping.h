@@ -4,6 +4,7 @@
 #define SAMPCTL_MAPS_MAPPING_H
 
 #include "files/binary_cache.h"
+#include "files/pin.h"
 #include "util/job.h"
 
 enum mapping_kind {
@@ -20,31 +21,37 @@ struct region {
 	struct file_id file;
 };
 
-/* A region, and the job that opens its file. Forked processes share it. */
+/* A region, and its file once a stack has touched it. Forked processes share it. */
 struct mapping {
-	struct job job;
 	struct region region;
 	enum mapping_kind kind;
+	bool deleted; /* Its file had no name any more when it was seen. */
 	u64 since_ns; /* 0 if it was found in /proc. */
-	u32 tid;
-	struct binary_cache *cache;
-	struct file_root *root; /* For when the thread is gone. May be NULL. */
+	u64 seen_ns; /* A time at which it existed. */
+	struct file_root *root; /* For when the process is gone. May be NULL. */
+	struct pin *pin; /* The same. */
 
-	/* What the job found. */
+	/* Only the resolver's thread uses these: see maps/mapped_file.h. */
 	struct binary *binary;
-	bool not_elf;
+	struct job *opening;
 };
 
 enum mapping_kind region_kind(const struct region *region);
 
-/* Starts the job. Drop the result with job_put(). */
-struct mapping *mapping_create(struct binary_cache *cache,
-			       const struct region *region, u32 tid,
-			       struct file_root *root, u64 since_ns);
+/* Opens nothing. */
+struct mapping *mapping_create(const struct region *region,
+			       struct file_root *root, u64 seen_ns);
+struct mapping *mapping_get(struct mapping *mapping);
+void mapping_put(struct mapping *mapping);
 
-static inline bool mapping_contains(const struct mapping *mapping, u64 addr)
-{
-	return addr >= mapping->region.start && addr < mapping->region.end;
-}
+/* Keeps the file within reach for after the thread @tid has gone. Does not wait. */
+void mapping_pin(struct mapping *mapping, struct binary_cache *cache, u32 tid);
+
+/* What it takes to find the file through the thread @tid. Borrows from @mapping. */
+struct file_origin mapping_origin(const struct mapping *mapping, u32 tid);
+
+/* Of two mappings or NULLs, the file that starts nearest below @addr. */
+struct mapping *mapping_nearer(struct mapping *best, struct mapping *mapping,
+			       u64 addr);
 
 #endif

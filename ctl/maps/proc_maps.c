@@ -2,6 +2,7 @@
 /* Parses /proc/PID/maps, and makes a mapping of each executable line. */
 #include "maps/proc_maps.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/sysmacros.h>
 
@@ -34,8 +35,15 @@ static void add_mapping(struct proc_maps *maps, const struct region *region,
 			u32 tid)
 {
 	struct range range = { .start = region->start, .end = region->end };
+	struct mapping *mapping =
+		mapping_create(region, maps->root, maps->opened_ns);
 
-	range.item = mapping_create(maps->cache, region, tid, maps->root, 0);
+	/* Any other file can still be found by its path when the process is gone. */
+	if (mapping->deleted ||
+	    (maps->pin_private &&
+	     file_root_id(maps->root) != file_root_id(maps->fallback_root)))
+		mapping_pin(mapping, maps->cache, tid);
+	range.item = mapping;
 	g_array_append_val(maps->mappings, range);
 }
 
@@ -47,9 +55,13 @@ static bool read_maps(struct proc_maps *maps, u32 tid)
 	struct region region;
 	size_t size = 0;
 
+	maps->error = file || errno == ENOENT || errno == ESRCH ? 0 : errno;
 	if (!file)
 		return false;
 	maps->opened_ns = now_ns();
+	file_root_put(maps->root);
+	maps->root = file_root_of_thread(tid) ?:
+			     file_root_get(maps->fallback_root);
 	while (getline(&line, &size, file) > 0) {
 		if (parse_line(line, &region))
 			add_mapping(maps, &region, tid);
@@ -75,6 +87,7 @@ static void proc_maps_run(struct job *job)
 {
 	struct proc_maps *maps = container_of(job, struct proc_maps, job);
 
+	await_mmap_lock(maps->tgid);
 	if (!read_maps(maps, maps->tgid))
 		read_through_other_thread(maps);
 	/* The maps can change between two reads, so lines may be out of order. */
@@ -87,14 +100,15 @@ static void proc_maps_clear(void *data)
 	struct proc_maps *maps = data;
 
 	for (u32 i = 0; i < maps->mappings->len; i++)
-		job_put(range_at(maps->mappings, i)->item);
+		mapping_put(range_at(maps->mappings, i)->item);
 	g_array_unref(maps->mappings);
 	file_root_put(maps->root);
+	file_root_put(maps->fallback_root);
 	binary_cache_put(maps->cache);
 }
 
 struct proc_maps *proc_maps_create(struct binary_cache *cache, u32 tgid,
-				   struct file_root *root)
+				   struct file_root *fallback_root)
 {
 	struct proc_maps *maps = g_atomic_rc_box_new0(struct proc_maps);
 
@@ -102,10 +116,9 @@ struct proc_maps *proc_maps_create(struct binary_cache *cache, u32 tgid,
 		.job = { .run = proc_maps_run, .clear = proc_maps_clear },
 		.tgid = tgid,
 		.cache = binary_cache_get(cache),
-		.root = file_root_get(root),
+		.fallback_root = file_root_get(fallback_root),
 		.expires_ns = UINT64_MAX,
 		.mappings = ranges_create(),
 	};
-	job_start(&maps->job);
 	return maps;
 }

@@ -12,8 +12,14 @@
 #define REREAD_INTERVAL_NS NSEC_PER_SEC
 /* History is kept this much longer, as a capture can be older than its drain. */
 #define GRACE_NS NSEC_PER_SEC
+/* A process that is no longer young is tested for life at every fourth sweep. */
+#define YOUNG_SWEEPS 8
+#define SWEEPS_PER_TEST 4
+/* After lost events, the maps of more processes than this are read only on demand. */
+#define MAX_REREAD_AT_ONCE 64
 
 struct process {
+	u32 nr_sweeps;
 	u64 gone_ns; /* When it was found to have died, or 0. */
 	GPtrArray *spaces; /* Oldest first, and never empty. */
 };
@@ -28,6 +34,7 @@ struct tracker {
 	GHashTable *processes;
 	/* The recent events of other processes, any of which a capture may name. */
 	GQueue backlog;
+	GHashTable *backlog_counts; /* By tgid. */
 	bool lost_events;
 };
 
@@ -65,15 +72,18 @@ struct tracker *tracker_create(bool children)
 	g_mutex_init(&tracker->lock);
 	tracker->processes =
 		g_hash_table_new_full(NULL, NULL, NULL, process_free);
+	tracker->backlog_counts = g_hash_table_new(NULL, NULL);
 	return tracker;
 }
 
 void tracker_destroy(struct tracker *tracker)
 {
 	g_queue_clear_full(&tracker->backlog, map_event_free);
+	g_hash_table_unref(tracker->backlog_counts);
 	g_hash_table_unref(tracker->processes);
 	g_mutex_clear(&tracker->lock);
 	file_root_put(tracker->own);
+	binary_cache_close(tracker->cache);
 	binary_cache_put(tracker->cache);
 	g_free(tracker);
 }
@@ -128,12 +138,21 @@ static struct address_space *empty_space(u32 tgid, u64 since_ns,
 	return space;
 }
 
+/* The maps are read when they are first waited for, unless start_reading() is called. */
 static struct address_space *space_from_proc(struct tracker *tracker, u32 tgid,
 					     u64 since_ns)
 {
-	struct address_space *space = empty_space(tgid, since_ns, tracker->own);
+	struct address_space *space =
+		address_space_create(tgid, since_ns, tracker->own);
 
-	space->initial_maps = proc_maps_create(tracker->cache, tgid, space->root);
+	space->initial_maps =
+		proc_maps_create(tracker->cache, tgid, tracker->own);
+	return space;
+}
+
+static struct address_space *start_reading(struct address_space *space)
+{
+	job_start(&space->initial_maps->job);
 	return space;
 }
 
@@ -146,7 +165,8 @@ static void apply_fork(struct tracker *tracker, struct process *process,
 	enter_space(process,
 		    parent ? address_space_fork(space_at(parent, time_ns),
 						event->tgid, time_ns) :
-			     space_from_proc(tracker, event->tgid, time_ns));
+			     start_reading(space_from_proc(tracker, event->tgid,
+							   time_ns)));
 }
 
 static void apply(struct tracker *tracker, struct process *process,
@@ -156,10 +176,33 @@ static void apply(struct tracker *tracker, struct process *process,
 		apply_fork(tracker, process, event);
 	else if (event->type == MAP_EVENT_EXEC)
 		enter_space(process, empty_space(event->tgid, event->time_ns,
-						 current_space(process)->root));
+						 address_space_root(current_space(
+							 process))));
 	else
 		address_space_map(current_space(process), tracker->cache,
 				  &event->region, event->tid, event->time_ns);
+}
+
+static void count_in_backlog(struct tracker *tracker, u32 tgid, int change)
+{
+	void *key = GUINT_TO_POINTER(tgid);
+	int count = GPOINTER_TO_INT(
+			    g_hash_table_lookup(tracker->backlog_counts, key)) +
+		    change;
+
+	if (count)
+		g_hash_table_insert(tracker->backlog_counts, key,
+				    GINT_TO_POINTER(count));
+	else
+		g_hash_table_remove(tracker->backlog_counts, key);
+}
+
+static void drop_oldest_event(struct tracker *tracker)
+{
+	struct map_event *event = g_queue_pop_head(&tracker->backlog);
+
+	count_in_backlog(tracker, event->tgid, -1);
+	map_event_free(event);
 }
 
 static void start_over(struct tracker *tracker, u64 time_ns)
@@ -169,14 +212,17 @@ static void start_over(struct tracker *tracker, u64 time_ns)
 	void *tgid;
 
 	tracker->lost_events = true;
-	g_queue_clear_full(&tracker->backlog, map_event_free);
+	while (tracker->backlog.length)
+		drop_oldest_event(tracker);
 	g_hash_table_iter_init(&iter, tracker->processes);
 	while (g_hash_table_iter_next(&iter, &tgid, (void **)&process)) {
-		if (!process->gone_ns)
-			enter_space(process,
-				    space_from_proc(tracker,
-						    GPOINTER_TO_UINT(tgid),
-						    time_ns));
+		if (process->gone_ns)
+			continue;
+		enter_space(process,
+			    space_from_proc(tracker, GPOINTER_TO_UINT(tgid),
+					    time_ns));
+		if (g_hash_table_size(tracker->processes) <= MAX_REREAD_AT_ONCE)
+			start_reading(current_space(process));
 	}
 }
 
@@ -207,18 +253,25 @@ void tracker_apply(struct tracker *tracker, const struct map_event *event)
 		return;
 	}
 	g_queue_push_tail(&tracker->backlog, map_event_copy(event));
+	count_in_backlog(tracker, event->tgid, 1);
 	if (tracker->backlog.length > MAX_BACKLOG)
-		map_event_free(g_queue_pop_head(&tracker->backlog));
+		drop_oldest_event(tracker);
 }
 
-static struct process *follow(struct tracker *tracker, u32 tgid)
+static struct process *follow(struct tracker *tracker, u32 tgid, bool expected)
 {
 	struct process *process = find_process(tracker, tgid);
+	struct address_space *space;
 
 	if (process)
 		return process;
 	process = add_process(tracker, tgid);
-	enter_space(process, space_from_proc(tracker, tgid, 0));
+	space = space_from_proc(tracker, tgid, 0);
+	space->initial_maps->pin_private = expected;
+	enter_space(process, start_reading(space));
+	if (!g_hash_table_contains(tracker->backlog_counts,
+				   GUINT_TO_POINTER(tgid)))
+		return process;
 
 	for (GList *link = tracker->backlog.head; link; link = link->next) {
 		const struct map_event *event = link->data;
@@ -227,7 +280,7 @@ static struct process *follow(struct tracker *tracker, u32 tgid)
 			continue;
 		/* The child may be gone: learn its mappings from its parent. */
 		if (event->type == MAP_EVENT_FORK && event->parent)
-			follow(tracker, event->parent);
+			follow(tracker, event->parent, false);
 		apply(tracker, process, event);
 	}
 	return process;
@@ -238,7 +291,7 @@ void tracker_follow(struct tracker *tracker, u32 tgid)
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
-	follow(tracker, tgid);
+	follow(tracker, tgid, true);
 }
 
 struct address_space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_ns)
@@ -246,7 +299,7 @@ struct address_space *tracker_space(struct tracker *tracker, u32 tgid, u64 time_
 	g_autoptr(GMutexLocker)
 		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
 
-	return space_at(follow(tracker, tgid), time_ns);
+	return space_at(follow(tracker, tgid, false), time_ns);
 }
 
 u64 tracker_version(struct tracker *tracker, const struct address_space *space,
@@ -290,9 +343,9 @@ struct proc_maps *tracker_reread_maps(struct tracker *tracker,
 	if (last && (!job_done(&last->job) ||
 		     now_ns() - last->finished_ns < REREAD_INTERVAL_NS))
 		return NULL;
-	address_space_set_reread_maps(space, proc_maps_create(tracker->cache,
-							      space->tgid,
-							      space->root));
+	address_space_set_reread_maps(space,
+				      proc_maps_create(tracker->cache, space->tgid,
+						       address_space_root(space)));
 	return space->reread_maps;
 }
 
@@ -303,6 +356,9 @@ static gboolean sweep_process(void *tgid, void *value, void *horizon)
 
 	if (process->gone_ns)
 		return process->gone_ns < time_ns;
+	if (++process->nr_sweeps > YOUNG_SWEEPS &&
+	    (process->nr_sweeps + GPOINTER_TO_UINT(tgid)) % SWEEPS_PER_TEST)
+		return false;
 	/* A process can outlive its main thread, so test it with kill(). */
 	if (kill(GPOINTER_TO_INT(tgid), 0) && errno == ESRCH)
 		process->gone_ns = now_ns();
@@ -324,10 +380,15 @@ void tracker_advance(struct tracker *tracker, u64 time_ns)
 	g_mutex_lock(&tracker->lock);
 	while ((oldest = g_queue_peek_head(&tracker->backlog)) &&
 	       oldest->time_ns < time_ns)
-		map_event_free(g_queue_pop_head(&tracker->backlog));
+		drop_oldest_event(tracker);
 	g_hash_table_foreach_remove(tracker->processes, sweep_process, &time_ns);
 	g_mutex_unlock(&tracker->lock);
-	binary_cache_trim(tracker->cache);
+	binary_cache_trim(tracker->cache, time_ns);
+}
+
+struct binary_cache *tracker_binaries(struct tracker *tracker)
+{
+	return tracker->cache;
 }
 
 bool tracker_lost_events(struct tracker *tracker)

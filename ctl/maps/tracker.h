@@ -63,6 +63,8 @@ struct proc_maps *tracker_reread_maps(struct tracker *tracker,
 
 void tracker_advance(struct tracker *tracker, u64 time_ns);
 
+struct binary_cache *tracker_binaries(struct tracker *tracker);
+
 /* Whether a MAP_EVENT_LOST has come. */
 bool tracker_lost_events(struct tracker *tracker);
 

@@ -152,6 +152,8 @@ struct debuginfo *debuginfo_create(const struct search_path *search_path,
 
 	info->shared = search_path_find_shared_dwarf(search_path, context,
 						     source, path);
+	elf_file_copy_if_remote(info->separate);
+	elf_file_copy_if_remote(info->shared);
 	info->dwarf = open_dwarf(info, source, lazy);
 	if (!info->dwarf)
 		return info;

@@ -61,10 +61,6 @@ static struct source *load_source(struct frame_builder *builder,
 		close(fd);
 		return NULL;
 	}
-	if (builder->sources_size > MAX_CACHED_SOURCES) {
-		g_hash_table_remove_all(builder->sources);
-		builder->sources_size = 0;
-	}
 	builder->sources_size += MIN(st.st_size, MAX_SOURCE_SIZE);
 	return source_read(fd, st.st_size);
 }
@@ -79,6 +75,11 @@ static char *quote(struct frame_builder *builder, const struct object_ref *ref,
 		return NULL;
 	key = g_strdup_printf("%u %s", ref->id, location->file);
 	if (!g_hash_table_lookup_extended(builder->sources, key, NULL, &source)) {
+		if (builder->sources_size > MAX_CACHED_SOURCES) {
+			g_hash_table_remove_all(builder->sources);
+			builder->sources_size = 0;
+		}
+		builder->sources_size += strlen(key);
 		source = load_source(builder, ref, location->file);
 		g_hash_table_insert(builder->sources, g_steal_pointer(&key),
 				    source);

@@ -18,7 +18,7 @@ struct resolver {
 	struct user_resolver *user;
 };
 
-/* Every file that a target has mapped is held open. */
+/* The fewer descriptors there are, the more often files are closed and read again. */
 static void allow_many_files(void)
 {
 	struct rlimit limit;

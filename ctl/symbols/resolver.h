@@ -35,8 +35,8 @@ void resolver_preload_kernel(struct resolver *resolver);
 void resolver_preload_user(struct resolver *resolver, u32 tgid, u64 addr);
 
 /*
- * Starts to read a process's mappings and open its files while it lives,
- * without waiting. Any other process is read when a capture first names it.
+ * Starts to read a process's mappings while it lives, without waiting.
+ * Any other process is read when a capture first names it.
  */
 void resolver_expect(struct resolver *resolver, u32 tgid);
 

@@ -6,16 +6,28 @@
 #include "symbols/user_resolver.h"
 
 #include "elf/segments.h"
+#include "maps/mapped_file.h"
 #include "symbols/code_site.h"
 #include "symbols/early_walk.h"
 #include "symbols/frame_list.h"
 #include "symbols/jit.h"
+
+/* On a sick machine there could be a note for each process. */
+#define MAX_NOTED 8
+
+/* What has had a note of its own, of one kind of trouble. */
+struct noted {
+	u32 ids[MAX_NOTED];
+	u32 count;
+};
 
 struct user_resolver {
 	struct frame_builder *builder;
 	struct tracker *tracker;
 	struct sideband *sideband;
 	struct frame_list frames; /* Of the stack being walked. */
+	struct noted processes;
+	struct noted files;
 	struct site_cache cache;
 };
 
@@ -52,19 +64,53 @@ static void catch_up(struct user_resolver *user, u64 time_ns)
 		sideband_catch_up(user->sideband, time_ns);
 }
 
+static bool may_note(struct noted *noted, u32 id)
+{
+	for (u32 i = 0; i < noted->count; i++) {
+		if (noted->ids[i] == id)
+			return true;
+	}
+	if (noted->count == MAX_NOTED)
+		return false;
+	noted->ids[noted->count++] = id;
+	return true;
+}
+
+static void note_unread(struct user_resolver *user, u32 tgid, const char *reason)
+{
+	struct dictionary *dict = user->builder->dict;
+
+	if (may_note(&user->processes, tgid))
+		dictionary_note(dict, 0,
+				"user stacks of process %u are missing: /proc/%u/maps could not be read%s",
+				tgid, tgid, reason);
+	else
+		dictionary_note(dict, 0,
+				"user stacks of more processes are missing: their maps could not be read%s",
+				reason);
+}
+
 static void await_proc_maps(struct user_resolver *user, struct proc_maps *maps)
 {
 	if (!maps)
 		return;
+	if (!job_wait(&maps->job)) {
+		note_unread(user, maps->tgid,
+			    job_has_begun(&maps->job) ?
+				    " in time, as its mmap_lock is held" :
+				    ", as " NO_WORKER);
+		return;
+	}
+	if (maps->error) {
+		g_autofree char *reason =
+			g_strdup_printf(" (%s)", g_strerror(maps->error));
+
+		note_unread(user, maps->tgid, reason);
+	}
 	/*
 	 * An exec may have raced with the reading: apply the events up to then.
 	 */
-	if (job_wait(&maps->job))
-		catch_up(user, maps->finished_ns);
-	else
-		dictionary_note(user->builder->dict, 0,
-				"user stacks of process %u are missing: /proc/%u/maps could not be read in time, as its mmap_lock is held",
-				maps->tgid, maps->tgid);
+	catch_up(user, maps->finished_ns);
 }
 
 static struct address_space *await_space(struct user_resolver *user, u32 tgid,
@@ -72,6 +118,9 @@ static struct address_space *await_space(struct user_resolver *user, u32 tgid,
 {
 	struct address_space *space;
 
+	/* No walk is under way, so only the cache points into objects. */
+	if (binary_cache_make_room(tracker_binaries(user->tracker)))
+		memset(&user->cache, 0, sizeof(user->cache));
 	catch_up(user, time_ns);
 	space = tracker_space(user->tracker, tgid, time_ns);
 	await_proc_maps(user, space->initial_maps);
@@ -79,15 +128,16 @@ static struct address_space *await_space(struct user_resolver *user, u32 tgid,
 }
 
 static struct elf_object *await_object(struct user_resolver *user,
-				       struct mapping *mapping)
+				       struct mapping *mapping, u32 tgid, u32 tid)
 {
+	struct binary *binary =
+		mapped_file_open(mapping, tracker_binaries(user->tracker), tgid,
+				 tid);
 	struct elf_object *object;
-	struct binary *binary;
 	u32 id;
 
-	if (!job_wait(&mapping->job) || !mapping->binary)
+	if (!binary)
 		return NULL;
-	binary = mapping->binary;
 	if (binary->symbols.data)
 		return binary->symbols.data;
 	id = frame_builder_object(user->builder,
@@ -123,7 +173,8 @@ static const struct rule *visit_generated(struct walk *walk, u64 pc, u32 flags)
 		/* The space's root may be inherited, with the parent's id. */
 		struct file_root *root = file_root_of_thread(capture->tid);
 		struct jit *jit = jit_create(walk->user->builder,
-					     root ?: space->root, capture->tgid);
+					     root ?: address_space_root(space),
+					     capture->tgid);
 
 		attachment_set(&space->jit, jit, (GDestroyNotify)jit_destroy);
 		file_root_put(root);
@@ -140,10 +191,13 @@ static void visit_unopened(struct walk *walk, struct mapping *mapping,
 	const char *path = mapping->region.file.path;
 	u32 object = frame_builder_object(builder, OBJECT_USER, path, NULL);
 
-	dictionary_note(builder->dict, object, "no symbols for %s: %s", path,
-			job_done(&mapping->job) ?
-				"it was gone before it could be opened" :
-				"opening it blocks, on mmap_lock or on its file system");
+	if (may_note(&walk->user->files, object))
+		dictionary_note(builder->dict, object, "no symbols for %s: %s",
+				path, mapped_file_problem(mapping));
+	else
+		dictionary_note(builder->dict, 0,
+				"no symbols for other files either: %s",
+				mapped_file_problem(mapping));
 	add_frame(walk, frame_builder_plain_frame(builder, object, offset,
 						  flags, NULL));
 }
@@ -209,11 +263,11 @@ static const struct rule *visit_uncached(struct walk *walk, u64 pc,
 		return NULL;
 	}
 	offset = pc - mapping->region.start + mapping->region.offset;
-	object = await_object(walk->user, mapping);
+	object = await_object(walk->user, mapping, walk->capture->tgid,
+			      walk->capture->tid);
 	if (object)
 		return visit_object(walk, object, pc, offset, kind);
-	if (mapping->kind == MAPPING_ANONYMOUS ||
-	    (job_done(&mapping->job) && mapping->not_elf))
+	if (!mapped_file_problem(mapping))
 		return visit_generated(walk, pc, flags);
 	visit_unopened(walk, mapping, offset, flags);
 	return NULL;
@@ -305,7 +359,7 @@ char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
 	mapping = tracker_find_below(user->tracker,
 				     await_space(user, tgid, time_ns), addr,
 				     time_ns);
-	object = mapping ? await_object(user, mapping) : NULL;
+	object = mapping ? await_object(user, mapping, tgid, tgid) : NULL;
 	if (!object)
 		return NULL;
 	code = &mapping->region;
@@ -324,7 +378,8 @@ void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
 	struct mapping *mapping = tracker_find(user->tracker,
 					       await_space(user, tgid, time_ns),
 					       addr, time_ns);
-	struct elf_object *object = mapping ? await_object(user, mapping) : NULL;
+	struct elf_object *object =
+		mapping ? await_object(user, mapping, tgid, tgid) : NULL;
 
 	if (object)
 		debuginfo_preload(object->info);

@@ -18,12 +18,39 @@ struct job {
 	void (*run)(struct job *job);
 	GDestroyNotify clear;
 	int done; /* Atomic. Once it is set, the results can be read. */
-	bool started; /* Under job_lock, as is @cpu_clock. */
+
+	/* The rest belongs to job.c, under its lock. */
+	enum {
+		JOB_NEW,
+		JOB_QUEUED,
+		JOB_RUNNING
+	} stage;
+	GList link; /* In the list of its stage. */
+	pid_t tid;
 	clockid_t cpu_clock;
-	bool given_up; /* Used only by the thread that waits. */
+	u64 resource; /* See job_needs(). */
+	u64 resource_ns; /* Since when it has needed that. */
+	bool given_up;
 };
 
+/* What a job needs at first: the locks of some process, above all mmap_lock. */
+#define JOB_PROCESS_LOCKS 0
+
+/* If thousands are queued, the oldest is marked as done without being run. */
 void job_start(struct job *job);
+
+/*
+ * Called by a running job, to say what it may block on from here on. @resource is
+ * any number that stands for a file system. Returns false if that has swallowed
+ * several jobs already, and the job had better fail than join them.
+ */
+bool job_needs(struct job *job, u64 resource);
+u64 job_resource(struct job *job);
+
+/* A job that was given up has not, if all the workers that there may be are blocked. */
+bool job_has_begun(struct job *job);
+#define NO_WORKER "too many threads of sampctl are blocked already"
+
 void *job_get(struct job *job);
 void job_put(struct job *job);
 
@@ -33,17 +60,18 @@ static inline bool job_done(struct job *job)
 }
 
 /*
- * Returns whether the job is done. Gives up once it has been blocked for a
- * second, and then never waits for it again. There is only one waiter.
+ * Starts the job if need be, and returns whether it is done. Gives up once it has
+ * been blocked for a second, and then never waits for it again. Time that is lost
+ * so is taken from one budget, and the less is left, the sooner a wait gives up.
+ * There is only one waiter.
  */
 bool job_wait(struct job *job);
 
-/*
- * Starts the job on a thread that no job_start() job can hold up, and waits
- * without a time limit. If jobs_interrupt() is called meanwhile, goes on as
- * job_wait() does.
- */
-bool job_run_interruptible(struct job *job);
+/* The same, but with no time limit until jobs_interrupt() is called. */
+bool job_wait_interruptible(struct job *job);
+
+/* How many have begun and not ended. Most are blocked, if there are many. */
+u32 jobs_running(void);
 
 extern atomic_uint job_interruptions;
 

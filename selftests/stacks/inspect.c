@@ -7,12 +7,11 @@
 #include <err.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
-#include <sys/uio.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 
 #include "recording/writer.h"
 #include "stacks/describe.h"
+#include "stacks/traced.h"
 #include "symbols/user_resolver.h"
 #include "util/clock.h"
 
@@ -57,29 +56,12 @@ static void record_sample(struct inspection *in, u32 tid, u32 stack, u32 quality
 	PUT(in, RECORD_EXIT, .exit = { thread, 1 });
 }
 
-static void inspect(struct inspection *in, u32 tid,
-		    const struct user_regs_struct *r)
+static void inspect(struct inspection *in, u32 tid)
 {
-	const u64 regs[] = { r->rax, r->rdx, r->rcx, r->rbx, r->rsi, r->rdi,
-			     r->rbp, r->rsp, r->r8,  r->r9,  r->r10, r->r11,
-			     r->r12, r->r13, r->r14, r->r15, r->rip };
-	g_autofree u8 *bytes = g_malloc(in->cap);
-	struct iovec here = { bytes, in->cap },
-		     there = { (void *)r->rsp, in->cap };
-	ssize_t got = process_vm_readv(tid, &here, 1, &there, 1, 0);
-	struct user_capture capture = {
-		.tgid = in->tgid,
-		.tid = tid,
-		.time_ns = now_ns(),
-		.compat = r->cs == 0x23,
-		.regs = regs,
-		.nr_regs = G_N_ELEMENTS(regs),
-		.stack = bytes,
-		.stack_size = MAX(got, 0),
-		.capped = got == (ssize_t)in->cap,
-	};
+	g_autofree struct user_capture *capture =
+		traced_capture(in->tgid, tid, in->cap);
 	enum stack_quality quality;
-	u32 stack = user_resolver_stack(in->user, &capture, &quality);
+	u32 stack = user_resolver_stack(in->user, capture, &quality);
 	g_autofree char *text = describe_stack(in->dict, stack, in->lines);
 
 	printf("%s %s\n", describe_quality(quality), text);
@@ -88,20 +70,16 @@ static void inspect(struct inspection *in, u32 tid,
 
 static void inspect_thread(struct inspection *in, long tid)
 {
-	struct user_regs_struct regs;
 	long signal = 0;
 	int status;
 
-	/* A leader that has exited cannot be traced. */
-	if (ptrace(PTRACE_SEIZE, tid, 0, 0) ||
-	    ptrace(PTRACE_INTERRUPT, tid, 0, 0))
+	if (!traced_seize(tid))
 		return;
 	for (long step = 0;; step++) {
-		if (waitpid(tid, &status, __WALL) < 0 ||
-		    ptrace(PTRACE_GETREGS, tid, 0, &regs))
+		if (waitpid(tid, &status, __WALL) < 0)
 			err(EXIT_FAILED, "thread %ld", tid);
 		signal = WSTOPSIG(status) == SIGTRAP ? 0 : WSTOPSIG(status);
-		inspect(in, tid, &regs);
+		inspect(in, tid);
 		if (step == in->steps)
 			break;
 		ptrace(PTRACE_SINGLESTEP, tid, 0, signal);

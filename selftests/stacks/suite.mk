@@ -5,7 +5,8 @@ STACKS := $(OUT)/stacks/programs
 
 # The host's scripts call this in place of "sampctl start".
 host: $(OUT)/stacks/inspect
-$(OUT)/stacks/inspect: $(addprefix $(OUT)/asan/,stacks/inspect.o stacks/describe.o shared.a)
+$(OUT)/stacks/inspect: $(addprefix $(OUT)/asan/,stacks/inspect.o stacks/describe.o \
+	stacks/traced.o shared.a)
 	@mkdir -p $(@D)
 	$(ASAN_CC) -o $@ $^ $(LDLIBS)
 

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 HOST_TESTS += symbols/naming.sh symbols/hostile.sh symbols/kernel symbols/lazy_units
+HOST_TESTS += symbols/crowd symbols/jobs
 GUEST_TESTS += symbols/module_names
-SLOW_TESTS += symbols/kernel_lines.sh
+SLOW_TESTS += symbols/kernel_lines.sh symbols/sick.sh
 X86_ONLY += symbols/kernel_lines.sh
+symbols/crowd.extra := stacks/describe.c stacks/traced.c
 symbols/kernel.extra := stacks/describe.c
 
 FUZZERS += symbols/fuzz_perfmap symbols/fuzz_elf
