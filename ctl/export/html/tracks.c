@@ -114,12 +114,16 @@ static u32 spell_of(struct tracks *t, const struct run *whole,
 	return t->nr_spells;
 }
 
-/* Only the holder of a lock, or the head of a queue, changes during a wait. */
+/*
+ * Only the holder of a lock, or the head of a queue, changes during a wait. A wait
+ * for work is not worth following so closely.
+ */
 static bool party_may_vary(const struct tracks *t, const struct run *whole)
 {
 	return state_is_blocked(whole->state) &&
 	       run_kind(whole)->traits & (WAIT_THING | WAIT_LOCK) &&
-	       graph_may_lead_on(&t->graph, whole);
+	       graph_may_lead_on(&t->graph, whole) &&
+	       !run_awaits_work(t->sel->idle, whole);
 }
 
 static void append_piece(GArray *pieces, const struct track_piece *piece)
@@ -143,7 +147,7 @@ static void add_part(struct tracks *t, GArray *pieces, const struct run *whole,
 		     struct track_piece part)
 {
 	const struct look *look = look_at(t->looks, part.look);
-	bool varies = !look->key.idle && party_may_vary(t, whole);
+	bool varies = party_may_vary(t, whole);
 	u64 end = part.tick + part.count;
 	struct edge edge;
 
@@ -322,8 +326,7 @@ static u64 choose_stride(const struct tracks *t)
 
 		while (thread_run(t->profile, id, index++, &run) &&
 		       run.tick < sel->end_tick) {
-			if (party_may_vary(t, &run) &&
-			    !run_awaits_work(sel->idle, &run))
+			if (party_may_vary(t, &run))
 				varying += MIN(run_end(&run), sel->end_tick) -
 					   MAX(run.tick, sel->first_tick);
 		}

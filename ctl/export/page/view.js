@@ -102,12 +102,13 @@ class Address {
 
 		if (hash === this.hashOf(this.view))
 			return;
+		this.view = view;
+		this.onChange();
+		// Last, since some browsers throw when the history changes too often.
 		if (gesture && gesture === history.state?.gesture)
 			history.replaceState({ gesture }, "", hash);
 		else
 			history.pushState({ gesture }, "", hash);
-		this.view = view;
-		this.onChange();
 	}
 
 	/**
