@@ -43,21 +43,22 @@ static void add_run(struct usage *usage, const struct groups *groups,
 	usage_add(usage, &cursor);
 }
 
-GArray *hot_lines(struct groups *groups)
+GArray *hot_lines(const struct verdict *verdict)
 {
+	struct groups *groups = verdict->waits->groups;
+	const GPtrArray *shown = verdict->causes ? verdict->causes->active :
+						   groups->ranked;
 	const struct profile *p = groups->sel->profile;
 	GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct hot_line));
-	void **ranked = groups->ranked->pdata;
+	void **ranked = shown->pdata;
 	struct usage *usages[MAX_GROUPS];
 	u32 count = 0;
 	bool all_idle;
 
-	if (!groups->ranked->len)
+	if (!shown->len)
 		return lines;
 	all_idle = ((struct group *)ranked[0])->key.idle;
-	if (all_idle && groups->many_programs)
-		return lines;
-	while (count < MIN(groups->ranked->len, MAX_GROUPS) &&
+	while (count < MIN(shown->len, MAX_GROUPS) &&
 	       ((struct group *)ranked[count])->key.idle == all_idle)
 		usages[count++] = usage_create(p, BY_LINE);
 

@@ -3,7 +3,7 @@
 #ifndef SAMPCTL_ANALYSIS_HOT_LINES_H
 #define SAMPCTL_ANALYSIS_HOT_LINES_H
 
-#include "analysis/groups.h"
+#include "analysis/verdict.h"
 
 /* A line of the program, and the samples of a group that have it on a stack. */
 struct hot_line {
@@ -16,6 +16,6 @@ struct hot_line {
  * The few lines of the busiest groups that say most, most samples first. A
  * line that only leads to another, or that only waits for work, says little.
  */
-GArray *hot_lines(struct groups *groups);
+GArray *hot_lines(const struct verdict *verdict);
 
 #endif

@@ -17,6 +17,17 @@
 #define MIN_RIVAL_SHARE 0.2
 #define MAX_CPUS 8192
 
+struct thread_marks {
+	bool awaited; /* It is the root of another. */
+	bool unexplained;
+};
+
+/* The samples of a lock's waiters at which its holder is known, and is not. */
+struct lock_knowledge {
+	u64 known;
+	u64 unknown;
+};
+
 struct cause_search {
 	struct root_causes *causes;
 	const struct waits *waits;
@@ -24,7 +35,8 @@ struct cause_search {
 	const struct profile *profile;
 	u64 ticks;
 	GHashTable *devices; /* By volume: the finders may not get to every process. */
-	bool *awaited; /* For each thread: it is the root of another. */
+	struct thread_marks *threads;
+	struct lock_knowledge *locks; /* For each resource. */
 	u64 queued[MAX_CPUS];
 };
 
@@ -121,7 +133,7 @@ static struct root_cause_key key_of_thread(const struct cause_search *s,
 
 	if (run->state == STATE_STOPPED)
 		key.process = thread->process;
-	else if (state_is_blocked(run->state) && s->awaited[run->thread] &&
+	else if (state_is_blocked(run->state) && s->threads[run->thread].awaited &&
 		 run_length_ns(s->profile, run) >= STUCK_NS)
 		key.resource = thread->tid;
 	else
@@ -160,7 +172,8 @@ static struct root_cause_key key_of(const struct cause_search *s,
 	else if (traits & WAIT_LOCK && !(traits & WAIT_NAMELESS) &&
 		 *resource->name)
 		key.resource = run->resource;
-	else if (run->state == STATE_UNINTERRUPTIBLE && !s->awaited[run->thread])
+	else if (run->state == STATE_UNINTERRUPTIBLE &&
+		 !s->threads[run->thread].awaited)
 		key.name = run_kernel_site(p, run);
 	else
 		return key_of_thread(s, run);
@@ -192,6 +205,8 @@ static void add_piece(struct cause_search *s, const struct critical_cursor *c)
 	const struct run *run = &c->selected.whole;
 	u64 length_ns = run_length_ns(s->profile, run);
 
+	cause->mixed |= cause->tasks.samples &&
+			c->root.whole.kind != cause->root.whole.kind;
 	take_example(s, cause, c, length_ns);
 	task_set_add(&cause->tasks, run->thread, c->run.count);
 	if (!c->root.hops)
@@ -209,13 +224,40 @@ static void add_piece(struct cause_search *s, const struct critical_cursor *c)
 	}
 }
 
-static void find_awaited(struct cause_search *s)
+static bool ends_at_unknown_holder(const struct critical_root *root)
+{
+	return root->kind == ROOT_UNKNOWN && !root->unsampled.tid &&
+	       root->whole.resource &&
+	       run_kind(&root->whole)->traits & WAIT_LOCK;
+}
+
+static void survey_pieces(struct cause_search *s)
 {
 	struct critical_cursor c = critical_pieces(s->groups, NULL);
 
-	while (critical_cursor_next(&c))
-		s->awaited[c.root.whole.thread] |= c.root.hops &&
-						   root_is_on_path(c.root.kind);
+	while (critical_cursor_next(&c)) {
+		struct lock_knowledge *lock =
+			&s->locks[c.selected.whole.resource];
+
+		if (c.root.hops && root_is_on_path(c.root.kind))
+			s->threads[c.root.whole.thread].awaited = true;
+		if (!c.root.hops && ends_at_unknown_holder(&c.root))
+			lock->unknown += c.run.count;
+		else
+			lock->known += c.run.count;
+	}
+}
+
+/* A holder is not read at the first ticks. That makes no second cause of its lock. */
+static bool is_known_at_other_ticks(const struct cause_search *s,
+				    const struct critical_root *root)
+{
+	const struct lock_knowledge *lock = &s->locks[root->whole.resource];
+
+	return ends_at_unknown_holder(root) && lock->known &&
+	       (lock->known >= lock->unknown ||
+		(root->whole.flags & RUN_OLD &&
+		 root->whole.flags & RUN_UNFINISHED));
 }
 
 static void sort_pieces(struct cause_search *s)
@@ -228,15 +270,15 @@ static void sort_pieces(struct cause_search *s)
 
 		/* A deadlock is told before all this. */
 		if (run->state == STATE_RUNNING || !root_is_on_path(c.root.kind) ||
-		    c.root.kind == ROOT_DEADLOCK || run_awaits_work(judge, run))
+		    c.root.kind == ROOT_DEADLOCK || run_awaits_work(judge, run) ||
+		    is_known_at_other_ticks(s, &c.root))
 			continue;
 		if (run->state == STATE_RUNNABLE || is_surely_held_up(s, run) ||
 		    (c.root.hops && is_surely_held_up(s, &c.root.whole)))
 			add_piece(s, &c);
 		else if (c.root.kind == ROOT_UNKNOWN &&
 			 wait_is_lasting(s->profile, run))
-			task_set_add(&s->causes->unexplained, run->thread,
-				     c.run.count);
+			s->threads[run->thread].unexplained = true;
 	}
 }
 
@@ -314,8 +356,10 @@ static void finish_cause(const struct cause_search *s, struct root_cause *cause)
 static int compare_causes(const void *a, const void *b)
 {
 	const struct root_cause *x = *(void *const *)a, *y = *(void *const *)b;
+	bool stuck = x->severity == SEVERITY_STUCK;
 
 	return descending(x->severity, y->severity) ?:
+	descending(stuck * x->tasks.threads->len, stuck * y->tasks.threads->len) ?:
 		       descending(x->tasks.samples, y->tasks.samples);
 }
 
@@ -377,12 +421,52 @@ static void rank_causes(struct cause_search *s)
 	causes->ranked = ranked;
 }
 
-static void find_idle_threads(struct cause_search *s)
+static int compare_ranks(const void *a, const void *b, void *data)
+{
+	const struct group *x = *(void *const *)a, *y = *(void *const *)b;
+	const u32 *ranks = data;
+
+	/* No cause, which is 0, goes after the last. */
+	return descending(ranks[y->last_thread] - 1, ranks[x->last_thread] - 1);
+}
+
+static bool is_active(const struct cause_search *s, const struct group *group)
+{
+	const u64 *states = group->tally.states;
+	u64 busy = states[STATE_RUNNING] + states[STATE_RUNNABLE] +
+		   states[STATE_UNINTERRUPTIBLE];
+
+	/* A kworker's spells between its work items are a group of their own. */
+	if (group->kernel && group->awaiting == group->tally.samples)
+		return false;
+	return s->causes->ranks[group->last_thread] ||
+	       (!group->key.idle && share_of(busy, s->ticks) >= MIN_ACTIVE_LOAD);
+}
+
+static void find_active_groups(struct cause_search *s)
+{
+	const GPtrArray *ranked = s->groups->ranked;
+
+	s->causes->active = g_ptr_array_new();
+	for (u32 i = 0; i < ranked->len; i++) {
+		if (is_active(s, ranked->pdata[i]))
+			g_ptr_array_add(s->causes->active, ranked->pdata[i]);
+	}
+	g_ptr_array_sort_with_data(s->causes->active, compare_ranks,
+				   s->causes->ranks);
+}
+
+static void find_other_threads(struct cause_search *s)
 {
 	for_each_run(s->groups->sel, cursor) {
 		u32 thread = cursor.run.thread;
 
-		if (s->groups->idle[thread] && !s->causes->ranks[thread])
+		if (s->causes->ranks[thread])
+			continue;
+		if (s->threads[thread].unexplained)
+			task_set_add(&s->causes->unexplained, thread,
+				     cursor.run.count);
+		else if (s->groups->idle[thread])
 			task_set_add(&s->causes->idle, thread, cursor.run.count);
 	}
 }
@@ -392,7 +476,10 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	const struct selection *sel = waits->groups->sel;
 	struct root_causes *causes = g_new0(struct root_causes, 1);
 	g_autofree struct cause_search *s = g_new0(struct cause_search, 1);
-	g_autofree bool *awaited = g_new0(bool, sel->profile->threads->len);
+	g_autofree struct thread_marks *threads =
+		g_new0(struct thread_marks, sel->profile->threads->len);
+	g_autofree struct lock_knowledge *locks =
+		g_new0(struct lock_knowledge, sel->profile->resources->len);
 	g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
 
 	causes->table = intern_create_for(struct root_cause);
@@ -403,16 +490,18 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	s->profile = sel->profile;
 	s->ticks = recorded_ticks(sel->profile, sel->first_tick, sel->end_tick);
 	s->devices = devices;
-	s->awaited = awaited;
+	s->threads = threads;
+	s->locks = locks;
 
 	find_devices(s);
-	find_awaited(s);
+	survey_pieces(s);
 	sort_pieces(s);
 	for (u32 id = 1; id <= intern_count(causes->table); id++)
 		finish_cause(s, intern_at(causes->table, id));
 	rank_causes(s);
 	causes->rival = find_rival(s);
-	find_idle_threads(s);
+	find_active_groups(s);
+	find_other_threads(s);
 	task_set_finish(&causes->idle, sel->profile);
 	task_set_finish(&causes->unexplained, sel->profile);
 	return causes;
@@ -428,24 +517,11 @@ void root_causes_destroy(struct root_causes *causes)
 	}
 	g_array_unref(causes->unexplained.threads);
 	g_array_unref(causes->idle.threads);
+	g_ptr_array_unref(causes->active);
 	g_ptr_array_unref(causes->ranked);
 	g_free(causes->ranks);
 	intern_destroy(causes->table);
 	g_free(causes);
-}
-
-bool root_causes_is_active(const struct root_causes *causes,
-			   const struct group *group, u64 ticks)
-{
-	const u64 *states = group->tally.states;
-
-	if (group->kernel && group->awaiting == group->tally.samples)
-		return false;
-	return causes->ranks[group->last_thread] ||
-	       (!group->key.idle &&
-		share_of(states[STATE_RUNNING] + states[STATE_RUNNABLE] +
-				 states[STATE_UNINTERRUPTIBLE],
-			 ticks) >= MIN_ACTIVE_LOAD);
 }
 
 struct edge root_cause_last_edge(const struct selection *sel,

@@ -54,6 +54,7 @@ struct root_cause {
 	u64 tick;
 	struct critical_root root;
 	const struct fact_record *device;
+	bool mixed; /* The roots are in several kinds of wait. */
 
 	/* The rest is private. */
 	struct task_set direct; /* Those that are their own root. */
@@ -71,6 +72,7 @@ struct cpu_rival {
 
 struct root_causes {
 	GPtrArray *ranked; /* Those with a severity, the worst and largest first. */
+	GPtrArray *active; /* The groups that are part of a cause, or use a CPU. */
 	struct cpu_rival rival;
 	struct task_set idle;
 	struct task_set unexplained; /* Their waits may be for work, or not. */
@@ -80,10 +82,6 @@ struct root_causes {
 
 struct root_causes *root_causes_create(const struct waits *waits);
 void root_causes_destroy(struct root_causes *causes);
-
-/* Whether the group uses a CPU to speak of, or is part of a cause. */
-bool root_causes_is_active(const struct root_causes *causes,
-			   const struct group *group, u64 ticks);
 
 /* The last edge of the chain of a cause that has hops, and the run that it is from. */
 struct edge root_cause_last_edge(const struct selection *sel,

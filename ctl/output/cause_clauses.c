@@ -13,6 +13,7 @@
 struct program_count {
 	const char *key;
 	u32 count;
+	bool kernel;
 };
 
 static char *task_text(const struct profile *p, u32 thread)
@@ -21,13 +22,26 @@ static char *task_text(const struct profile *p, u32 thread)
 			   thread_name_at(p, thread, UINT64_MAX));
 }
 
+static bool is_of_one_process(const struct task_set *set)
+{
+	return set->nr_processes == 1 && !set->nr_kernel;
+}
+
 char *tasks_text(const struct profile *p, const struct task_set *set)
 {
+	const struct process_info *first =
+		thread_process(p, set->threads->len ?
+					  g_array_index(set->threads, u32, 0) :
+					  0);
 	u32 users = set->threads->len - set->nr_kernel;
 	GString *text;
 
 	if (set->threads->len == 1)
 		return task_text(p, g_array_index(set->threads, u32, 0));
+	if (is_of_one_process(set))
+		return g_strdup_printf("%s threads of %s/%u",
+				       word_number(users).text, first->name,
+				       first->tgid);
 	text = g_string_new(NULL);
 	if (users)
 		g_string_printf(text, "%s task%s in %s process%s",
@@ -46,7 +60,7 @@ static int compare_counts(const void *a, const void *b)
 {
 	const struct program_count *x = *(void *const *)a, *y = *(void *const *)b;
 
-	return descending(x->count, y->count);
+	return descending(x->count, y->count) ?: x->kernel - y->kernel;
 }
 
 char *programs_text(const struct profile *p, const struct task_set *set, u32 most)
@@ -57,11 +71,16 @@ char *programs_text(const struct profile *p, const struct task_set *set, u32 mos
 	GString *text = g_string_new(NULL);
 
 	for (u32 i = 0; i < set->threads->len; i++) {
-		const struct process_info *process =
-			thread_process(p, g_array_index(set->threads, u32, i));
-		struct program_count *program =
-			intern_entry(counts, &process->name);
+		u32 thread = g_array_index(set->threads, u32, i);
+		const struct process_info *process = thread_process(p, thread);
+		const char *name =
+			is_of_one_process(set) ?
+				profile_string(p, thread_name_at(p, thread,
+								 UINT64_MAX)) :
+				process->name;
+		struct program_count *program = intern_entry(counts, &name);
 
+		program->kernel = process->kernel;
 		program->count++;
 	}
 	ranked = intern_sorted(counts, compare_counts);
@@ -153,6 +172,7 @@ static void say_device(struct sentence *s, const struct root_cause *cause)
 	const struct profile *p = s->profile;
 	const struct run *run = &cause->root.whole;
 	const struct fact_record *device = cause->device;
+	const char *awaited = run_kind(run)->text;
 	g_autofree char *name = device_text(p, device);
 
 	if (cause->key.wait_kind) {
@@ -162,12 +182,13 @@ static void say_device(struct sentence *s, const struct root_cause *cause)
 		return;
 	}
 	say_verb(s, cause, "waits for", "wait for");
+	if (awaited && !cause->mixed)
+		say(s, "%s on ", awaited);
 	say(s, "%s", name);
 	if (device->detail)
 		say(s, ", which is %s", profile_string(p, device->detail));
-	if (run_kind(run)->text)
-		say(s, ", %s %s", is_one(cause) ? "for" : "the longest for",
-		    run_kind(run)->text);
+	if (awaited && cause->mixed)
+		say(s, ", longest of all for %s", awaited);
 	say_competitor(s, run_facts(p, run));
 }
 
@@ -255,8 +276,7 @@ static void say_thread(struct sentence *s, const struct root_cause *cause)
 	say_verb(s, cause, "waits for", "wait for");
 	say(s, "%s%s, which", who,
 	    cause->root.hops > 1 ? ", through others" : "");
-	if (s->brevity < SAY_LEAST)
-		say_relation(s, cause);
+	say_relation(s, cause);
 	say(s, " is ");
 	say_own_wait(s, cause);
 }

@@ -6,10 +6,10 @@
 #include "analysis/verdict.h"
 #include "output/clauses.h"
 
-/* "37 tasks in 5 processes", "3 kernel threads" or "curl/12". To be freed. */
+/* "37 tasks in 5 processes", "3 threads of db/7" or "curl/12". To be freed. */
 char *tasks_text(const struct profile *profile, const struct task_set *set);
 
-/* "logger x30, rsync and 2 more": the @most commonest programs. To be freed. */
+/* "logger x30, rsync and 2 more": the @most commonest programs, or threads of one. To be freed. */
 char *programs_text(const struct profile *profile, const struct task_set *set,
 		    u32 most);
 

@@ -97,8 +97,10 @@ static void say_opening(struct sentence *s, const struct verdict *verdict,
 		say(s, "Throttled");
 	else if (f->kind == VERDICT_STOPPED)
 		say(s, "Stopped");
+	else if (verdict->causes && f->kind == VERDICT_WAITING)
+		say(s, "Spinning");
 	else if (verdict->causes)
-		say(s, f->kind == VERDICT_WAITING ? "Spinning" : "Busy");
+		say(s, is_instant(verdict) ? "Just now running" : "Busy");
 	else if (is_stuck(verdict, f))
 		say(s, "Stuck for %s%s", f->wait->old ? "about " : "",
 		    word_duration(f->wait->age_ns).text);

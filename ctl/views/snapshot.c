@@ -185,31 +185,42 @@ static void print_culprit(struct screen *screen, const struct snapshot *s,
 		    doing ? ", which is " : "", doing ?: "");
 }
 
-/* A thread's own name may not say which program it is of. */
+/* "of db/7 in /system.slice/db.service", less what its own name says. May be NULL. */
+static char *home_of(const struct profile *p, u32 thread)
+{
+	const struct process_info *process = thread_process(p, thread);
+	bool in_cgroup = *process->cgroup && !g_str_equal(process->cgroup, "/");
+
+	if (profile_thread(p, thread)->tid == process->tgid)
+		return in_cgroup ? g_strconcat("in ", process->cgroup, NULL) :
+				   NULL;
+	return g_strdup_printf("of %s/%u%s%s", process->name, process->tgid,
+			       in_cgroup ? " in " : "",
+			       in_cgroup ? process->cgroup : "");
+}
+
 static void print_processes(struct screen *screen, const struct snapshot *s,
 			    const GArray *runs)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) seen =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	for (u32 i = 0; i < runs->len; i++) {
-		u32 thread = g_array_index(runs, struct run, i).thread;
-		const struct process_info *process =
-			thread_process(s->profile, thread);
+		char *home = home_of(s->profile,
+				     g_array_index(runs, struct run, i).thread);
 
-		if (process->kernel || !g_hash_table_add(seen, (void *)process) ||
-		    g_hash_table_size(seen) > MAX_RESOURCES)
+		if (!home || !g_hash_table_add(seen, home))
 			continue;
-		g_string_append_printf(text, "%s%s/%u%s%s", text->len ? ", " : "",
-				       process->name, process->tgid,
-				       *process->cgroup ? " in " : "",
-				       process->cgroup);
+		if (g_hash_table_size(seen) <= MAX_RESOURCES)
+			g_string_append_printf(text, "%s%s",
+					       text->len ? ", " : "", home);
 	}
 	if (g_hash_table_size(seen) > MAX_RESOURCES)
 		g_string_append_printf(text, " and %u more",
 				       g_hash_table_size(seen) - MAX_RESOURCES);
 	if (text->len)
-		screen_wrap(screen, 2, DIM "of %s", text->str);
+		screen_wrap(screen, 2, DIM "%s", text->str);
 }
 
 static void print_group(struct screen *screen, const struct snapshot *s,

@@ -144,7 +144,9 @@ static void append_share(GString *line, const char *heading, const char *style,
 
 static bool has_softirq_column(const struct summary *s)
 {
-	return share_of(s->groups->softirq, s->groups->all.states[STATE_RUNNING]) >=
+	u64 running = s->groups->all.states[STATE_RUNNING];
+
+	return share_of(s->groups->softirq, MAX(running, s->verdict->ticks)) >=
 	       MIN_SOFTIRQ_SHARE;
 }
 
@@ -261,21 +263,14 @@ static void print_tasks(struct summary *s, const char *what,
 static void print_threads(struct summary *s)
 {
 	const struct root_causes *causes = s->verdict->causes;
-	const GPtrArray *ranked = s->groups->ranked;
-	g_autoptr(GPtrArray) active = g_ptr_array_new();
 
 	screen_gap(&s->screen);
 	if (!causes) {
-		print_groups(s, ranked);
+		print_groups(s, s->groups->ranked);
 		return;
 	}
-	for (u32 i = 0; i < ranked->len; i++) {
-		if (root_causes_is_active(causes, ranked->pdata[i],
-					  s->verdict->ticks))
-			g_ptr_array_add(active, ranked->pdata[i]);
-	}
-	if (active->len)
-		print_groups(s, active);
+	if (causes->active->len)
+		print_groups(s, causes->active);
 	print_tasks(s, "Not understood", &causes->unexplained, true);
 	print_tasks(s, "Idle", &causes->idle, false);
 }
@@ -327,7 +322,7 @@ static void print_waits(struct summary *s)
 
 static void print_lines(struct summary *s)
 {
-	g_autoptr(GArray) lines = hot_lines(s->groups);
+	g_autoptr(GArray) lines = hot_lines(s->verdict);
 	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
 	int label_width = 0, width = 0;
 

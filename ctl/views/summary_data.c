@@ -182,9 +182,9 @@ static const struct column hot_line_columns[] = {
 	{},
 };
 
-static void lines_table(struct table *table, struct groups *groups)
+static void lines_table(struct table *table, const struct verdict *verdict)
 {
-	g_autoptr(GArray) lines = hot_lines(groups);
+	g_autoptr(GArray) lines = hot_lines(verdict);
 
 	table_begin(table, "lines", hot_line_columns);
 	for (u32 i = 0; i < lines->len; i++) {
@@ -301,7 +301,7 @@ static void write_json(struct report *r, const struct waits *waits,
 	add_session(summary, r->profile);
 	add_texts(add_list(summary, "notes"), caveats);
 	groups_table(into(&table, summary, "groups"), waits->groups);
-	lines_table(into(&table, summary, "lines"), waits->groups);
+	lines_table(into(&table, summary, "lines"), verdict);
 	waits_table(into(&table, summary, "waits"), waits, r->limit);
 	chains_table(into(&table, summary, "chains"), waits, r->limit);
 	json_print(r->screen.file, summary);

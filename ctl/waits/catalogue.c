@@ -439,6 +439,8 @@ const struct wait_kind wait_kinds[] = {
 	  .signs = { { .resources = ON(FUTEX) }, { .kernel = "futex_wait*" } } },
 	{ "eventfd", NULL, WAIT_UNKNOWN, BY_PLACE,
 	  .signs = { { .kernel = "eventfd_read" } } },
+	{ "work_item", NULL, WAIT_UNKNOWN, .traits = WAIT_OF_CALLER,
+	  .signs = { { .kernel = "process_one_work process_scheduled_works" } } },
 	{ "kernel_thread", NULL, WAIT_IDLE, .traits = WAIT_MESSENGER,
 	  .signs = { { .kernel = "kthread kthreadd io_wq_worker io_sq_thread vhost_task_fn" } } },
 	{ "other", NULL, WAIT_UNKNOWN, .traits = WAIT_OF_CALLER,

@@ -85,6 +85,8 @@ static void ss_attach_classify(struct ss_sampler *sampler,
 			   thread);
 	} else if ((task_is_runnable(task) && !ss_task_is_donor(task)) ||
 		   !state || state & (TASK_NEW | TASK_WAKING)) {
+		if (ss_task_throttled(task))
+			thread->flags = STACKSAMPLER_F_THROTTLED;
 		ss_account_set_phase(&sampler->accounts, thread, SS_QUEUED);
 	} else {
 		thread->task_state = state;

@@ -106,8 +106,8 @@ static void add_frozen(struct builder *b, const char *mount, u32 volume,
 	}
 }
 
-/* Returns the id of the holder. */
-static u32 add_queue(struct builder *b, const char *lock, u32 waiters)
+/* The holder is known from the tick @known on. */
+static void add_queue(struct builder *b, const char *lock, u32 waiters, u64 known)
 {
 	u32 mutex = builder_resource(b, RESOURCE_KERNEL_MUTEX, lock), holder;
 
@@ -116,12 +116,11 @@ static u32 add_queue(struct builder *b, const char *lock, u32 waiters)
 			 "probe_card msleep"));
 	holder = last_tid;
 	builder_put(b, RECORD_HOLD,
-		    .hold = { mutex, 0, TICKS, { holder, holder } });
+		    .hold = { mutex, known, TICKS - known, { holder, holder } });
 	for (u32 i = 0; i < waiters; i++)
 		add_lone(b, "ip", "/user.slice",
 			 waiting(b, STATE_UNINTERRUPTIBLE, mutex, "sendmsg",
 				 "rtnetlink_rcv_msg __mutex_lock"));
-	return holder;
 }
 
 static struct run_record running(struct builder *b, const char *user,
@@ -160,7 +159,7 @@ TEST(unrelated_troubles_come_largest_first_and_before_busy_cpus)
 
 	add_idlers(b, 10);
 	add_lone(b, "miner", "/", running(b, "main:1 dig:2", ""));
-	add_queue(b, "rtnl_mutex", 3);
+	add_queue(b, "rtnl_mutex", 3, 0);
 	add_frozen(b, "/data", 1, 5, 7);
 	builder_close(b);
 	EXPECT_STREQ("Stuck for about 40 s: 35 tasks in 5 processes wait on frozen file system /data; they are logger x28 and rsync x7.",
@@ -169,6 +168,28 @@ TEST(unrelated_troubles_come_largest_first_and_before_busy_cpus)
 		     finding(1));
 	EXPECT_MATCH("^Also: \"miner\" spends 1.0 of the 2 CPUs running, .* in dig",
 		     finding(2));
+}
+
+TEST(a_holder_that_is_read_late_makes_no_second_cause)
+{
+	struct builder *b = open_machine();
+
+	add_queue(b, "rtnl_mutex", 3, TICKS - 20);
+	builder_close(b);
+	EXPECT_MATCH("3 tasks in 3 processes wait for modprobe/101", finding(0));
+	EXPECT_EQ(NULL, finding(1));
+}
+
+TEST(a_kworker_that_sleeps_in_its_work_is_not_idle)
+{
+	struct builder *b = open_machine();
+
+	add_idlers(b, 1);
+	add_lone(b, "kworker:events:poll_card", NULL,
+		 waiting(b, STATE_SLEEPING, 0, NULL, WORK "poll_card schedule"));
+	builder_close(b);
+	EXPECT_MATCH("what kworker:events:poll_card/103 waits for is not understood",
+		     finding(0));
 }
 
 TEST(a_wait_that_may_be_for_work_raises_no_alarm_and_is_not_called_idle)
@@ -301,7 +322,7 @@ TEST(random_machines_have_a_cause_for_each_trouble)
 			if (threads)
 				add_frozen(b, name, i + 1, processes, threads);
 			else
-				add_queue(b, name + 1, processes);
+				add_queue(b, name + 1, processes, 0);
 			sizes[i] = processes * MAX(threads, 1);
 		}
 		builder_close(b);

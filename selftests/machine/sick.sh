@@ -136,7 +136,7 @@ test_short_of_memory()
 	grep MemAvailable /proc/meminfo
 
 	snapshot
-	expect_match '3 tasks in 1 process wait for auditor/[0-9]+, which holds kernel mutex' "$text"
+	expect_match '3 threads of app/[0-9]+ wait for auditor/[0-9]+, which holds kernel mutex' "$text"
 	expect_match 'k linger' "$text"
 	interrupt
 }

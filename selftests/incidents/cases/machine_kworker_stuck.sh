@@ -13,6 +13,6 @@ stage()
 expect()
 {
 	verdict waiting
-	require '3 tasks' 'kworker:[a-z_]+:count_stock'
+	require '3 threads' clerk 'kworker:[a-z_]+:count_stock'
 	forbid daemon deadlock
 }
