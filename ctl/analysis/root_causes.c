@@ -224,6 +224,34 @@ static void add_piece(struct cause_search *s, const struct critical_cursor *c)
 	}
 }
 
+/* The run that the chain from @run has come to after so many @hops. */
+static struct run run_after(struct graph *graph, struct run run, u64 tick,
+			    u32 hops)
+{
+	struct run next;
+	struct edge edge;
+
+	while (hops-- && graph_edge(graph, &run, tick, &edge) &&
+	       edge_follow(graph->sel->profile, &run, &edge, tick, &next))
+		run = next;
+	return run;
+}
+
+/* Here a queue for a CPU is a root, whoever has that CPU at the moment. */
+static bool next_piece(struct critical_cursor *c)
+{
+	if (!critical_cursor_next(c))
+		return false;
+	if (c->root.took_cpu)
+		c->root = (struct critical_root){
+			.kind = ROOT_CPU,
+			.whole = run_after(&c->graph, c->selected.whole,
+					   c->run.tick, c->root.hops - 1),
+			.hops = c->root.hops - 1,
+		};
+	return true;
+}
+
 static bool ends_at_unknown_holder(const struct critical_root *root)
 {
 	return root->kind == ROOT_UNKNOWN && !root->unsampled.tid &&
@@ -235,7 +263,7 @@ static void survey_pieces(struct cause_search *s)
 {
 	struct critical_cursor c = critical_pieces(s->groups, NULL);
 
-	while (critical_cursor_next(&c)) {
+	while (next_piece(&c)) {
 		struct lock_knowledge *lock =
 			&s->locks[c.selected.whole.resource];
 
@@ -265,7 +293,7 @@ static void sort_pieces(struct cause_search *s)
 	struct critical_cursor c = critical_pieces(s->groups, NULL);
 	struct idle_judge *judge = s->groups->sel->idle;
 
-	while (critical_cursor_next(&c)) {
+	while (next_piece(&c)) {
 		const struct run *run = &c.selected.whole;
 
 		/* A deadlock is told before all this. */
@@ -528,15 +556,10 @@ struct edge root_cause_last_edge(const struct selection *sel,
 				 const struct root_cause *cause, struct run *from)
 {
 	struct graph graph = graph_of(sel);
-	struct run run = cause->waiter;
 	struct edge edge = {};
 
-	*from = run;
-	for (u32 hop = 0; hop < cause->root.hops; hop++) {
-		*from = run;
-		if (!graph_edge(&graph, from, cause->tick, &edge) ||
-		    !edge_follow(sel->profile, from, &edge, cause->tick, &run))
-			break;
-	}
+	*from = run_after(&graph, cause->waiter, cause->tick,
+			  cause->root.hops - 1);
+	graph_edge(&graph, from, cause->tick, &edge);
 	return edge;
 }

@@ -43,7 +43,7 @@ static void say_kernel_site(struct sentence *s, const struct run *run)
 	const struct frame *work =
 		stack_work_function(s->profile, run->kernel_stack);
 
-	if (work)
+	if (work && work->name != run_kernel_site(s->profile, run))
 		say(s, " for %s", work->name);
 }
 

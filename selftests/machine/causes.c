@@ -227,6 +227,7 @@ TEST(a_queue_names_who_has_its_cpu_and_not_the_busiest)
 	run.cpu = 1;
 	add_lone(b, "miner", "/", run);
 	run.state = STATE_RUNNABLE;
+	run.syscall = builder_string(b, "read");
 	add_lone(b, "app", "/", run);
 	builder_close(b);
 	EXPECT_STREQ("Queueing for a CPU: app/103 is ready to run, without a CPU, while miner/102 has 100% of CPU 1.",
