@@ -18,23 +18,36 @@ static inline double own_share(pid_t cycle, int seconds)
 	return number_at(json_array_get(findings(), 0), "share");
 }
 
-static inline void expect_true_shares(struct __test_metadata *_metadata,
-				      pid_t cycle, int hz, int seconds)
+struct shares {
+	double own;
+	double sampled;
+};
+
+static inline struct shares sample_shares(struct __test_metadata *_metadata,
+					  pid_t cycle, int hz, int seconds)
 {
 	pid_t sampctl = sample_begin("-p %d -F %d", cycle, hz);
-	double truth, computing, sleeping;
+	struct shares shares = { .own = own_share(cycle, seconds) };
+	double computing, sleeping;
 	json_t *functions;
 
-	truth = own_share(cycle, seconds);
 	sample_end(sampctl, 0);
 	functions = view_rows("functions");
 	computing = function_share(functions, "phase_a");
 	sleeping = function_share(functions, "phase_b");
+	shares.sampled = computing / (computing + sleeping);
 	TH_LOG("computing: %.4f by its own clock, %.4f sampled; %.0f samples, %.0f lost",
-	       truth, computing / (computing + sleeping),
-	       number_at(summary_json(), "samples"),
+	       shares.own, shares.sampled, number_at(summary_json(), "samples"),
 	       number_at(summary_json(), "lost"));
-	EXPECT_NEAR(truth, computing / (computing + sleeping), ONE_POINT);
+	return shares;
+}
+
+static inline void expect_true_shares(struct __test_metadata *_metadata,
+				      pid_t cycle, int hz, int seconds)
+{
+	struct shares shares = sample_shares(_metadata, cycle, hz, seconds);
+
+	EXPECT_NEAR(shares.own, shares.sampled, ONE_POINT);
 }
 
 #endif
