@@ -8,6 +8,9 @@
  * The window is written as it fills, so that a crash loses nothing of it. It is
  * sealed (its end made final) only once no trigger can extend it, because
  * sealing cuts the waits that cross the end.
+ *
+ * A recording can be ended at any time. The next begins with the next window, or
+ * with the rest of the present one, after a gap from the start of the session.
  */
 #include "flight/flight.h"
 
@@ -23,8 +26,7 @@ struct flight {
 	struct sink sink;
 	struct matcher matcher;
 	struct trigger trigger;
-	GHashTable *histories; /* By the collector's number. */
-	u32 nr_threads;
+	struct history_table histories;
 	u32 hz;
 	struct held_facts *facts;
 	GQueue holds;
@@ -33,6 +35,8 @@ struct flight {
 	struct window window; /* The latest. */
 	bool sealed;
 	bool crowded;
+	bool recording; /* One has begun, and has not ended. */
+	u64 covered; /* Its windows and gaps reach up to this tick. */
 	u64 forgotten; /* No window can begin before this tick. */
 	u64 nr_triggers;
 	u64 saved_ticks;
@@ -50,10 +54,13 @@ static u64 to_ticks(u64 ns, u32 hz)
 	return (ns * hz + NSEC_PER_SEC - 1) / NSEC_PER_SEC;
 }
 
-static void begin(struct flight *flight, u32 hz)
+static void begin(struct flight *flight, const struct session_record *session)
 {
 	const struct flight_options *options = flight->matcher.options;
+	u32 hz = session->hz;
 
+	matcher_begin(&flight->matcher, session);
+	flight->histories.skip_sleepers = session->scope != SCOPE_PROCESSES;
 	flight->hz = hz;
 	flight->trigger.min_ns = options->trigger_ns;
 	flight->trigger.min_ticks = to_ticks(options->trigger_ns, hz);
@@ -63,24 +70,26 @@ static void begin(struct flight *flight, u32 hz)
 		flight->margin_ticks + trigger_delay(&flight->trigger) + hz;
 }
 
-static struct thread_history *find_history(const struct flight *flight, u32 number)
+static struct thread_history *touch(struct flight *flight, u32 number)
 {
-	return g_hash_table_lookup(flight->histories, GUINT_TO_POINTER(number));
+	return history_table_touch(&flight->histories, number);
 }
 
 static void put_run(struct flight *flight, const struct run_record *run)
 {
-	struct thread_history *history = find_history(flight, run->thread);
+	struct thread_history *history = touch(flight, run->thread);
 
 	history_add(history, run);
-	history->watched = matcher_wants(&flight->matcher, &history->thread, run);
+	history->watched = matcher_wants(&flight->matcher,
+					 &history->process->record,
+					 &history->thread, run);
 	if (!(run->flags & RUN_OPEN))
 		trigger_run_ended(&flight->trigger, history, run);
 }
 
 static void put_close(struct flight *flight, const struct close_record *close)
 {
-	struct thread_history *history = find_history(flight, close->thread);
+	struct thread_history *history = touch(flight, close->thread);
 	const struct run_record *run = history_close_run(history, close);
 
 	if (run)
@@ -89,7 +98,8 @@ static void put_close(struct flight *flight, const struct close_record *close)
 
 static void put_fact(struct flight *flight, const struct fact_record *fact)
 {
-	const struct thread_history *history = find_history(flight, fact->thread);
+	const struct thread_history *history =
+		history_table_find(&flight->histories, fact->thread);
 
 	/* The answer may come after the last trace of its thread is gone. */
 	if (history)
@@ -124,8 +134,10 @@ static void cut_holds(struct flight *flight, u64 from, u64 to)
 
 		part.hold.tick = MAX(hold->tick, from);
 		part.hold.count = ticks_before(MIN(end, to), part.hold.tick);
-		if (part.hold.count)
+		if (part.hold.count) {
 			sink_put(flight->window.out, &part);
+			history_table_want(&flight->histories, hold->holder.tgid);
+		}
 		hold->tick = MAX(hold->tick, to);
 		hold->count = ticks_before(end, hold->tick);
 		if (hold->count)
@@ -147,43 +159,77 @@ static void cut_clocks(struct flight *flight, u64 from, u64 to)
 	}
 }
 
-static void save(struct flight *flight, bool seal)
+/* Says that nothing was kept from the last window up to @tick. */
+static void put_gap(struct flight *flight, u64 tick)
 {
-	struct window *window = &flight->window;
-	struct thread_history *history;
-	GHashTableIter iter;
-
-	if (flight->sealed)
-		return;
-	g_hash_table_iter_init(&iter, flight->histories);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&history)) {
-		if (seal)
-			history_close_window(history, window);
-		else
-			history_save(history, window);
-	}
-	held_facts_save(flight->facts, flight->histories, window);
-	cut_holds(flight, window->from, window->to);
-	cut_clocks(flight, window->from, window->to);
-	if (seal)
-		flight->saved_ticks += window->to - window->from;
-	flight->sealed = seal;
-}
-
-/* Ends the window, and says that nothing was kept from there up to @tick. */
-static void skip_to(struct flight *flight, u64 tick)
-{
-	struct window *window = &flight->window;
 	struct record record = {
 		.type = RECORD_GAP,
-		.gap = { window->to, tick - window->to },
+		.gap = { flight->covered, ticks_before(tick, flight->covered) },
 	};
 
-	save(flight, true);
 	if (record.gap.count)
-		sink_put(window->out, &record);
-	window->from = tick;
-	window->to = tick;
+		sink_put(flight->window.out, &record);
+	flight->covered += record.gap.count;
+	flight->recording = true;
+}
+
+/* Writes what is known of the window, which for now ends at @to. */
+static void save_until(struct flight *flight, u64 to)
+{
+	struct window *window = &flight->window;
+	u64 end = window->to;
+
+	if (to <= window->from)
+		return;
+	window->to = to;
+	put_gap(flight, window->from);
+	flight->covered = to;
+	cut_holds(flight, window->from, to);
+	do {
+		history_table_save(&flight->histories);
+		held_facts_save(flight->facts, &flight->histories);
+	} while (flight->histories.more_wanted);
+	window->to = end;
+}
+
+/*
+ * How far the window can be written, and so where it can be split. A wait that is
+ * still open may yet turn out to have ended at the latest clock record's tick.
+ */
+static u64 settled_end(const struct flight *flight)
+{
+	return CLAMP(ticks_before(flight->clock.clock.tick, 1),
+		     flight->window.from, flight->window.to);
+}
+
+static void save(struct flight *flight)
+{
+	if (flight->sealed || settled_end(flight) == flight->window.from)
+		return;
+	save_until(flight, settled_end(flight));
+	cut_clocks(flight, flight->window.from, flight->window.to);
+}
+
+static void seal(struct flight *flight)
+{
+	struct window *window = &flight->window;
+
+	if (!flight->sealed && window->to > window->from) {
+		save_until(flight, window->to);
+		history_table_close_window(&flight->histories);
+		held_facts_save(flight->facts, &flight->histories);
+		cut_clocks(flight, window->from, window->to);
+		flight->saved_ticks += window->to - window->from;
+	}
+	flight->sealed = true;
+}
+
+static void open_window(struct flight *flight, u64 tick)
+{
+	flight->window.from = tick;
+	flight->window.to = tick;
+	flight->sealed = false;
+	history_table_open_window(&flight->histories);
 }
 
 static void apply_request(struct flight *flight,
@@ -191,30 +237,28 @@ static void apply_request(struct flight *flight,
 {
 	struct window *window = &flight->window;
 	u64 from = ticks_before(request->from, flight->margin_ticks);
-	struct record record = { RECORD_TRIGGER, .trigger.tick = request->from };
 
 	from = MAX(from, flight->forgotten);
-	if (flight->sealed || from > window->to)
-		skip_to(flight, MAX(from, window->to));
+	if (flight->sealed || from > window->to) {
+		seal(flight);
+		open_window(flight, MAX(from, window->to));
+	}
 	window->to =
 		MAX(window->to, MAX(request->to, from) + flight->margin_ticks);
-	flight->sealed = false;
 	if (!request->history)
 		return;
 	flight->nr_triggers++;
-	record.trigger.thread = history_number(request->history, window);
-	sink_put(window->out, &record);
+	put_gap(flight, window->from);
+	history_table_want(&flight->histories, request->history->thread.tgid);
+	history_write_trigger(request->history, window, request->from);
 }
 
 static void apply_requests(struct flight *flight, u64 now)
 {
 	struct save_request request;
-	struct thread_history *history;
-	GHashTableIter iter;
 
-	g_hash_table_iter_init(&iter, flight->histories);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&history))
-		trigger_check(&flight->trigger, history, now);
+	for (GList *link = flight->histories.active.head; link; link = link->next)
+		trigger_check(&flight->trigger, link->data, now);
 	while (trigger_next(&flight->trigger, now, &request))
 		apply_request(flight, &request);
 }
@@ -222,27 +266,17 @@ static void apply_requests(struct flight *flight, u64 now)
 /* Returns how many runs are left. */
 static u64 forget(struct flight *flight, u64 tick)
 {
-	struct thread_history *history;
-	GHashTableIter iter;
-	u64 held = 0;
-
 	if (tick > flight->window.to)
-		save(flight, true);
+		seal(flight);
 	if (flight->sealed) {
 		flight->forgotten = MAX(flight->forgotten, tick);
-		held_facts_forget(flight->facts, tick, flight->hz);
 		cut_holds(flight, tick, tick);
 		cut_clocks(flight, tick, tick);
 	}
-	g_hash_table_iter_init(&iter, flight->histories);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&history)) {
-		if (flight->sealed)
-			history_forget(history, tick);
-		held += history->runs.length;
-		if (history_retire(history, flight->window.out))
-			g_hash_table_iter_remove(&iter);
-	}
-	return held;
+	held_facts_forget(flight->facts,
+			  flight->sealed ? tick : MIN(tick, flight->covered),
+			  flight->hz);
+	return history_table_forget(&flight->histories, tick, !flight->sealed);
 }
 
 static void put_clock(struct flight *flight, const struct record *record)
@@ -256,7 +290,7 @@ static void put_clock(struct flight *flight, const struct record *record)
 	flight->clock = *record;
 
 	apply_requests(flight, now);
-	save(flight, false);
+	save(flight);
 	if (forget(flight, ticks_before(now, flight->held_ticks)) >
 	    MAX_HELD_RUNS) {
 		flight->held_ticks -= flight->held_ticks / 8;
@@ -264,20 +298,43 @@ static void put_clock(struct flight *flight, const struct record *record)
 	}
 }
 
+/* Seals the window at @tick, unless it ends earlier. */
+static void end_recording(struct flight *flight, u64 tick)
+{
+	struct window *window = &flight->window;
+
+	window->to = CLAMP(tick, window->from, window->to);
+	seal(flight);
+	if (!flight->recording)
+		return;
+	put_gap(flight, flight->clock.clock.tick);
+	history_table_end_recording(&flight->histories);
+	held_facts_end_recording(flight->facts);
+	sink_put(window->out, &flight->clock);
+	sink_put(window->out, &(struct record){ .type = RECORD_END });
+	flight->recording = false;
+	flight->covered = 0;
+}
+
+void flight_end_recording(struct flight *flight)
+{
+	u64 to = flight->window.to;
+
+	end_recording(flight, flight->sealed ? to : settled_end(flight));
+	if (flight->window.to < to) {
+		open_window(flight, flight->window.to);
+		flight->window.to = to;
+	}
+}
+
 static void finish(struct flight *flight)
 {
 	u64 now = flight->clock.clock.tick;
-	struct thread_history *history;
-	GHashTableIter iter;
 
-	g_hash_table_iter_init(&iter, flight->histories);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&history))
-		end_history(flight, history, now);
+	for (GList *link = flight->histories.all.head; link; link = link->next)
+		end_history(flight, link->data, now);
 	apply_requests(flight, UINT64_MAX);
-	flight->window.to = MAX(MIN(flight->window.to, now), flight->window.from);
-	skip_to(flight, MAX(now, flight->window.to));
-	forget(flight, UINT64_MAX);
-	sink_put(flight->window.out, &flight->clock);
+	end_recording(flight, now);
 }
 
 static void flight_put(struct sink *sink, const struct record *record)
@@ -285,17 +342,18 @@ static void flight_put(struct sink *sink, const struct record *record)
 	struct flight *flight = container_of(sink, struct flight, sink);
 
 	switch (record->type) {
+	case RECORD_PROCESS:
+		history_table_describe(&flight->histories, &record->process);
+		return;
 	case RECORD_THREAD:
-		g_hash_table_insert(flight->histories,
-				    GUINT_TO_POINTER(++flight->nr_threads),
-				    history_create(&record->thread));
+		history_table_add(&flight->histories, &record->thread);
 		return;
 	case RECORD_RENAME:
-		history_rename(find_history(flight, record->rename.thread),
+		history_rename(touch(flight, record->rename.thread),
 			       &record->rename);
 		return;
 	case RECORD_EXIT:
-		end_history(flight, find_history(flight, record->exit.thread),
+		end_history(flight, touch(flight, record->exit.thread),
 			    record->exit.end_tick);
 		return;
 	case RECORD_RUN:
@@ -315,20 +373,15 @@ static void flight_put(struct sink *sink, const struct record *record)
 		put_clock(flight, record);
 		return;
 	case RECORD_SESSION:
-		begin(flight, record->session.hz);
+		begin(flight, &record->session);
 		break;
 	case RECORD_END:
 		finish(flight);
-		break;
+		return;
 	default:
 		matcher_add_record(&flight->matcher, record);
 	}
 	sink_put(flight->window.out, record);
-}
-
-static void free_history(void *history)
-{
-	history_destroy(history);
 }
 
 struct flight *flight_create(const struct flight_options *options,
@@ -338,11 +391,12 @@ struct flight *flight_create(const struct flight_options *options,
 
 	flight->sink.put = flight_put;
 	matcher_init(&flight->matcher, options);
-	flight->histories = g_hash_table_new_full(NULL, NULL, NULL, free_history);
+	history_table_init(&flight->histories, &flight->window);
 	flight->facts = held_facts_create();
 	flight->clock.type = RECORD_CLOCK;
 	flight->window.out = out;
 	flight->sealed = true;
+	flight->recording = true;
 	return flight;
 }
 
@@ -352,7 +406,7 @@ void flight_destroy(struct flight *flight)
 	g_queue_clear_full(&flight->holds, g_free);
 	held_facts_destroy(flight->facts);
 	trigger_deinit(&flight->trigger);
-	g_hash_table_unref(flight->histories);
+	history_table_deinit(&flight->histories);
 	matcher_deinit(&flight->matcher);
 	g_free(flight);
 }
@@ -365,6 +419,36 @@ struct sink *flight_sink(struct flight *flight)
 u64 flight_triggers(const struct flight *flight)
 {
 	return flight->nr_triggers;
+}
+
+bool flight_is_quiet(const struct flight *flight)
+{
+	return flight->sealed && !flight->trigger.requests.length;
+}
+
+bool flight_can_split(const struct flight *flight)
+{
+	return !flight->sealed &&
+	       settled_end(flight) >= flight->window.from + flight->hz;
+}
+
+/*
+ * A wait that is older than the session triggers at its start. The window of that
+ * must have been sealed, and then as much time held as a window reaches back.
+ */
+bool flight_is_warm(const struct flight *flight)
+{
+	return flight->clock.clock.tick > 2 * flight->held_ticks;
+}
+
+bool flight_has_process(const struct flight *flight, u32 tgid)
+{
+	return history_table_is_alive(&flight->histories, tgid);
+}
+
+u32 flight_nr_threads(const struct flight *flight)
+{
+	return flight->histories.last_number;
 }
 
 void flight_advise(const struct flight *flight)

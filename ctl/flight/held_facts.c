@@ -7,6 +7,8 @@
 /* The finders renew the answer about a wait that goes on well within this. */
 #define LIFETIME_SECONDS 120
 #define MAX_ANSWERS 16384
+/* To go through all answers at each drain would cost too much. */
+#define FORGET_SECONDS 2
 
 /* The facts of one wait and one tick. */
 struct held_answer {
@@ -20,12 +22,15 @@ struct held_answer {
 	u32 thread;
 	u64 tick;
 	u64 replaced_tick;
+	u32 nr_saved; /* How many of its facts the recording has. */
+	u64 window; /* The serial number of the latest that it stood in. */
 	GArray *facts;
 };
 
 struct held_facts {
 	GQueue answers; /* As they came. */
 	GHashTable *latest; /* A set of answers, with one for each key. */
+	u64 next_forget_tick;
 };
 
 static guint hash_answer(const void *data)
@@ -93,77 +98,60 @@ void held_facts_add(struct held_facts *facts, const struct fact_record *fact,
 		g_queue_push_tail(&facts->answers, answer);
 	}
 	g_array_append_vals(answer->facts, fact, 1);
+	answer->window = 0;
 	if (facts->answers.length > MAX_ANSWERS)
 		drop(facts, facts->answers.head);
 }
 
-/* From each process that has been saved to the new number of one of its threads. */
-static GHashTable *saved_processes(GHashTable *histories)
-{
-	GHashTable *numbers = g_hash_table_new(NULL, NULL);
-	const struct thread_history *history;
-	GHashTableIter iter;
-
-	g_hash_table_iter_init(&iter, histories);
-	while (g_hash_table_iter_next(&iter, NULL, (void **)&history)) {
-		if (history->number)
-			g_hash_table_insert(numbers,
-					    GUINT_TO_POINTER(history->thread.tgid),
-					    GUINT_TO_POINTER(history->number));
-	}
-	return numbers;
-}
-
-/* The thread that was asked about may be gone: any other of its process will do. */
-static u32 number_for(const struct held_answer *answer, GHashTable *histories,
-		      GHashTable *processes)
-{
-	const struct thread_history *history =
-		g_hash_table_lookup(histories, GUINT_TO_POINTER(answer->thread));
-
-	if (history && history->number)
-		return history->number;
-	return GPOINTER_TO_UINT(
-		g_hash_table_lookup(processes,
-				    GUINT_TO_POINTER(answer->key.tgid)));
-}
-
-static void write_answer(const struct held_answer *answer, u32 number,
-			 struct sink *out)
+static void write_answer(struct held_answer *answer, u32 number,
+			 struct history_table *histories)
 {
 	struct record record = { .type = RECORD_FACT };
 
 	for (u32 i = 0; i < answer->facts->len; i++) {
 		record.fact = g_array_index(answer->facts, struct fact_record, i);
 		record.fact.thread = number;
-		sink_put(out, &record);
+		if (i >= answer->nr_saved)
+			sink_put(histories->window->out, &record);
+		history_table_want(histories, record.fact.who.tgid);
+	}
+	answer->nr_saved = answer->facts->len;
+	answer->window = histories->window->serial;
+}
+
+static bool stands_in(const struct held_answer *answer,
+		      const struct window *window)
+{
+	return answer->tick < window->to && answer->replaced_tick > window->from;
+}
+
+void held_facts_save(struct held_facts *facts, struct history_table *histories)
+{
+	for (GList *link = facts->answers.head; link; link = link->next) {
+		struct held_answer *answer = link->data;
+		u32 number;
+
+		if (answer->window == histories->window->serial ||
+		    !stands_in(answer, histories->window))
+			continue;
+		number = history_table_saved_number(histories, answer->thread,
+						    answer->key.tgid);
+		if (number)
+			write_answer(answer, number, histories);
 	}
 }
 
-void held_facts_save(struct held_facts *facts, GHashTable *histories,
-		     const struct window *window)
+void held_facts_end_recording(struct held_facts *facts)
 {
-	g_autoptr(GHashTable) processes = NULL;
-
-	for (GList *link = facts->answers.head, *next; link; link = next) {
-		const struct held_answer *answer = link->data;
-		u32 number;
-
-		next = link->next;
-		if (answer->tick >= window->to ||
-		    answer->replaced_tick <= window->from)
-			continue;
-		processes = processes ?: saved_processes(histories);
-		number = number_for(answer, histories, processes);
-		if (number) {
-			write_answer(answer, number, window->out);
-			drop(facts, link);
-		}
-	}
+	for (GList *link = facts->answers.head; link; link = link->next)
+		((struct held_answer *)link->data)->nr_saved = 0;
 }
 
 void held_facts_forget(struct held_facts *facts, u64 tick, u32 hz)
 {
+	if (tick < facts->next_forget_tick)
+		return;
+	facts->next_forget_tick = tick + (u64)FORGET_SECONDS * hz;
 	for (GList *link = facts->answers.head, *next; link; link = next) {
 		const struct held_answer *answer = link->data;
 

@@ -39,6 +39,21 @@ void matcher_deinit(struct matcher *matcher)
 	g_byte_array_unref(matcher->strings);
 }
 
+static bool names_waits(const struct flight_options *options)
+{
+	return options->threads.count || options->functions.count;
+}
+
+void matcher_begin(struct matcher *matcher, const struct session_record *session)
+{
+	matcher->states = 1U << STATE_RUNNABLE | 1U << STATE_UNINTERRUPTIBLE;
+	/* Most of a machine sleeps for long, and nothing is wrong. */
+	if (session->scope != SCOPE_ALL || names_waits(matcher->options))
+		matcher->states |= 1U << STATE_SLEEPING | 1U << STATE_STOPPED;
+	if (matcher->options->states)
+		matcher->states = matcher->options->states;
+}
+
 static bool names_thread(const struct patterns *patterns, const char *text)
 {
 	for (u32 i = 0; i < patterns->count; i++) {
@@ -100,6 +115,7 @@ static bool wants_thread(const struct matcher *matcher,
 }
 
 bool matcher_wants(const struct matcher *matcher,
+		   const struct process_record *process,
 		   const struct thread_record *thread,
 		   const struct run_record *run)
 {
@@ -107,9 +123,11 @@ bool matcher_wants(const struct matcher *matcher,
 	u8 matches = matches_of(matcher->stacks, run->kernel_stack) |
 		     matches_of(matcher->stacks, run->user_stack);
 
-	if (run->state == STATE_RUNNING || run->state == STATE_LOST)
+	if (!(matcher->states & 1U << run->state))
 		return false;
-	if (options->states && !(options->states & 1U << run->state))
+	/* That is how a kernel thread waits for work. */
+	if (run->state == STATE_SLEEPING && process->flags & PROCESS_KERNEL &&
+	    !names_waits(options))
 		return false;
 	if (options->functions.count && !(matches & MATCH_FUNCTION))
 		return false;

@@ -9,6 +9,9 @@
 
 #define DEFAULT_KEEP_NS (10 * NSEC_PER_SEC)
 #define MAX_TIME_NS (3600 * NSEC_PER_SEC)
+#define DEFAULT_MAX_GROWTH (32 << 20)
+#define LEAST_SIZE (16 << 10)
+#define GREATEST_SIZE (UINT64_C(1) << 40)
 
 enum {
 	OPT_TRIGGER_WAIT = 0x600,
@@ -17,6 +20,8 @@ enum {
 	OPT_STATE,
 	OPT_FUNCTION,
 	OPT_EXCLUDE,
+	OPT_MAX_SIZE,
+	OPT_MAX_GROWTH,
 };
 
 static const struct argp_option option_table[] = {
@@ -32,6 +37,12 @@ static const struct argp_option option_table[] = {
 	  "Trigger only with this function on the stack", 0 },
 	{ "trigger-exclude", OPT_EXCLUDE, "NAME", 0,
 	  "Never trigger with this function on the stack", 0 },
+	{ "max-size", OPT_MAX_SIZE, "SIZE", 0,
+	  "Rotate the output, and delete the oldest files to keep all within SIZE",
+	  0 },
+	{ "max-growth", OPT_MAX_GROWTH, "SIZE", 0,
+	  "With --max-size, renew the session once new names and stacks take SIZE of memory (default 32M)",
+	  0 },
 	{},
 };
 
@@ -78,11 +89,18 @@ static bool add_pattern(const char *what, struct patterns *patterns,
 static bool finish(struct flight_options *opts, GError **err)
 {
 	if (!opts->trigger_ns &&
-	    (opts->keep_ns || opts->states || opts->threads.count ||
-	     opts->functions.count || opts->excluded.count))
+	    (opts->keep_ns || opts->max_size || opts->max_growth ||
+	     opts->states || opts->threads.count || opts->functions.count ||
+	     opts->excluded.count))
 		return fail_usage(
 			err,
-			"--keep, --thread and --trigger-* are the flight recorder's: add --trigger-wait TIME");
+			"--keep, --thread, --max-* and --trigger-* are the flight recorder's: add --trigger-wait TIME");
+	if (opts->max_growth && !opts->max_size)
+		return fail_usage(
+			err,
+			"--max-growth needs --max-size, since a new session begins a new file");
+	if (!opts->max_growth)
+		opts->max_growth = DEFAULT_MAX_GROWTH;
 	if (!opts->keep_ns)
 		opts->keep_ns = DEFAULT_KEEP_NS;
 	return true;
@@ -111,6 +129,14 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		break;
 	case OPT_EXCLUDE:
 		add_pattern("--trigger-exclude", &opts->excluded, arg, &err);
+		break;
+	case OPT_MAX_SIZE:
+		parse_size("--max-size", arg, LEAST_SIZE, GREATEST_SIZE,
+			   &opts->max_size, &err);
+		break;
+	case OPT_MAX_GROWTH:
+		parse_size("--max-growth", arg, LEAST_SIZE, GREATEST_SIZE,
+			   &opts->max_growth, &err);
 		break;
 	case ARGP_KEY_END:
 		finish(opts, &err);

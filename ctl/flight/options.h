@@ -15,10 +15,13 @@ struct patterns {
 	u32 count;
 };
 
-/* Each of the last four narrows the trigger, unless it is empty. */
 struct flight_options {
 	u64 trigger_ns; /* 0: no flight recorder was asked for. */
 	u64 keep_ns;
+	u64 max_size; /* 0: one file, and one session. */
+	u64 max_growth;
+
+	/* Each of these narrows the trigger, unless it is empty. */
 	u32 states; /* A bit for each enum state. */
 	struct patterns threads; /* Names or ids. */
 	struct patterns functions;

@@ -91,7 +91,23 @@ static void write_name(struct thread_history *history, struct sink *out, u64 tic
 	history->saved_name = history->oldest_name;
 }
 
-u32 history_number(struct thread_history *history, struct window *window)
+/* A thread belongs to the last process of its tgid before it, and ids are reused. */
+static void write_process(struct held_process *process, struct window *window)
+{
+	const struct process_record *record = &process->record;
+
+	if (record->tgid &&
+	    (process->changed || record->tgid != window->process.tgid ||
+	     record->first_tick != window->process.first_tick)) {
+		sink_put(window->out,
+			 &(struct record){ RECORD_PROCESS, .process = *record });
+		window->process = *record;
+	}
+	process->changed = false;
+}
+
+/* The thread's number in the output. The first call writes its record. */
+static u32 history_number(struct thread_history *history, struct window *window)
 {
 	struct record record = { RECORD_THREAD, .thread = history->thread };
 
@@ -103,8 +119,22 @@ u32 history_number(struct thread_history *history, struct window *window)
 	record.thread.name = history->oldest_name;
 	record.thread.first_tick = MAX(history->thread.first_tick, window->from);
 	history->saved_to = record.thread.first_tick;
+	history->process->saved_thread = history->number;
+	write_process(history->process, window);
 	sink_put(window->out, &record);
 	return history->number;
+}
+
+void history_write_trigger(struct thread_history *history,
+			   struct window *window, u64 tick)
+{
+	struct record record = { RECORD_TRIGGER, .trigger.tick = tick };
+
+	record.trigger.thread = history_number(history, window);
+	sink_put(window->out, &record);
+	history->has_trigger = true;
+	history->trigger_tick = tick;
+	history->saved_trigger = true;
 }
 
 /* Writes the part of @run in the window, which stays open if @run does. */
@@ -116,7 +146,13 @@ static void write_run(struct thread_history *history, struct window *window,
 	struct record record = { RECORD_RUN, .run = *run };
 
 	record.run.thread = history_number(history, window);
+	if (history->process->changed)
+		write_process(history->process, window);
 	write_name(history, window->out, from);
+	/* Each recording that has a part of the wait says that it triggered. */
+	if (history->has_trigger && !history->saved_trigger &&
+	    history->trigger_tick == run->tick)
+		history_write_trigger(history, window, run->tick);
 	if (history->saved_open) {
 		record.type = RECORD_CLOSE;
 		record.close = (struct close_record){ history->number,
@@ -127,6 +163,8 @@ static void write_run(struct thread_history *history, struct window *window,
 	}
 	sink_put(window->out, &record);
 	history->saved_open = run->flags & RUN_OPEN;
+	history->saved_asleep |= history->saved_open &&
+				 run->state == STATE_SLEEPING;
 	history->saved_to = to;
 }
 
@@ -159,6 +197,14 @@ void history_save(struct thread_history *history, struct window *window)
 	write_renames(history, window);
 }
 
+bool history_is_in(struct thread_history *history, const struct window *window)
+{
+	const struct run_record *run = g_queue_peek_head(&history->runs);
+
+	return history->saved_to > window->from ||
+	       (run && run->tick < window->to);
+}
+
 void history_close_window(struct thread_history *history, struct window *window)
 {
 	struct run_record *run, cut;
@@ -175,16 +221,22 @@ void history_close_window(struct thread_history *history, struct window *window)
 	write_renames(history, window);
 }
 
-bool history_retire(const struct thread_history *history, struct sink *out)
+bool history_is_spent(const struct thread_history *history)
+{
+	return history->exited && !history->runs.length && !history->nr_requests;
+}
+
+void history_write_exit(struct thread_history *history, struct sink *out)
 {
 	struct record record = {
 		.type = RECORD_EXIT,
 		.exit = { history->number, history->saved_to },
 	};
 
-	if (!history->exited || history->runs.length || history->nr_requests)
-		return false;
 	if (history->number)
 		sink_put(out, &record);
-	return true;
+	history->number = 0;
+	history->saved_to = 0;
+	history->saved_asleep = false;
+	history->saved_trigger = false;
 }

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,6 +11,7 @@
 
 #include "recording/chunk.h"
 #include "recording/codec.h"
+#include "recording/live_file.h"
 
 /* Leaves room below CHUNK_MAX_RAW for the largest record. */
 #define FLUSH_SIZE (CHUNK_MAX_RAW / 2)
@@ -19,6 +19,7 @@
 struct writer {
 	struct sink sink;
 	char *name;
+	char *old_path; /* Where an earlier file of that name goes. */
 	char *temp_path; /* The file's name until its first chunk is stored. */
 	int file; /* The recording, or the copy of a stream. */
 	int stream; /* A pipe or a device, or -1. */
@@ -44,21 +45,21 @@ static bool write_all(int fd, const GByteArray *bytes)
 
 static bool publish(struct writer *w)
 {
-	g_autofree char *old = g_strconcat(w->name, ".old", NULL);
-
-	if (rename(w->name, old) && errno != ENOENT)
-		return fail(&w->error, "cannot keep %s as %s: %m", w->name, old);
-	if (rename(w->temp_path, w->name))
-		return fail(&w->error, "cannot create %s: %m", w->name);
+	if (!live_file_publish(w->temp_path, w->name, w->old_path, &w->error))
+		return false;
 	g_clear_pointer(&w->temp_path, g_free);
 	return true;
+}
+
+static bool fail_to_write(struct writer *w)
+{
+	return fail(&w->error, "cannot write the recording to %s: %m", w->name);
 }
 
 static bool store(struct writer *w, const GByteArray *bytes)
 {
 	if (!write_all(w->stream >= 0 ? w->stream : w->file, bytes))
-		return fail(&w->error, "cannot write the recording to %s: %m",
-			    w->name);
+		return fail_to_write(w);
 	w->size += bytes->len;
 
 	/* If the temporary copy cannot be written, drop it and keep streaming. */
@@ -132,7 +133,9 @@ static bool open_temp_file(struct writer *w, GError **err)
 {
 	g_autofree char *temp_path = g_strconcat(w->name, ".XXXXXX", NULL);
 
-	w->file = mkostemp(temp_path, O_CLOEXEC);
+	if (!live_file_refuse(w->name, err))
+		return false;
+	w->file = live_file_create(temp_path);
 	if (w->file < 0)
 		return fail(err, "cannot create %s: %m; choose another --output",
 			    w->name);
@@ -140,13 +143,12 @@ static bool open_temp_file(struct writer *w, GError **err)
 	return true;
 }
 
-/* Whether @path is something to write into, and not a file to replace. */
-static bool is_stream(const char *path)
+bool output_is_stream(const char *path)
 {
 	struct stat st;
 
 	/* /dev/stdout and its like are links, maybe to a regular file. */
-	if (g_str_has_prefix(path, "/dev/std") ||
+	if (!strcmp(path, "-") || g_str_has_prefix(path, "/dev/std") ||
 	    g_str_has_prefix(path, "/dev/fd/"))
 		return true;
 	return !stat(path, &st) && !S_ISREG(st.st_mode);
@@ -162,16 +164,18 @@ static bool open_output(struct writer *w, const char *path, GError **err)
 				   err);
 	}
 	w->name = g_strdup(path);
-	if (!is_stream(path))
+	if (!output_is_stream(path))
 		return open_temp_file(w, err);
 	return open_stream(w, open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), err);
 }
 
-struct writer *writer_create(const char *path, GError **err)
+struct writer *writer_create_keeping(const char *path, const char *old_path,
+				     GError **err)
 {
 	struct writer *w = g_new0(struct writer, 1);
 
 	w->sink.put = writer_put;
+	w->old_path = g_strdup(old_path);
 	w->file = -1;
 	w->stream = -1;
 	w->raw = g_byte_array_new();
@@ -179,6 +183,13 @@ struct writer *writer_create(const char *path, GError **err)
 		return w;
 	writer_destroy(w);
 	return NULL;
+}
+
+struct writer *writer_create(const char *path, GError **err)
+{
+	g_autofree char *old_path = g_strconcat(path, ".old", NULL);
+
+	return writer_create_keeping(path, old_path, err);
 }
 
 void writer_destroy(struct writer *w)
@@ -192,6 +203,7 @@ void writer_destroy(struct writer *w)
 	g_clear_error(&w->error);
 	g_byte_array_unref(w->raw);
 	g_free(w->temp_path);
+	g_free(w->old_path);
 	g_free(w->name);
 	g_free(w);
 }
@@ -212,6 +224,35 @@ bool writer_flush(struct writer *w, GError **err)
 {
 	flush(w);
 	return writer_check(w, err);
+}
+
+static bool has_named_file(const struct writer *w)
+{
+	return w->stream < 0 && !w->temp_path;
+}
+
+bool writer_verify(struct writer *w, GError **err)
+{
+	if (!w->error && has_named_file(w))
+		live_file_verify(w->file, w->name, w->size, &w->error);
+	return writer_check(w, err);
+}
+
+bool writer_sync(struct writer *w, GError **err)
+{
+	flush(w);
+	/* EINVAL: the file system has nothing to sync with. */
+	if (!w->error && has_named_file(w) && fdatasync(w->file) &&
+	    errno != EINVAL)
+		fail_to_write(w);
+	return writer_verify(w, err);
+}
+
+char *writer_path(const struct writer *w)
+{
+	if (has_named_file(w))
+		return live_file_path(w->file);
+	return g_strdup(w->name);
 }
 
 u64 writer_size(const struct writer *w)

@@ -15,9 +15,17 @@ struct writer;
 
 /*
  * "-" is standard output. A new file is private to its owner. What was at
- * @path becomes @path.old, but only once the first record has been stored.
+ * @path becomes @path.old, but only once the first record has been stored. A
+ * file that another writer has open is refused.
  */
 struct writer *writer_create(const char *path, GError **err);
+
+/* The same, with @old_path in place of @path.old. */
+struct writer *writer_create_keeping(const char *path, const char *old_path,
+				     GError **err);
+
+/* Whether @path is something to write into, and not a file to replace. */
+bool output_is_stream(const char *path);
 
 /* Writes nothing more: flush first, unless the end record was the last. */
 void writer_destroy(struct writer *writer);
@@ -28,6 +36,16 @@ struct sink *writer_sink(struct writer *writer);
 /* Both fail with the writer's first error; only the second writes. */
 bool writer_check(const struct writer *writer, GError **err);
 bool writer_flush(struct writer *writer, GError **err);
+
+/*
+ * Both are writer_check(), and also fail as live_file_verify() does. The second
+ * first flushes, and waits until the disk has the file.
+ */
+bool writer_verify(struct writer *writer, GError **err);
+bool writer_sync(struct writer *writer, GError **err);
+
+/* Where the file is now, or the name of a stream. NULL if it was removed. */
+char *writer_path(const struct writer *writer);
 
 /* The bytes written so far. */
 u64 writer_size(const struct writer *writer);

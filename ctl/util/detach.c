@@ -4,8 +4,12 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
+#include <syslog.h>
 #include <unistd.h>
+
+#define PREFIX "sampctl: "
 
 static G_NORETURN void linger(pid_t pid, int fd)
 {
@@ -34,7 +38,32 @@ int detach_begin(GError **err)
 	return ends[1];
 }
 
-void detach_finish(int fd)
+/* @line is not terminated. The log adds the name of the program itself. */
+static ssize_t log_line(void *session, const char *line, size_t size)
+{
+	g_autofree char *copy = g_strndup(line, size);
+	const char *text = g_strchomp(copy);
+
+	if (g_str_has_prefix(text, PREFIX))
+		text += strlen(PREFIX);
+	syslog(g_str_has_prefix(text, "warning: ") ? LOG_WARNING : LOG_ERR,
+	       "session %u: %s", GPOINTER_TO_UINT(session), text);
+	return (ssize_t)size;
+}
+
+static void send_errors_to_log(u32 session)
+{
+	FILE *log = fopencookie(GUINT_TO_POINTER(session), "w",
+				(cookie_io_functions_t){ .write = log_line });
+
+	if (!log)
+		return;
+	openlog("sampctl", LOG_PID, LOG_DAEMON);
+	setvbuf(log, NULL, _IOLBF, 0);
+	stderr = log;
+}
+
+void detach_finish(int fd, u32 session)
 {
 	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
 
@@ -42,6 +71,7 @@ void detach_finish(int fd)
 	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
 		dup2(null, stream);
 	close(null);
+	send_errors_to_log(session);
 	dprintf(fd, "\n");
 	close(fd);
 }

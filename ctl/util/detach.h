@@ -4,6 +4,7 @@
 #define SAMPCTL_UTIL_DETACH_H
 
 #include "util/error.h"
+#include "util/types.h"
 
 /*
  * Forks, and returns in the child. The parent waits until the child calls
@@ -13,7 +14,10 @@
  */
 int detach_begin(GError **err);
 
-/* Lets the parent exit, and gives up its standard streams. */
-void detach_finish(int fd);
+/*
+ * Lets the parent exit, and gives up its standard streams. From then on, what is
+ * printed to stderr goes to the system log, under the ID of @session.
+ */
+void detach_finish(int fd, u32 session);
 
 #endif

@@ -10,6 +10,11 @@ has_samples()
 	sampctl report --format json 2>/dev/null | gojq -e '.samples > 0' >/dev/null
 }
 
+has_failed()
+{
+	[[ $(sampctl status) == *"session $1 failed"* ]]
+}
+
 switches()
 {
 	awk '/^voluntary_ctxt/ { sum += $2 } END { print sum }' \
@@ -65,6 +70,32 @@ test_full_disk()
 	wait "$sampler" && fail "sampctl claims success"
 	expect_match 'disk/recording.*No space left on device' "$(<errors)"
 	holds summary '.ending == "cut" and .samples > 0'
+}
+
+# Here write() succeeds, and only writeback meets the error.
+test_failing_disk()
+{
+	local id
+
+	modprobe -a loop ext4
+	mkdir store disk
+	mount -t tmpfs -o size=8m store store
+	defer umount -l "$PWD/store"
+	truncate -s 64M store/image
+	mkfs.ext4 -q -O ^has_journal -b 4096 store/image
+	mount -o loop,errors=continue store/image disk
+	defer umount -l "$PWD/disk"
+	launch kmod/sampling/cycle 2 asleep 2000 busy 100
+	# The image is sparse, so the device now fails each write to a new block.
+	cat /dev/zero >store/filler 2>/dev/null || true
+
+	id=$(sampctl start --tgid "$target" --detach -o disk/first)
+	expect_error 1 "session $id failed: cannot write.* disk/first" sampctl stop
+
+	id=$(sampctl start --tgid "$target" --detach -o disk/second)
+	sync disk/second 2>/dev/null && fail "the disk works"
+	eventually has_failed "$id"
+	expect_error 1 "session $id failed: cannot write.* disk/second" sampctl stop
 }
 
 test_closed_pipe()
