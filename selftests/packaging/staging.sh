@@ -29,6 +29,22 @@ test_destdir_and_prefix()
 	expect_equal '' "$(find "$root" ! -type d)"
 }
 
+test_the_service_is_valid_and_stays_disabled()
+{
+	local unit="$PWD/a prefix/lib/systemd/system/stacksampler.service"
+
+	make_target install-sampctl PREFIX="$PWD/a prefix"
+	# It only warns of a setting that it does not know.
+	expect_equal '' "$(systemd-analyze verify --man=no "$unit" 2>&1 | sed -n /stacksampler/p)"
+	systemd-analyze verify --man=no "$unit"
+
+	make_target install-sampctl DESTDIR="$PWD/root"
+	systemctl -q --root root preset-all
+	expect_equal disabled "$(systemctl --root root is-enabled stacksampler || true)"
+	systemctl -q --root root enable stacksampler
+	[ -L root/etc/systemd/system/multi-user.target.wants/stacksampler.service ]
+}
+
 test_packages()
 {
 	local tool dkms library depends
@@ -40,6 +56,7 @@ test_packages()
 	dpkg -x "$dkms" root
 	expect_equal "sampctl $VERSION" "$(root/usr/bin/sampctl --version)"
 	grep -qx "PACKAGE_VERSION=\"$VERSION\"" "root/usr/src/stacksampler-$VERSION/dkms.conf"
+	grep -q '^ExecStart="/usr/bin/sampctl"' root/usr/lib/systemd/system/stacksampler.service
 	depends=$(dpkg -f "$tool" Depends)
 	for library in libdebuginfod libdw libncursesw libzstd libzydis; do
 		expect_match "$library" "$depends"
