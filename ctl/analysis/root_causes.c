@@ -305,7 +305,7 @@ static void sort_pieces(struct cause_search *s)
 		    (c.root.hops && is_surely_held_up(s, &c.root.whole)))
 			add_piece(s, &c);
 		else if (c.root.kind == ROOT_UNKNOWN &&
-			 wait_is_lasting(s->profile, run))
+			 run_length_ns(s->profile, run) >= STUCK_NS)
 			s->threads[run->thread].unexplained = true;
 	}
 }

@@ -136,6 +136,7 @@ static void ask(struct culprits *c, struct topics *topics,
 {
 	struct ask_limits limits = {
 		.most = c->credit_ns > 0 ? MAX_PENDING - c->nr_pending : 0,
+		.spare = c->credit_ns > MAX_CREDIT_NS / 2,
 		.repeats = c->credit_ns > MAX_CREDIT_NS / 2,
 		.lag_ns = behind ? now_ns() - status->time_ns : 0,
 	};

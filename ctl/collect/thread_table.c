@@ -20,6 +20,12 @@ struct thread_table {
 	u32 last_id;
 };
 
+/* GLib's own hash drops the upper half, and forked processes differ only there. */
+static guint hash_key(const void *key)
+{
+	return hash_bits(GPOINTER_TO_SIZE(key), 32);
+}
+
 struct thread_table *thread_table_create(struct dictionary *dict,
 					 struct sink *sink)
 {
@@ -29,9 +35,9 @@ struct thread_table *thread_table_create(struct dictionary *dict,
 	table->sink = sink;
 	table->processes = process_table_create(dict, sink);
 	table->by_key = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	table->by_ns_tid = g_hash_table_new(NULL, NULL);
+	table->by_ns_tid = g_hash_table_new(hash_key, NULL);
 	table->by_descriptor =
-		g_hash_table_new_full(NULL, NULL, NULL,
+		g_hash_table_new_full(hash_key, NULL, NULL,
 				      (GDestroyNotify)g_ptr_array_unref);
 	table->exited = g_ptr_array_new_with_free_func(g_free);
 	return table;

@@ -20,6 +20,7 @@
 /* One wait matters once it has lasted so long, and many once they add up to this. */
 #define LASTING_NS (20 * NSEC_PER_MSEC)
 #define TOTAL_NS (50 * NSEC_PER_MSEC)
+#define WIDE_LASTING_NS NSEC_PER_SEC
 /* A process's use of the CPU is judged over this long at most. */
 #define CPU_WINDOW_NS NSEC_PER_SEC
 #define FULL_PERCENT 85
@@ -643,6 +644,16 @@ static bool may_have_changed(const struct topics *t, const struct topic *topic)
 	       age_ns > MIN(BACK_OFF * topic->usual_ns, FIRST_INTERVAL_NS);
 }
 
+/* Among many programs, a wait that may be for work must last, and credit be to spare. */
+static bool is_worth_credit(const struct topics *t, const struct topic *topic,
+			    struct ask_limits limits)
+{
+	if (topic->certain || !topic->key.kind)
+		return true;
+	return wait_age_ns(t, topic) >= WIDE_LASTING_NS &&
+	       (topic->likely_idle ? limits.repeats : limits.spare);
+}
+
 static bool is_due(const struct topics *t, struct topic *topic,
 		   struct ask_limits limits)
 {
@@ -655,8 +666,10 @@ static bool is_due(const struct topics *t, struct topic *topic,
 	if (limits.lag_ns > MIN_INTERVAL_NS &&
 	    wait_age_ns(t, topic) < BACK_OFF * limits.lag_ns)
 		return false;
+	if (is_wide(t) && !is_worth_credit(t, topic, limits))
+		return false;
 	if (!topic->asked_ns)
-		return !is_wide(t) || !topic->likely_idle || limits.repeats;
+		return true;
 	return limits.repeats &&
 	       (since_ns >= topic->interval_ns ||
 		(since_ns >= MIN_INTERVAL_NS && may_have_changed(t, topic)));

@@ -113,6 +113,7 @@ u32 topics_nr_outside(const struct topics *topics);
 
 struct ask_limits {
 	u32 most;
+	bool spare; /* There is credit for more than the surest trouble. */
 	bool repeats; /* Else only topics that have never been asked about. */
 	/* How long ago the drain was, if later ones are waiting to be read. */
 	u64 lag_ns;

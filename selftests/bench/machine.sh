@@ -10,14 +10,26 @@ start_town()
 	sleep 10
 }
 
+# As ask(), into $result. The finders would look for the other end of a pipe that this
+# shell waited on, so it sleeps instead.
+spin_rate()
+{
+	echo 10000 >&3
+	sleep 10.1
+	read -r -u 4 result
+}
+
 row_all_idle()
 {
 	echo "The whole machine, with 10,000 idle tasks in 2,000 processes"
 	start_town
 	launch bench rate spin 0
-	base=$(rate 10000)
+	spin_rate
+	base=$result
 	attach_sampctl all
-	figure 'sampctl and the module' "$(percent_lost "$base" "$(rate 10000 3000)")" '% of a CPU'
+	spin_rate
+	spin_rate
+	figure 'sampctl and the module' "$(percent_lost "$base" "$result")" '% of a CPU'
 	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB
 	detach_sampctl
 	[ "$recorded" -gt 10000 ] || die "sampctl has only $recorded whole stacks"
