@@ -44,28 +44,33 @@ static void lead_with(struct link **best, struct link *link)
 		*best = link;
 }
 
+struct role edge_role(struct groups *groups, const struct edge *edge, u64 tick)
+{
+	const struct profile *p = groups->sel->profile;
+	u32 name = edge_name(p, edge, tick);
+
+	if (edge->fact && !name)
+		return (struct role){
+			.stem = profile_string(p, edge->fact->name),
+			.entry = profile_string(p, edge->fact->scope)
+		};
+	return groups_role(groups, edge->thread, name);
+}
+
 static struct link *link_to(struct chains *c, const struct trail *trail,
 			    const struct edge *edge, bool followed)
 {
 	const struct profile *p = c->groups->sel->profile;
-	u32 name = edge->thread ? thread_name_at(p, edge->thread, trail->tick) :
-				  edge->who.name;
+	u32 name = edge_name(p, edge, trail->tick);
 	struct link_key key = {
 		.from = trail->via ? &trail->via->blame : &trail->wait->blame,
-		.role = groups_role(c->groups, edge->thread, name),
+		.role = edge_role(c->groups, edge, trail->tick),
 		.relation = edge->relation,
 		.waker_kind = edge->waker_kind,
 		.followed = followed,
 	};
-	struct link *link;
+	struct link *link = intern_entry(c->links, &key);
 
-	/* A limit or a device goes by its name and its scope, as a thread by its role. */
-	if (edge->fact && !name)
-		key.role = (struct role){
-			.stem = profile_string(p, edge->fact->name),
-			.entry = profile_string(p, edge->fact->scope)
-		};
-	link = intern_entry(c->links, &key);
 	link->wait = trail->wait;
 	link->via = trail->via;
 	link->fact = edge->fact ?: link->fact;

@@ -82,6 +82,9 @@ void chains_add(struct chains *chains, struct wait *wait,
 		const struct run_cursor *cursor);
 void chains_finish(struct chains *chains);
 
+/* A limit or a device goes by its name and its scope, as a thread by its role. */
+struct role edge_role(struct groups *groups, const struct edge *edge, u64 tick);
+
 /* A run that stands for the activity: its commonest stacks and resource. */
 struct run activity_example(const struct activity *activity);
 

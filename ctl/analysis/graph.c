@@ -306,6 +306,12 @@ bool graph_edge(struct graph *graph, const struct run *run, u64 tick,
 	       (graph_waker(graph, run, edge) && edge->waker_kind != WAKER_THREAD);
 }
 
+u32 edge_name(const struct profile *p, const struct edge *edge, u64 tick)
+{
+	return edge->thread ? thread_name_at(p, edge->thread, tick) :
+			      edge->who.name;
+}
+
 bool graph_may_lead_on(const struct graph *graph, const struct run *run)
 {
 	const struct profile *p = graph->sel->profile;

@@ -47,6 +47,9 @@ struct graph graph_of(const struct selection *sel);
 bool graph_edge(struct graph *graph, const struct run *run, u64 tick,
 		struct edge *edge);
 
+/* A string: the name that the thread at the end of @edge had at @tick, or 0. */
+u32 edge_name(const struct profile *profile, const struct edge *edge, u64 tick);
+
 /* Whether graph_edge() could succeed at some tick. It is quick. */
 bool graph_may_lead_on(const struct graph *graph, const struct run *run);
 

@@ -126,10 +126,7 @@ static char *impersonal_text(const struct profile *p, enum waker_kind waker_kind
 char *edge_text(const struct profile *p, const struct edge *edge, u64 tick)
 {
 	return impersonal_text(p, edge->waker_kind, edge->fact) ?:
-		       thread_text(p, edge->who.tid,
-				   edge->thread ?
-					   thread_name_at(p, edge->thread, tick) :
-					   edge->who.name);
+		       thread_text(p, edge->who.tid, edge_name(p, edge, tick));
 }
 
 char *link_text(const struct profile *p, const struct link *link)

@@ -69,6 +69,12 @@ static struct thread_cells thread_cells(const struct profile *p,
 {
 	if (!link || !link_is_thread(link))
 		return (struct thread_cells){ .tid = NO_TID };
+	/* The name of a thread that was never sampled may be unknown, and not empty. */
+	if (link->activity)
+		return (struct thread_cells){
+			thread_label(p, link->thread_id.second),
+			link->thread_id.first
+		};
 	return (struct thread_cells){
 		.name = profile_string(p, link->thread_id.second),
 		.tid = link->thread_id.first,

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "export/export.h"
 #include "recording/chunk.h"
 #include "views/diff.h"
 #include "views/snapshot.h"
@@ -79,11 +80,16 @@ static void print_views(FILE *file, const struct profile *profile, size_t varian
 		.reverse = variant & 4,
 		.grain = variant & 8 ? BY_LINE : BY_FUNCTION,
 	};
+	struct export_job job = { file, sel, .critical = variant & 4 };
 
 	report_init(&report, sel, &screen);
 	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
 		views[i]->write(&report, NULL);
 	view_diff(&report, (const struct selection *[]){ sel, sel }, ~0U);
+	export_html(&job, NULL);
+	export_svg(&job, NULL);
+	export_pprof(&job, NULL);
+	export_trace(&job, NULL);
 	snapshot_print(file, profile, profile->end_tick / 2, false);
 }
 

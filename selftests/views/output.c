@@ -109,6 +109,7 @@ TEST(a_thread_with_an_empty_name_is_unnamed_everywhere)
 		EXPECT_MATCH("\\[unnamed]",
 			     report(g_strdup_printf("-n 0 -f json -v %s", *view)));
 	}
+	EXPECT_STREQ("[unnamed]", text_at(top_row("waits"), "holder"));
 	EXPECT_EQ(100, number_at(top_row("threads --thread '[unnamed]'"), "tid"));
 }
 

@@ -6,7 +6,6 @@
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "profile/names.h"
-#include "profile/timeline.h"
 
 struct arc_node {
 	struct arc_node_key {
@@ -79,18 +78,10 @@ const char *arcs_node_name(const struct arcs *arcs, u32 node)
 u32 arcs_find(struct arcs *arcs, u32 from, const struct edge *edge, u64 tick)
 {
 	const struct profile *p = arcs->profile;
-	u32 name = edge->thread ? thread_name_at(p, edge->thread, tick) :
-				  edge->who.name;
-	struct role role = groups_role(arcs->groups, edge->thread, name);
 	struct arc_key key = { .from = from, .relation = edge->relation };
 
-	/* As in the key of a link. */
-	if (edge->fact && !name)
-		role = (struct role){
-			.stem = profile_string(p, edge->fact->name),
-			.entry = profile_string(p, edge->fact->scope)
-		};
-	key.to = node_of(arcs, role, edge->waker_kind);
+	key.to = node_of(arcs, edge_role(arcs->groups, edge, tick),
+			 edge->waker_kind);
 	if (!node_at(arcs, key.to)->name)
 		node_at(arcs, key.to)->name = edge_text(p, edge, tick);
 	return intern_add(arcs->table, &key);

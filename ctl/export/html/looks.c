@@ -6,7 +6,6 @@
 #include "export/html/reason.h"
 #include "output/phrases.h"
 #include "profile/names.h"
-#include "profile/timeline.h"
 
 static struct look_key key_of(struct looks *looks, const struct run *run)
 {
@@ -67,8 +66,7 @@ u32 party_of(struct looks *looks, u32 from, const struct edge *edge, u64 tick)
 		.from = from,
 		.thread = edge->thread,
 		.tid = edge->who.tid,
-		.name = edge->thread ? thread_name_at(p, edge->thread, tick) :
-				       edge->who.name,
+		.name = edge_name(p, edge, tick),
 		.relation = edge->relation,
 		.waker_kind = edge->waker_kind,
 	};
