@@ -68,15 +68,18 @@ static void task_set_finish(struct task_set *set, const struct profile *p)
 	}
 }
 
-static void *volume_of(const struct profile *p, const struct run *run)
+/* A guess is good enough within a process, but not between two. */
+static u32 volume_of(const struct profile *p, const struct run *run)
 {
-	return GUINT_TO_POINTER(profile_resource(p, run->resource)->volume);
+	u32 volume = profile_resource(p, run->resource)->volume;
+
+	return volume & VOLUME_GUESSED ? 0 : volume;
 }
 
 static const struct fact_record *device_of(const struct cause_search *s,
 					   const struct run *run)
 {
-	if (!(run_kind(run)->finders & FIND_DEVICE))
+	if (!(run_kind(run)->finders & (FIND_DEVICE | FIND_FUSE_SERVER)))
 		return NULL;
 	return fact_first(run_facts(s->profile, run), FACT_DEVICE) ?:
 		       g_hash_table_lookup(s->devices,
@@ -86,7 +89,8 @@ static const struct fact_record *device_of(const struct cause_search *s,
 static void find_devices(struct cause_search *s)
 {
 	for_each_run(s->groups->sel, cursor) {
-		void *volume = volume_of(s->profile, &cursor.whole);
+		void *volume =
+			GUINT_TO_POINTER(volume_of(s->profile, &cursor.whole));
 
 		if (volume && !(run_kind(&cursor.whole)->finders & FIND_SWAP) &&
 		    !g_hash_table_lookup(s->devices, volume))
@@ -168,7 +172,7 @@ static struct root_cause_key key_of(const struct cause_search *s,
 	if (resource->kind == RESOURCE_FREEZER || run_is_throttled(run))
 		key.name = thread_process(p, run->thread)->cgroup;
 	else if (traits & WAIT_SYSTEM && run->state != STATE_STOPPED)
-		key.resource = resource->volume;
+		key.resource = volume_of(p, run);
 	else if (traits & WAIT_LOCK && !(traits & WAIT_NAMELESS) &&
 		 *resource->name)
 		key.resource = run->resource;

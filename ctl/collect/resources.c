@@ -130,7 +130,7 @@ static u32 path_volume(const char *path)
 
 	if (second)
 		*strchrnul(second + 1, '/') = '\0';
-	return g_str_hash(folder) | 1U << 31;
+	return g_str_hash(folder) | VOLUME_GUESSED;
 }
 
 static u32 volume_of(const struct wait_capture *wait,

@@ -175,6 +175,9 @@ enum resource_kind {
 	NR_RESOURCE_KINDS,
 };
 
+/* A volume with this bit is not a device number, but a guess from the file's path. */
+#define VOLUME_GUESSED (1U << 31)
+
 /* Two resources differ, even under one name, when their numbers do. */
 struct resource_record {
 	u32 kind;

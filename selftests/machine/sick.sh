@@ -94,7 +94,9 @@ test_hung_fuse()
 	await_in 'request_wait_answer|fuse_simple_request' 3 stat
 
 	snapshot
-	expect_match 'stat/[0-9]+ waits for server/[0-9]+, which serves' "$text"
+	for dir in one two three; do
+		expect_match "stat/[0-9]+ waits for the FUSE server on [^ ]*/$dir\\." "$text"
+	done
 	expect_match 'k (__)?fuse_simple_request|k request_wait_answer' "$text"
 	interrupt
 }
@@ -116,7 +118,8 @@ test_stuck_mmap_locks()
 	await_in munmap 20 queued
 
 	snapshot
-	expect_match '40 tasks in 20 processes wait on frozen file system /mnt' "$text"
+	# The call names no file, and a queue is left out if its last reader has left.
+	expect_match '[234][0-9] tasks in 20 processes wait for a frozen file system' "$text"
 	expect_match 'mmap_lock.*probably held by faulting/' "$text"
 	interrupt
 }
