@@ -83,7 +83,8 @@ static const struct fact_record *device_of(const struct cause_search *s,
 		return NULL;
 	return fact_first(run_facts(s->profile, run), FACT_DEVICE) ?:
 		       g_hash_table_lookup(s->devices,
-					   volume_of(s->profile, run));
+					   GUINT_TO_POINTER(
+						   volume_of(s->profile, run)));
 }
 
 static void find_devices(struct cause_search *s)
