@@ -46,9 +46,9 @@ static json_t *cause_json(const struct verdict *verdict,
 			json_integer(
 				profile_thread(p, g_array_index(threads, u32, i))
 					->tid));
-	return json_pack("{ss ss ss ss sI sI sf sf so so}", "text", text->str,
-			 "kind", cause_kind_names[cause->kind], "severity",
-			 severity_names[cause->severity], "reason",
+	return json_pack("{s:s, s:s, s:s, s:s, s:I, s:I, s:f, s:f, s:o, s:o}",
+			 "text", text->str, "kind", cause_kind_names[cause->kind],
+			 "severity", severity_names[cause->severity], "reason",
 			 run_kind(root)->name, "tasks", (json_int_t)threads->len,
 			 "processes", (json_int_t)cause->tasks.nr_processes,
 			 "load", share_of(cause->tasks.samples, verdict->ticks),

@@ -25,12 +25,11 @@ static u32 add_process(struct builder *b, const char *name, const char *cgroup)
 	return last_tid + 1;
 }
 
-static struct run_record waiting(struct builder *b, enum state state,
-				 u32 resource, const char *syscall,
-				 const char *kernel)
+static struct run_record waiting(struct builder *b, enum state how, u32 resource,
+				 const char *syscall, const char *kernel)
 {
 	return (struct run_record){
-		.state = state,
+		.state = how,
 		.flags = RUN_OLD | RUN_OPEN,
 		.since_ns = -35 * (s64)NSEC_PER_SEC,
 		.resource = resource,

@@ -22,17 +22,17 @@ test_a_snapshot_has_every_task_but_its_own()
 	start_ready "$BUILD_DIR/machine/workloads/town" 3 4
 	await_quiet
 	all_tids >before
-	sampctl snapshot -a --format json >json
+	sampctl snapshot -a --format json >answer
 	all_tids >after
 
-	gojq '.snapshots[0].stacks[].threads[].tid' json | sort >seen
+	gojq '.snapshots[0].stacks[].threads[].tid' answer | sort >seen
 	expect_equal '' "$(comm -12 before after | comm -23 - seen)"
-	is_true json '[.snapshots[0].stacks[].threads[]] |
+	is_true answer '[.snapshots[0].stacks[].threads[]] |
 		all(.process | test("^sampctl|^stacksampler") | not) and
 		(map(select(.name == "worker")) | length == 9 and
 			all(.cgroup == "/incident/plain" and (.process | test("^daemon-")))) and
 		any(.tid == 2 and .kernel)'
-	is_true json '.snapshots[0].stacks | map(select(.threads[0].name == "worker")) |
+	is_true answer '.snapshots[0].stacks | map(select(.threads[0].name == "worker")) |
 		all(.idle and (.user_stack | any(.function == "await_job")))'
 }
 
@@ -44,9 +44,9 @@ test_a_kworker_goes_by_its_work()
 	sampctl start -a -d 1 >summary
 
 	expect_match 'clerk/[0-9]+ waits for kworker:[a-z_]+:count_stock/[0-9]+' "$(<summary)"
-	sampctl report --thread 'kworker:*:count_stock' --format json >json
-	is_true json '.groups | length == 1 and all(.kernel)'
-	is_true json '.lines | length > 0 and all(.function | test("schedule") | not)'
+	sampctl report --thread 'kworker:*:count_stock' --format json >answer
+	is_true answer '.groups | length == 1 and all(.kernel)'
+	is_true answer '.lines | length > 0 and all(.function | test("schedule") | not)'
 }
 
 test_a_cgroup_and_its_filters()
@@ -63,8 +63,8 @@ test_a_cgroup_and_its_filters()
 	sampctl start --cgroup /sys/fs/cgroup/incident/ -d 0.3 >summary
 
 	expect_match '^cgroup /incident .* 2 threads in 2 processes' "$(<summary)"
-	sampctl report --format json >json
-	is_true json "[.groups[] | [.process, .tgid, .cgroup]] | sort ==
+	sampctl report --format json >answer
+	is_true answer "[.groups[] | [.process, .tgid, .cgroup]] | sort ==
 		[[\"first\", $first, \"/incident/plain\"], [\"second\", $second, \"/incident/other\"]]"
 	expect_match '^second;[^
 ]*$' "$(sampctl export --format folded --cgroup incident/other)"
@@ -82,11 +82,11 @@ test_a_name_that_is_yet_to_come()
 	eventually sh -c 'sampctl status | grep -q sampling'
 	./latecomer 0.2
 	./latecomer 0.2
-	kill -INT $sampler
-	wait $sampler
+	kill -INT "$sampler"
+	wait "$sampler"
 
-	sampctl report --view threads --format json >json
-	is_true json '.rows | length == 2 and all(.name == "latecomer" and .whole > 0)'
+	sampctl report --view threads --format json >answer
+	is_true answer '.rows | length == 2 and all(.name == "latecomer" and .whole > 0)'
 }
 
 test_bad_targets()

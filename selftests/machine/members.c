@@ -12,11 +12,15 @@
 #define OUTER "/sys/fs/cgroup"
 #define INNER OUTER CGROUP "/inner"
 
-FIXTURE(members){};
+FIXTURE(members)
+{
+	const char *dir;
+};
 
 FIXTURE_SETUP(members)
 {
-	ASSERT_EQ(0, g_mkdir_with_parents(INNER, 0755));
+	self->dir = INNER;
+	ASSERT_EQ(0, g_mkdir_with_parents(self->dir, 0755));
 }
 
 FIXTURE_TEARDOWN(members)

@@ -86,7 +86,7 @@ test_hung_fuse()
 	enter_cgroups
 	modprobe fuse
 	for dir in one two three; do
-		mkdir $dir
+		mkdir "$dir"
 		start_ready "$stuck" fuse "$PWD/$dir"
 		defer umount --force --lazy "$PWD/$dir"
 		start stat "$dir/file"
