@@ -66,6 +66,7 @@ static void put_json(FILE *out, const json_t *value)
 static json_t *data_of(const struct export_job *job)
 {
 	const struct selection *sel = job->sel;
+	const struct session_record *session = &sel->profile->session;
 	struct waits *waits __destroy(waits) = waits_create(sel);
 	struct verdict *verdict __destroy(verdict) = verdict_create(waits);
 	struct page_tables *tables __destroy(page_tables) =
@@ -73,8 +74,9 @@ static json_t *data_of(const struct export_job *job)
 	struct arcs *arcs __destroy(arcs) = arcs_create(verdict);
 	struct looks *looks __destroy(looks) = looks_create(waits, tables, arcs);
 	g_autoptr(GArray) axis = axis_create(sel);
-	json_t *data = json_pack("{si sb}", "hz", sel->profile->session.hz,
-				 "critical", job->critical);
+	json_t *data = json_pack("{sisbsb}", "hz", session->hz, "critical",
+				 job->critical, "machine",
+				 session->scope == SCOPE_ALL);
 
 	findings_put(verdict, data);
 	axis_put(axis, sel, data);

@@ -89,6 +89,21 @@ async function stalls(page, step) {
 		assert.deepEqual(await page.texts("#waits .idle td:first-child"), ["sleeper"]);
 	});
 
+	const crowded = new scenes.Scene();
+	const app = crowded.thread(100, "app");
+
+	crowded.run(app, 100, { state: "runnable", stack: "main:1" });
+	crowded.add("competitor", { tid: app.tid, tick: 10, who: { tid: 7, tgid: 7, name: "miner" } });
+
+	await step("leads to a competitor that was not sampled",
+		   exportAs(crowded.record("crowded.data"), "html"), async () => {
+		assert.deepEqual(await page.texts(".arc title"), ["app: a CPU, competes with miner/7; 1.0 s of waiting"]);
+		await page.press(".node", "miner");
+		assert.equal(await page.shown(), 100);
+		await page.click(...await page.moment("app/100", 0.5));
+		assert.match(await page.text("#details ul"), /competes with miner\/7\. $/);
+	});
+
 	await step("draws a deadlock as a cycle", exportAs(scenes.deadlock().record("deadlock.data"), "html"),
 		   async () => {
 		assert.deepEqual((await page.texts(".deadlock .name")).sort(), ["left/100", "right/101"]);
@@ -142,23 +157,27 @@ async function awkwardNames(page, step) {
 }
 
 async function large(page, step) {
-	const machine = scenes.machine().record("machine.data");
+	const machine = scenes.machine().record("machine.data", "all");
 
 	await step("folds a machine of 10,000 tasks", exportAs(machine, "html"), async () => {
 		const rows = await page.rows();
 
 		assert.ok(rows.length <= 20);
-		for (const name of ["▸ php-fpm, 1,990 processes", "▸ 1,000 kernel threads", "flusher/20000"])
+		for (const name of ["▸ 11 idle programs", "▸ 1,000 kernel threads", "flusher/20000"])
 			assert.ok(rows.includes(name), `${name} in ${rows}`);
 		assert.match(await page.point(...await page.moment("▾ java, 7 processes", 0.5)),
 			     /7,009 threads\nat 1.\d+ s: 7,000 idle; 8 lock; 1 running/);
-		assert.match(await page.text("#graph"), /backup: a CPU, competes with flusher\/20000; 3.0 s/);
+		assert.match(await page.text("#graph"), /backup: a CPU, competes with .*flusher\/20000; 3.0 s/);
+		assert.deepEqual(await page.texts(".root .name"), ["flusher/20000"]);
 		await page.click("#timeline", rows.indexOf("▸ 1,000 kernel threads"), 5);
 		assert.deepEqual((await page.rows()).slice(-2).sort(), ["▸ ksoftirqd* x250", "▸ kworker* x750"]);
-		assert.equal(samplesIn(await page.search("/web")), 1990 * 300);
 		await page.search("pool-777/5767");
-		assert.deepEqual((await page.rows()).slice(2), ["▾ pool-* x999", "pool-777/5767"]);
+		assert.equal((await page.rows()).at(-1), "pool-777/5767");
 		await page.escape();
+		assert.equal(await page.shown(), 10 * 300);
+		await page.press(".chip", "without idle");
+		assert.equal(samplesIn(await page.search("/web")), 1980 * 300);
+		assert.deepEqual(await page.rows(), ["▾ 11 idle programs", "▸ php-fpm, 1,980 processes"]);
 		await page.press("#hide-idle");
 		assert.equal(await page.shown(), 10 * 300);
 	});

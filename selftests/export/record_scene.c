@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * record_scene FILE: records what the JSON on standard input spells out, so that
- * a test in JavaScript knows every sample. scenes.js describes the input.
+ * record_scene FILE [all]: records what the JSON on standard input spells out, so
+ * that a test in JavaScript knows every sample. scenes.js describes the input.
+ * With "all", the recording is of a whole machine.
  */
 #include <jansson.h>
 
@@ -159,9 +160,10 @@ int main(int argc, char **argv)
 	json_auto_t *items = json_loadf(stdin, 0, NULL);
 	struct scene scene = { NULL, threads, resources };
 
-	if (argc != 2 || !items)
+	if (argc < 2 || !items)
 		return EXIT_USAGE;
-	scene.b = builder_open(argv[1]);
+	scene.b = argc > 2 ? builder_open_scope(argv[1], SCOPE_ALL) :
+			     builder_open(argv[1]);
 	for (size_t i = 0; i < json_array_size(items); i++)
 		put_item(&scene, json_array_get(items, i));
 	builder_close(scene.b);

@@ -67,8 +67,8 @@ class Scene {
 			this.add("gap", { tick: windows[i][1], count: from - windows[i][1] }));
 	}
 
-	record(file) {
-		execFileSync(`${process.env.BUILD_DIR}/export/record_scene`, [file],
+	record(file, ...scope) {
+		execFileSync(`${process.env.BUILD_DIR}/export/record_scene`, [file, ...scope],
 			     { input: JSON.stringify(this.items) });
 		return Object.assign(this, { file });
 	}
@@ -148,7 +148,10 @@ function machine() {
 		scene.run(scene.thread(tid, name, more), 300, parked("main:1 libc/epoll_wait"));
 	let tid = 1000;
 
-	for (let i = 0; i < 1990; i++, tid++)
+	for (const letter of "abcdefghij")
+		idle(++tid, `${letter}-daemon`, { tgid: tid });
+	tid = 2010;
+	for (let i = 0; i < 1980; i++, tid++)
 		idle(tid, "php-fpm", { tgid: tid, cgroup: "/web" });
 	for (let i = 0; i < 1000; i++, tid++)
 		scene.run(scene.thread(tid, `${i % 4 ? "kworker" : "ksoftirqd"}/${i}`, { tgid: tid, kernel: 1 }),
@@ -165,7 +168,6 @@ function machine() {
 		scene.run(scene.thread(20000 + i, `handler-${i}`, { tgid }), 300,
 			  locked("log_lock", "handle:5 libc/pthread_mutex_lock"));
 	scene.run(backup, 300, { state: "runnable", stack: "main:3 compress:4" });
-	scene.add("competitor", { tid: backup.tid, tick: 10, who: flusher });
 	return scene;
 }
 

@@ -2,6 +2,7 @@
 /* Merges the trees of links under all the waits into one graph. */
 #include "export/html/arcs.h"
 
+#include "analysis/root_causes.h"
 #include "analysis/roots.h"
 #include "output/frames.h"
 #include "output/phrases.h"
@@ -34,11 +35,17 @@ struct arcs {
 	struct groups *groups;
 	struct intern *nodes;
 	struct intern *table;
+	bool calm; /* It is of waits for work, as there are no others. */
 };
 
 static struct arc_node *node_at(const struct arcs *arcs, u32 id)
 {
 	return intern_at(arcs->nodes, id);
+}
+
+static struct arc *arc_at(const struct arcs *arcs, u32 id)
+{
+	return intern_at(arcs->table, id);
 }
 
 static u32 node_of(struct arcs *arcs, struct role role, enum waker_kind kind)
@@ -89,7 +96,7 @@ u32 arcs_find(struct arcs *arcs, u32 from, const struct edge *edge, u64 tick)
 
 void arcs_add_queueing(struct arcs *arcs, u32 id, u64 samples)
 {
-	((struct arc *)intern_at(arcs->table, id))->samples += samples;
+	arc_at(arcs, id)->samples += samples;
 }
 
 static void keep_heavier(const struct link **kept, const struct link *link)
@@ -137,6 +144,40 @@ static void mark_deadlocks(struct arcs *arcs, const GPtrArray *cycles)
 	}
 }
 
+/* 0 if nobody is to blame. */
+static u32 cause_node(struct arcs *arcs, const struct root_causes *causes,
+		      const struct root_cause *cause)
+{
+	const struct run *run = &cause->root.whole;
+	struct graph graph = graph_of(arcs->groups->sel);
+	u32 node = arcs_thread_node(arcs, run->thread, run->name);
+	struct edge edge;
+
+	if (cause->kind == CAUSE_CPU)
+		return causes->rival.group ?
+			       node_of(arcs, causes->rival.group->key.role,
+				       WAKER_THREAD) :
+			       0;
+	/* A device, a limit, a competitor or a thread that was not sampled. */
+	if ((cause->root.fact || cause->root.unsampled.tid) &&
+	    cause->root.kind != ROOT_CPU &&
+	    graph_edge(&graph, run, cause->tick, &edge))
+		return arc_at(arcs, arcs_find(arcs, node, &edge, cause->tick))
+			->key.to;
+	return cause->root.hops ? node : 0;
+}
+
+static void mark_causes(struct arcs *arcs, const struct root_causes *causes)
+{
+	for (u32 i = 0; i < MIN(causes->ranked->len, MAX_ROOT_CAUSES); i++) {
+		const struct root_cause *cause = causes->ranked->pdata[i];
+		u32 node = cause_node(arcs, causes, cause);
+
+		if (node && cause->severity > SEVERITY_MINOR)
+			node_at(arcs, node)->root = true;
+	}
+}
+
 /* The roots that the verdict names or, if it names none, the worst. */
 static void mark_roots(struct arcs *arcs, const struct verdict *verdict)
 {
@@ -153,6 +194,19 @@ static void mark_roots(struct arcs *arcs, const struct verdict *verdict)
 	}
 	if (!marked && roots->len && verdict->kind != VERDICT_IDLE)
 		mark_root(arcs, g_array_index(roots, struct root, 0).link);
+}
+
+/* Those of the waits for work, or those of the others. */
+static void add_links(struct arcs *arcs, const struct chains *chains)
+{
+	for (u32 id = 1; id <= intern_count(chains->links); id++) {
+		const struct link *link = intern_at(chains->links, id);
+
+		if (link->key.followed &&
+		    judgement_is_calm(link->wait->judgement) == arcs->calm &&
+		    (!arcs->calm || link_is_thread(link)))
+			add_link(arcs, link);
+	}
 }
 
 struct arcs *arcs_create(const struct verdict *verdict)
@@ -173,15 +227,17 @@ struct arcs *arcs_create(const struct verdict *verdict)
 		node->group = node->group ?: group;
 		node->name = node->name ?: g_strdup(group->label);
 	}
-	for (u32 id = 1; id <= intern_count(waits->chains->links); id++) {
-		const struct link *link = intern_at(waits->chains->links, id);
-
-		if (link->key.followed &&
-		    !judgement_is_calm(link->wait->judgement))
-			add_link(arcs, link);
-	}
+	add_links(arcs, waits->chains);
+	/* In a pipeline, the stages behind the slowest wait for work. */
+	arcs->calm = !intern_count(arcs->table) && !verdict->causes &&
+		     verdict->kind == VERDICT_COMPUTING;
+	if (arcs->calm)
+		add_links(arcs, waits->chains);
 	mark_deadlocks(arcs, waits->deadlocks);
-	mark_roots(arcs, verdict);
+	if (verdict->causes)
+		mark_causes(arcs, verdict->causes);
+	else
+		mark_roots(arcs, verdict);
 	return arcs;
 }
 
@@ -271,4 +327,5 @@ void arcs_put(const struct arcs *arcs, json_t *data)
 	}
 	json_object_set_new(data, "nodes", nodes);
 	json_object_set_new(data, "arcs", list);
+	json_object_set_new(data, "calm", json_boolean(arcs->calm));
 }

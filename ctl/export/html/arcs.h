@@ -27,7 +27,7 @@ u32 arcs_find(struct arcs *arcs, u32 from, const struct edge *edge, u64 tick);
 /* No chain begins at a thread that queues for a CPU, so this weighs its arc. */
 void arcs_add_queueing(struct arcs *arcs, u32 arc, u64 samples);
 
-/* Sets "nodes" and "arcs" in @data, to those that have a weight. */
+/* Sets "calm" in @data, and "nodes" and "arcs" to those that have a weight. */
 void arcs_put(const struct arcs *arcs, json_t *data);
 
 #endif

@@ -2,6 +2,7 @@
 /* Cuts each run into pieces that have one holder and one root. */
 #include "export/html/tracks.h"
 
+#include "analysis/cpu_index.h"
 #include "export/html/axis.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
@@ -39,6 +40,7 @@ struct tracks {
 	const struct profile *profile;
 	const GArray *axis;
 	struct graph graph;
+	GArray *cpu_index; /* Only among many programs. */
 	u64 stride; /* The holder is looked up at each so many positions. */
 	struct track *all; /* By thread. */
 	GArray *wanted; /* The threads that are, in the order of their discovery. */
@@ -115,15 +117,35 @@ static u32 spell_of(struct tracks *t, const struct run *whole,
 }
 
 /*
- * Only the holder of a lock, or the head of a queue, changes during a wait. A wait
- * for work is not worth following so closely.
+ * Only the holder of a lock or of a CPU, or the head of a queue, changes during a
+ * wait. A wait for work is not worth following so closely.
  */
 static bool party_may_vary(const struct tracks *t, const struct run *whole)
 {
+	if (whole->state == STATE_RUNNABLE)
+		return t->cpu_index && !run_waits(whole);
 	return state_is_blocked(whole->state) &&
 	       run_kind(whole)->traits & (WAIT_THING | WAIT_LOCK) &&
 	       graph_may_lead_on(&t->graph, whole) &&
 	       !run_awaits_work(t->sel->idle, whole);
+}
+
+/* Among many programs, whoever has the CPU is likely to be sampled too. */
+static bool find_edge(struct tracks *t, const struct run *whole, u64 tick,
+		      struct edge *edge)
+{
+	u32 user = 0;
+
+	if (whole->state == STATE_RUNNING)
+		return false;
+	if (whole->state == STATE_RUNNABLE && party_may_vary(t, whole))
+		user = cpu_index_find(t->cpu_index, whole->cpu, tick);
+	if (!user)
+		return graph_edge(&t->graph, whole, tick, edge);
+	*edge = (struct edge){ RELATION_COMPETES, WAKER_THREAD,
+			       .who.tid = profile_thread(t->profile, user)->tid,
+			       .thread = user };
+	return true;
 }
 
 static void append_piece(GArray *pieces, const struct track_piece *piece)
@@ -135,8 +157,7 @@ static void append_piece(GArray *pieces, const struct track_piece *piece)
 
 	if (last && last->tick + last->count == piece->tick &&
 	    last->look == piece->look && last->root == piece->root &&
-	    last->party == piece->party && last->spell == piece->spell &&
-	    piece->spell)
+	    last->party == piece->party && last->spell == piece->spell)
 		last->count += piece->count;
 	else
 		g_array_append_val(pieces, *piece);
@@ -159,8 +180,7 @@ static void add_part(struct tracks *t, GArray *pieces, const struct run *whole,
 		part.count = varies ? MIN(step, end - part.tick) :
 				      end - part.tick;
 		part.party = 0;
-		if (whole->state != STATE_RUNNING &&
-		    graph_edge(&t->graph, whole, part.tick, &edge))
+		if (find_edge(t, whole, part.tick, &edge))
 			part.party = party_of(t->looks, look->key.node, &edge,
 					      part.tick);
 		want_party(t, look, part.party);
@@ -341,12 +361,15 @@ void tracks_put(struct looks *looks, const GArray *axis, json_t *data)
 	g_autofree struct track *all = g_new0(struct track, p->threads->len);
 	g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(u32));
 	g_autoptr(GString) spells = g_string_new(NULL);
+	g_autoptr(GArray) cpu_index =
+		p->session.scope == SCOPE_PROCESSES ? NULL : cpu_index_create(p);
 	struct tracks t = {
 		.looks = looks,
 		.sel = sel,
 		.profile = p,
 		.axis = axis,
 		.graph = graph_of(sel),
+		.cpu_index = cpu_index,
 		.all = all,
 		.wanted = wanted,
 		.spells = spells,

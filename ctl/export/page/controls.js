@@ -86,10 +86,14 @@ class Controls {
 			[["hidden"], `without ${splitList(view.hidden).join(", ")}`],
 			[["hideStill"], "threads that ran"],
 		];
+		/** @type {View} */
+		const plain = { ...address.defaults, hidden: "" };
 
-		return chips.filter(([keys, text]) => text && address.isChanged(keys)).map(([keys, text]) =>
-			Object.assign(makeButton("button.chip", text, () => address.change(address.defaultsOf(keys))),
-				      { title: `Remove: ${text}` }));
+		return chips.filter(([keys, text]) => text && keys.some(key => view[key] !== plain[key]))
+			.map(([keys, text]) => Object.assign(
+				makeButton("button.chip", text,
+					   () => address.change(Object.fromEntries(keys.map(key => [key, plain[key]])))),
+				{ title: `Remove: ${text}` }));
 	}
 
 	/**

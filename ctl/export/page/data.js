@@ -7,6 +7,7 @@
  * @typedef {object} Data
  * @property {number} hz
  * @property {boolean} critical Whether the page opens on the critical path.
+ * @property {boolean} machine Whether the whole machine was sampled.
  * @property {string} summary As the terminal has it.
  * @property {string} heading
  * @property {string[]} sentences The verdict.
@@ -16,6 +17,7 @@
  * @property {WaitRow[]} waits The likeliest problem first.
  * @property {Record<number, GraphNode>} nodes
  * @property {Arc[]} arcs
+ * @property {boolean} calm The arcs are of waits for work, as there are no others.
  * @property {boolean} estimated The arcs are weighed by a subset of the samples.
  * @property {number} ticks The length of the axis.
  * @property {Segment[]} segments Its unbroken parts.

@@ -67,7 +67,8 @@ class Flame {
 				"Each waiting sample is replaced by what its root was doing at that tick.",
 			!totals.offPath ? "" :
 				`Left out, as idle, lost or outside the export: ${counted(totals.offPath, "sample")}.`,
-			!zoomIsEmpty ? "" : "The zoomed frame has no samples in this selection.",
+			root.samples ? "" : "No sample is left: the bar at the top has what narrows them.",
+			!zoomIsEmpty || !root.samples ? "" : "The zoomed frame has no samples in this selection.",
 		].join(" ").trim() || "User code has a weaker colour than the kernel. Click a frame for its lines.";
 	}
 

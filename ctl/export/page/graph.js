@@ -93,6 +93,7 @@ class Graph {
 		this.parts = new Map();
 		element("#graph-note", HTMLElement).textContent = !arcs.length ?
 			"No wait that is in the way of work has a known holder, peer or waker." :
+			(data.calm ? "These are all waits for work. " : "") +
 			"An arrow is as wide as all the waiting that passes along it" +
 			`${data.estimated ? ", as estimated from a subset of the samples" : ""}. ` +
 			`Click to narrow the rest.${left ? ` Not drawn: ${counted(left, "lighter arrow")}.` : ""}`;

@@ -76,6 +76,21 @@ function settleColumn(column, side) {
 		slot.y -= shift;
 }
 
+/**
+ * Moves the slots up, until no empty band runs across the whole picture.
+ * @param {Slot[]} slots
+ */
+function closeBands(slots) {
+	let bottom = 0;
+	let shift = -Infinity;
+
+	for (const slot of slots.toSorted((a, b) => a.y - a.height / 2 - (b.y - b.height / 2))) {
+		shift = Math.max(shift, slot.y - slot.height / 2 - bottom - SLOT_GAP.y);
+		slot.y -= shift;
+		bottom = Math.max(bottom, slot.y + slot.height / 2);
+	}
+}
+
 class Layout {
 	/** @param {Arc[]} arcs The heaviest first. */
 	constructor(arcs) {
@@ -91,9 +106,8 @@ class Layout {
 			this.columns.forEach(column => settleColumn(column, "before"));
 		}
 		const slots = this.columns.flat();
-		const top = Math.min(...slots.map(slot => slot.y - slot.height / 2)) - SLOT_GAP.y;
 
-		slots.forEach(slot => slot.y -= top);
+		closeBands(slots);
 		this.width = Math.max(...slots.map(slot => slot.x + slot.width)) + SLOT_GAP.x / 2;
 		this.height = Math.max(...slots.map(slot => slot.y + slot.height / 2)) + SLOT_GAP.y;
 	}

@@ -52,10 +52,21 @@ class RowTree {
 		const user = model.threads.filter(thread => !processOf(thread).kernel);
 
 		this.top = sortRows(!model.severalProcesses ? this.poolRows(model, model.threads) : [
-			...this.familyRows(model, user),
+			...this.foldIdle(this.familyRows(model, user)),
 			...!kernel.length ? [] : [this.fold("kernel", counted(kernel.length, "kernel thread"),
 							    this.familyRows(model, kernel))],
 		]);
+	}
+
+	/**
+	 * A machine has hundreds of programs with nothing to do.
+	 * @param {Row[]} families
+	 */
+	foldIdle(families) {
+		const idle = families.filter(row => !row.busy);
+
+		return idle.length < AUTO_ROWS / 2 ? families :
+			[...families.filter(row => row.busy), this.fold("idle", `${idle.length} idle programs`, idle)];
 	}
 
 	/**

@@ -85,34 +85,36 @@ class Filter {
 		this.threads = new Uint8Array(model.threads.length);
 		for (const thread of row?.threads ?? model.threads)
 			this.threads[thread.index] = Number(thread.ran || !view.hideStill);
-		this.looks = new Uint8Array(looks.call.length);
-		for (let look = 1; look < this.looks.length; look++)
-			this.looks[look] = Number(
-				(others || looks.selected[look] > 0) && reasons[looks.reason[look]] &&
-				(state < 0 || looks.state[look] === state) &&
-				(!own || looks.node[look] === own));
+		/** Whatever the legend leaves out. */
+		this.anyReason = Uint8Array.from(looks.selected, (selected, look) => Number(
+			(others || selected > 0) && (state < 0 || looks.state[look] === state) &&
+			(!own || looks.node[look] === own)));
+		this.looks = this.anyReason.map((passes, look) => passes & Number(reasons[looks.reason[look]]));
 	}
 
 	/**
-	 * The same as passes(), as if no row of the waits were chosen.
+	 * Whether a piece counts, if the choice of a row of the waits is set aside.
 	 * @param {Thread} thread
 	 * @param {number} piece
 	 */
-	passesAnyWait(thread, piece) {
+	passes(thread, piece) {
 		const { look, party } = this.model.pieces;
 
 		return this.threads[thread.index] & this.looks[look[piece]] & this.parties[party[piece]];
 	}
 
 	/**
+	 * Whether the scope and the search are about a piece, be its reason left out or not.
 	 * @param {Thread} thread
 	 * @param {number} piece
 	 */
-	passes(thread, piece) {
-		const { looks, pieces } = this.model;
+	concerns(thread, piece) {
+		const { search, model: { looks, pieces } } = this;
+		const look = pieces.look[piece];
 
-		return this.passesAnyWait(thread, piece) &&
-			(!this.waitId || looks.wait[pieces.look[piece]] === this.waitId);
+		return (this.threads[thread.index] & this.anyReason[look] & this.parties[pieces.party[piece]]) > 0 &&
+			(!this.waitId || looks.wait[look] === this.waitId) &&
+			(!search.active || (search.looks[look] | search.threads[thread.index]) > 0);
 	}
 
 	/**
@@ -121,10 +123,7 @@ class Filter {
 	 * @param {number} piece
 	 */
 	highlights(thread, piece) {
-		const { search } = this;
-
-		return this.passes(thread, piece) && (!search.active ||
-			(search.looks[this.model.pieces.look[piece]] | search.threads[thread.index]) > 0);
+		return this.looks[this.model.pieces.look[piece]] > 0 && this.concerns(thread, piece);
 	}
 }
 
@@ -151,13 +150,14 @@ class Totals {
 
 			for (let piece = model.findPiece(thread, from);
 			     piece < thread.end && pieces.from[piece] < to; piece++) {
-				if (!filter.passesAnyWait(thread, piece))
+				if (!filter.passes(thread, piece))
 					continue;
 				const count = Math.min(model.endOf(piece), to) - Math.max(pieces.from[piece], from);
 				const where = search.looks[shown[piece]] | byThread;
+				const wait = looks.wait[pieces.look[piece]];
 
-				this.waits[looks.wait[pieces.look[piece]]] += count;
-				if (!filter.passes(thread, piece))
+				this.waits[wait] += count;
+				if (filter.waitId && wait !== filter.waitId)
 					continue;
 				this.samples[shown[piece]] += count;
 				this.found[shown[piece]] += where ? count : 0;
@@ -176,7 +176,7 @@ class Totals {
 
 			return samples ? [{ name, share: percent(samples, this.all) }] : [];
 		});
-		const detail = parts.length === 1 ? ` in ${parts[0].name}` :
+		const detail = parts.length === 1 ? ` (names of ${parts[0].name})` :
 			` (${parts.map(part => `${part.name} ${part.share}`).join(", ")})`;
 
 		return `${counted(found, "sample")}, ${percent(found, this.all)}${found ? detail : ""}`;

@@ -70,7 +70,7 @@ class Timeline {
 			let concerned = !narrows;
 
 			for (let piece = thread.first; !concerned && piece < thread.end; piece++)
-				concerned = Boolean(filter.highlights(thread, piece));
+				concerned = filter.concerns(thread, piece);
 			return involved.has(thread) || (concerned && (thread.ran || !view.hideStill));
 		});
 

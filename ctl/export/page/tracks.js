@@ -93,10 +93,17 @@ class TrackPainter {
 			useShade(pen, shade);
 			pen.fillRect(x, y + 1, width > 4 ? width - 1 : width, TRACK_HEIGHT);
 			if (width > 8 * CHAR_WIDTH)
-				drawLabel(pen, model.texts[model.looks.what[look[piece]]], x, y, width,
+				drawLabel(pen, this.nameOf(look[piece]), x, y, width,
 					  shade >> 1 === IDLE ? theme.muted : theme.ink);
 		}
 		pen.globalAlpha = 1;
+	}
+
+	/** @param {number} look */
+	nameOf(look) {
+		const { looks, texts } = this.model;
+
+		return texts[(STATES[looks.state[look]] === "stopped" ? looks.doing : looks.what)[look]];
 	}
 
 	/**

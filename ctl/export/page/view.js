@@ -3,14 +3,17 @@
 // step of the browser's history, so that reloading, a copied address and Back all work.
 
 /** @param {Model} model */
-function defaultView({ ticks, data }) {
+function defaultView({ ticks, data, threads }) {
+	// Nearly all of a machine's samples are idle.
+	const hidden = data.machine && threads.some(thread => thread.busy) ? "idle" : "";
+
 	return {
 		from: 0, // The selected positions.
 		to: ticks,
 		left: 0, // Those that the timeline shows.
 		right: ticks,
 		scope: "", // "wait-ID", "arc-ID", "node-ID", or the key of a timeline's row.
-		hidden: "", // Ids of reasons. Like the other lists, it is joined by dots.
+		hidden, // Ids of reasons. Like the other lists, it is joined by dots.
 		state: "",
 		hideStill: false,
 		search: "",

@@ -61,8 +61,9 @@ class WaitTable {
 			this.fill();
 		};
 
-		// It keeps the height that all its rows need, so that what is below stays put.
-		model.data.waits.forEach(wait => this.samples[wait.id] = wait.samples);
+		// It keeps the height that it has in the default view, so that what is below stays put.
+		for (const { id, samples } of model.data.waits)
+			this.samples[id] = REASONS[this.reasons[id]].id === address.defaults.hidden ? 0 : samples;
 		this.fill();
 		this.frame.style.minHeight = `${this.frame.offsetHeight}px`;
 	}
