@@ -8,7 +8,11 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define MAX_NAME 4096
+/*
+ * libiberty refuses a C++ symbol of over 1,024 bytes unless it is told not to, for
+ * it takes about 200 bytes of stack for each. This is our own bound on that.
+ */
+#define MAX_SYMBOL 16384
 
 struct name_buffer {
 	char text[MAX_NAME];
@@ -31,14 +35,14 @@ static void append(const char *text, size_t length, void *data)
 		longjmp(out->full, 1);
 }
 
-static char *demangle_with(demangler run, const char *symbol)
+static char *demangle_with(demangler run, const char *symbol, int options)
 {
 	g_autofree struct name_buffer *out = g_new(struct name_buffer, 1);
 
 	out->length = 0;
 	if (setjmp(out->full))
 		return g_strdup_printf("%.*s...", MAX_NAME, out->text);
-	if (!run(symbol, DMGL_NO_OPTS, append, out))
+	if (!run(symbol, options, append, out))
 		return NULL;
 	return g_strndup(out->text, out->length);
 }
@@ -57,21 +61,38 @@ static void cut_clone_suffix(char *symbol)
 		if (at && at != symbol && g_ascii_isdigit(at[strlen(words[i])]))
 			*at = '\0';
 	}
+	/* gcc moves the unlikely paths of a function apart, under this name. */
+	if (g_str_has_suffix(symbol + !!*symbol, ".cold"))
+		*strrchr(symbol, '.') = '\0';
 }
 
-char *demangle(const char *symbol)
+static char *demangle_as(const char *symbol, int options)
 {
-	g_autofree char *bare = g_strndup(symbol, strnlen(symbol, MAX_NAME));
+	g_autofree char *bare = g_strndup(symbol, strnlen(symbol, MAX_SYMBOL));
 	char *version = strchr(bare, '@');
 	char *name = NULL;
 
 	if (version && version != bare)
 		*version = '\0';
 	cut_clone_suffix(bare);
-	if (bare[0] == '_' && (bare[1] == 'Z' || bare[1] == 'R')) {
-		/* Rust first: its older symbols are valid C++ too. */
-		name = demangle_with(rust_demangle_callback, bare) ?:
-			       demangle_with(cplus_demangle_v3_callback, bare);
+	/* Rust first: its older symbols are valid C++ too. */
+	if (bare[0] == '_' && (bare[1] == 'Z' || bare[1] == 'R'))
+		name = demangle_with(rust_demangle_callback, bare, DMGL_NO_OPTS);
+	if (!name && bare[0] == '_' && bare[1] == 'Z') {
+		g_autofree char *whole = g_strndup(bare, strcspn(bare, "."));
+
+		name = demangle_with(cplus_demangle_v3_callback, whole,
+				     options | DMGL_NO_RECURSE_LIMIT);
 	}
-	return name ?: g_steal_pointer(&bare);
+	return name ?: g_strndup(bare, strnlen(bare, MAX_NAME));
+}
+
+char *demangle(const char *symbol)
+{
+	return demangle_as(symbol, DMGL_NO_OPTS);
+}
+
+char *demangle_with_parameters(const char *symbol)
+{
+	return demangle_as(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
 }

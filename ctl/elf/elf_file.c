@@ -302,3 +302,24 @@ Elf_Data *elf_file_strings(const struct elf_file *file, size_t index)
 
 	return data && !((char *)data->d_buf)[data->d_size - 1] ? data : NULL;
 }
+
+Elf_Data *debug_section(Elf *elf, const char *kind)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr shdr;
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	while ((section = elf_nextscn(elf, section)) &&
+	       gelf_getshdr(section, &shdr)) {
+		const char *name = elf_strptr(elf, names, shdr.sh_name) ?: "";
+
+		if (shdr.sh_type != SHT_NOBITS &&
+		    (g_str_has_prefix(name, ".debug_") ||
+		     g_str_has_prefix(name, ".zdebug_")) &&
+		    !strcmp(strchr(name, '_') + 1, kind))
+			return elf_getdata(section, NULL);
+	}
+	return NULL;
+}

@@ -57,6 +57,9 @@ Elf_Data *elf_file_data(const struct elf_file *file, Elf_Scn *section);
 /* The same for a table of strings, with its last string terminated. */
 Elf_Data *elf_file_strings(const struct elf_file *file, size_t index);
 
+/* The data of .debug_KIND as libdw has it, once that has begun on @elf; or NULL. */
+Elf_Data *debug_section(Elf *elf, const char *kind);
+
 /* Finds the build ID among raw notes. Returns it in hexadecimal, or NULL. */
 char *build_id_from_notes(const void *notes, size_t size);
 char *build_id_text(const u8 *bytes, size_t size);

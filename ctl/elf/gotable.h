@@ -15,7 +15,7 @@ struct gotable;
 struct gotable *gotable_create(const struct elf_file *file);
 void gotable_destroy(struct gotable *table);
 
-/* Names the outermost of @locations. If there is none, adds one with its line. */
+/* Fills the empty @locations, if @addr is in Go code. */
 bool gotable_location(const struct gotable *table, u64 addr, GArray *locations);
 
 struct rule *gotable_rule(const struct gotable *table, const struct arch *arch,

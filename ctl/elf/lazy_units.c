@@ -8,6 +8,7 @@
 #include <dwarf.h>
 
 #include "elf/compressed.h"
+#include "elf/dropped.h"
 #include "util/ranges.h"
 
 /* It bounds the index. A file with more ranges than this is loaded whole. */
@@ -31,7 +32,8 @@ struct aranges_header {
 	u32 padding;
 } __attribute__((packed));
 
-static void add_ranges(GArray *ranges, const u8 *pairs, const u8 *end, u64 unit)
+static void add_ranges(GArray *ranges, const u8 *pairs, const u8 *end, u64 unit,
+		       u64 first_code)
 {
 	u64 pair[2];
 
@@ -41,8 +43,7 @@ static void add_ranges(GArray *ranges, const u8 *pairs, const u8 *end, u64 unit)
 		memcpy(pair, pairs, sizeof(pair));
 		range.start = pair[0];
 		range.end = pair[0] + pair[1];
-		/* Code that the linker dropped is said to be at 0 or 1. */
-		if (range.start > 1 && range.start < range.end)
+		if (range.start >= first_code && range.start < range.end)
 			g_array_append_val(ranges, range);
 	}
 }
@@ -54,6 +55,7 @@ static GArray *read_aranges(const struct elf_file *file)
 		elf_file_data(file,
 			      elf_file_section(file, ".debug_aranges", NULL));
 	size_t size = data && data->d_size <= MAX_ARANGES_SIZE ? data->d_size : 0;
+	u64 first_code = first_code_address(file->elf);
 	GArray *ranges = ranges_create();
 	struct aranges_header header;
 
@@ -66,7 +68,7 @@ static GArray *read_aranges(const struct elf_file *file)
 		    header.address_size != sizeof(u64) || header.segment_size)
 			break;
 		add_ranges(ranges, bytes + at + sizeof(header), bytes + end,
-			   header.unit_offset);
+			   header.unit_offset, first_code);
 	}
 	ranges_sort(ranges);
 	return ranges;

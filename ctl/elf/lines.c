@@ -4,48 +4,39 @@
 
 #include <dwarf.h>
 
-#include "elf/demangle.h"
+#include "elf/die_names.h"
+#include "elf/dropped.h"
 #include "util/ranges.h"
 
 #define MAX_DEPTH 128
 #define MAX_RANGES (4 << 20)
 
 /* Each range holds the offset of its DIE. */
+struct loaded_unit {
+	Dwarf_Die die; /* Has the lines. */
+	struct split_unit *split; /* Has the functions, if @die is a skeleton. */
+	GArray *functions;
+};
+
 struct lines {
 	Dwarf *dwarf;
 	struct lazy_units *lazy;
-	GArray *units; /* Built only if .debug_aranges lacks an address. */
-	GHashTable *functions; /* The ranges of each unit, by its DIE's address. */
+	u64 first_code;
+	GArray *aranges;
+	GArray *unit_ranges; /* Built only if .debug_aranges lacks an address. */
+	GHashTable *units; /* By the address of the DIE. */
+	struct die_names *names;
+	split_finder find_split;
+	void *finder_data;
 };
 
-static void location_clear(void *data)
+static void unit_free(void *data)
 {
-	struct source_location *location = data;
+	struct loaded_unit *unit = data;
 
-	g_free(location->function);
-	g_free(location->file);
-}
-
-GArray *locations_create(void)
-{
-	GArray *locations =
-		g_array_new(FALSE, TRUE, sizeof(struct source_location));
-
-	g_array_set_clear_func(locations, location_clear);
-	return locations;
-}
-
-void locations_set_function(GArray *locations, char *function)
-{
-	struct source_location *outermost;
-
-	if (!function)
-		return;
-	if (!locations->len)
-		g_array_set_size(locations, 1);
-	outermost = &g_array_index(locations, struct source_location, 0);
-	g_free(outermost->function);
-	outermost->function = function;
+	split_unit_destroy(unit->split);
+	g_array_unref(unit->functions);
+	g_free(unit);
 }
 
 struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy)
@@ -54,68 +45,118 @@ struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy)
 
 	lines->dwarf = dwarf;
 	lines->lazy = lazy;
-	lines->functions = g_hash_table_new_full(NULL, NULL, NULL,
-						 (GDestroyNotify)g_array_unref);
+	lines->first_code = first_code_address(dwarf_getelf(dwarf));
+	lines->units = g_hash_table_new_full(NULL, NULL, NULL, unit_free);
+	lines->names = die_names_create();
 	return lines;
 }
 
 void lines_destroy(struct lines *lines)
 {
-	g_clear_pointer(&lines->units, g_array_unref);
-	g_hash_table_unref(lines->functions);
+	die_names_destroy(lines->names);
+	g_hash_table_unref(lines->units);
+	g_clear_pointer(&lines->unit_ranges, g_array_unref);
+	g_clear_pointer(&lines->aranges, g_array_unref);
 	g_free(lines);
 }
 
-static void add_ranges(GArray *ranges, Dwarf_Die *die)
+void lines_set_split_finder(struct lines *lines, split_finder find, void *data)
 {
-	struct range range = { .offset = dwarf_dieoffset(die) };
-	Dwarf_Addr base;
-	ptrdiff_t at = 0;
-
-	while (ranges->len < MAX_RANGES &&
-	       (at = dwarf_ranges(die, at, &base, &range.start, &range.end)) > 0) {
-		/* Code that the linker dropped is said to be at 0 or 1. */
-		if (range.start > 1 && range.start < range.end)
-			g_array_append_val(ranges, range);
-	}
+	lines->find_split = find;
+	lines->finder_data = data;
 }
 
-static GArray *index_units(Dwarf *dwarf)
+/* Goes through the ranges of a DIE. It starts with only the first two set. */
+struct range_walk {
+	const struct split_unit *split;
+	Dwarf_Die *die;
+	ptrdiff_t at;
+	Dwarf_Addr base;
+	struct range range;
+};
+
+static bool next_range(struct range_walk *walk)
 {
-	GArray *units = ranges_create();
+	struct range *range = &walk->range;
+
+	walk->at = walk->split ? split_unit_ranges(walk->split, walk->die,
+						   walk->at, &walk->base,
+						   &range->start, &range->end) :
+				 dwarf_ranges(walk->die, walk->at, &walk->base,
+					      &range->start, &range->end);
+	return walk->at > 0;
+}
+
+static void add_range(const struct lines *lines, GArray *ranges,
+		      const struct range *range)
+{
+	if (range->start >= lines->first_code && range->start < range->end)
+		g_array_append_vals(ranges, range, 1);
+}
+
+static void add_ranges(const struct lines *lines, GArray *ranges,
+		       const struct split_unit *split, Dwarf_Die *die)
+{
+	struct range_walk walk = { split, die,
+				   .range.offset = dwarf_dieoffset(die) };
+
+	while (ranges->len < MAX_RANGES && next_range(&walk))
+		add_range(lines, ranges, &walk.range);
+}
+
+static void index_units(struct lines *lines)
+{
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
 	u8 type;
 
+	lines->unit_ranges = ranges_create();
 	/* Do not ask for split units: libdw would open a path from the file. */
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) {
+	while (!dwarf_get_units(lines->dwarf, unit, &unit, NULL, &type, &die,
+				NULL)) {
 		if (type == DW_UT_compile || type == DW_UT_skeleton)
-			add_ranges(units, &die);
+			add_ranges(lines, lines->unit_ranges, NULL, &die);
 	}
-	ranges_sort(units);
-	return units;
+	ranges_sort(lines->unit_ranges);
 }
 
-void lines_preload(struct lines *lines)
+/* dwarf_addrdie() would search the ranges of dropped code too. */
+static void index_aranges(struct lines *lines)
 {
 	Dwarf_Aranges *aranges;
 	size_t count;
 
-	if (lines->lazy || lines->units)
+	lines->aranges = ranges_create();
+	if (dwarf_getaranges(lines->dwarf, &aranges, &count))
 		return;
-	if (dwarf_getaranges(lines->dwarf, &aranges, &count) || !count)
-		lines->units = index_units(lines->dwarf);
+	/* They come sorted. */
+	for (size_t i = 0; i < MIN(count, MAX_RANGES); i++) {
+		struct range range = {};
+
+		dwarf_getarangeinfo(dwarf_onearange(aranges, i), &range.start,
+				    &range.end, &range.offset);
+		range.end += range.start;
+		add_range(lines, lines->aranges, &range);
+	}
 }
 
-static bool die_at(struct lines *lines, const GArray *ranges, u64 addr,
-		   Dwarf_Die *die)
+void lines_preload(struct lines *lines)
+{
+	if (lines->lazy || lines->aranges)
+		return;
+	index_aranges(lines);
+	if (!lines->aranges->len)
+		index_units(lines);
+}
+
+static bool die_at(Dwarf *dwarf, const GArray *ranges, u64 addr, Dwarf_Die *die)
 {
 	const struct range *range = ranges_find(ranges, addr);
 
-	return range && dwarf_offdie(lines->dwarf, range->offset, die);
+	return range && dwarf_offdie(dwarf, range->offset, die);
 }
 
-static bool find_unit(struct lines *lines, u64 addr, Dwarf_Die *unit)
+static bool find_unit_die(struct lines *lines, u64 addr, Dwarf_Die *unit)
 {
 	if (lines->lazy) {
 		if (lazy_units_find(lines->lazy, lines->dwarf, addr, unit))
@@ -123,16 +164,18 @@ static bool find_unit(struct lines *lines, u64 addr, Dwarf_Die *unit)
 		if (!lazy_units_load_all(lines->lazy))
 			return false;
 	}
+	if (!lines->aranges)
+		index_aranges(lines);
+	if (die_at(lines->dwarf, lines->aranges, addr, unit))
+		return true;
 	/* Clang and Go write no .debug_aranges. */
-	if (!lines->units) {
-		if (dwarf_addrdie(lines->dwarf, addr, unit))
-			return true;
-		lines->units = index_units(lines->dwarf);
-	}
-	return die_at(lines, lines->units, addr, unit);
+	if (!lines->unit_ranges)
+		index_units(lines);
+	return die_at(lines->dwarf, lines->unit_ranges, addr, unit);
 }
 
-static void index_functions(GArray *functions, Dwarf_Die *parent, int depth)
+static void index_functions(struct lines *lines, struct loaded_unit *unit,
+			    Dwarf_Die *parent, int depth)
 {
 	Dwarf_Die die;
 
@@ -141,8 +184,8 @@ static void index_functions(GArray *functions, Dwarf_Die *parent, int depth)
 	do {
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_subprogram:
-			add_ranges(functions, &die);
-			index_functions(functions, &die, depth + 1);
+			add_ranges(lines, unit->functions, unit->split, &die);
+			index_functions(lines, unit, &die, depth + 1);
 			break;
 		case DW_TAG_namespace:
 		case DW_TAG_module:
@@ -150,28 +193,69 @@ static void index_functions(GArray *functions, Dwarf_Die *parent, int depth)
 		case DW_TAG_structure_type:
 		case DW_TAG_union_type:
 		case DW_TAG_lexical_block:
-			index_functions(functions, &die, depth + 1);
+			index_functions(lines, unit, &die, depth + 1);
 			break;
 		}
 	} while (!dwarf_siblingof(&die, &die));
 }
 
-static bool find_function(struct lines *lines, Dwarf_Die *unit, u64 addr,
-			  Dwarf_Die *function)
+static bool number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word *value)
 {
-	GArray *functions = g_hash_table_lookup(lines->functions, unit->addr);
+	Dwarf_Attribute attr;
 
-	if (!functions) {
-		functions = ranges_create();
-		index_functions(functions, unit, 0);
-		ranges_sort(functions);
-		g_hash_table_insert(lines->functions, unit->addr, functions);
+	return !dwarf_formudata(dwarf_attr(die, name, &attr), value);
+}
+
+static Dwarf_Die *top_die(struct loaded_unit *unit)
+{
+	return unit->split ? split_unit_die(unit->split) : &unit->die;
+}
+
+static struct loaded_unit *load_unit(struct lines *lines, const Dwarf_Die *die)
+{
+	struct loaded_unit *unit = g_new0(struct loaded_unit, 1);
+	Dwarf_Word offset;
+	u8 type;
+
+	unit->die = *die;
+	if (number_of(&unit->die, DW_AT_stmt_list, &offset))
+		hide_dropped_lines(debug_section(dwarf_getelf(lines->dwarf),
+						 "line"),
+				   offset, lines->first_code);
+	if (lines->find_split &&
+	    !dwarf_cu_info(die->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) &&
+	    type == DW_UT_skeleton)
+		unit->split = lines->find_split(lines->finder_data, &unit->die);
+	unit->functions = ranges_create();
+	index_functions(lines, unit, top_die(unit), 0);
+	ranges_sort(unit->functions);
+	g_hash_table_insert(lines->units, die->addr, unit);
+	return unit;
+}
+
+static struct loaded_unit *find_unit(struct lines *lines, u64 addr)
+{
+	Dwarf_Die die;
+
+	if (!find_unit_die(lines, addr, &die))
+		return NULL;
+	return g_hash_table_lookup(lines->units, die.addr) ?:
+		       load_unit(lines, &die);
+}
+
+static bool holds(const struct loaded_unit *unit, Dwarf_Die *die, u64 addr)
+{
+	struct range_walk walk = { .split = unit->split, .die = die };
+
+	while (next_range(&walk)) {
+		if (addr >= walk.range.start && addr < walk.range.end)
+			return true;
 	}
-	return die_at(lines, functions, addr, function);
+	return false;
 }
 
 /* Moves @scope to its block or inlined call that holds @addr. */
-static bool descend(Dwarf_Die *scope, u64 addr)
+static bool descend(const struct loaded_unit *unit, Dwarf_Die *scope, u64 addr)
 {
 	Dwarf_Die die;
 
@@ -182,7 +266,7 @@ static bool descend(Dwarf_Die *scope, u64 addr)
 
 		if ((tag == DW_TAG_inlined_subroutine ||
 		     tag == DW_TAG_lexical_block) &&
-		    dwarf_haspc(&die, addr) > 0) {
+		    holds(unit, &die, addr)) {
 			*scope = die;
 			return true;
 		}
@@ -190,37 +274,12 @@ static bool descend(Dwarf_Die *scope, u64 addr)
 	return false;
 }
 
-static const char *string_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attr;
-
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attr));
-}
-
-static bool number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word *value)
-{
-	Dwarf_Attribute attr;
-
-	return !dwarf_formudata(dwarf_attr(die, name, &attr), value);
-}
-
-static char *function_name(Dwarf_Die *die)
-{
-	const char *linkage = string_of(die, DW_AT_linkage_name) ?:
-				      string_of(die, DW_AT_MIPS_linkage_name);
-	const char *name = string_of(die, DW_AT_name);
-
-	/* In C, a linkage name is an internal alias such as __GI_read. */
-	if (linkage && (!name || g_str_has_prefix(linkage, "_Z") ||
-			g_str_has_prefix(linkage, "_R")))
-		name = linkage;
-	return name ? demangle(name) : NULL;
-}
-
 static void set_source(struct source_location *location, Dwarf_Die *unit,
 		       const char *file, u32 line)
 {
-	const char *directory = string_of(unit, DW_AT_comp_dir);
+	Dwarf_Attribute attr;
+	const char *directory =
+		dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attr));
 
 	/* Line 0 is code that belongs to no line. */
 	if (!file || !line || strnlen(file, PATH_MAX) == PATH_MAX)
@@ -246,51 +305,51 @@ static void set_call_site(struct source_location *location, Dwarf_Die *unit,
 			   dwarf_filesrc(files, file, NULL, NULL), line);
 }
 
-/* After link-time optimisation, the name can be in a unit that is not loaded. */
-static char *find_name(struct lines *lines, Dwarf_Die *function)
-{
-	char *name;
-
-	dwarf_errno(); /* Clears it. */
-	name = function_name(function);
-	if (!lines->lazy || !dwarf_errno())
-		return name;
-	g_free(name);
-	return lazy_units_load_all(lines->lazy) ? function_name(function) : NULL;
-}
-
 static struct source_location *
 add_location(struct lines *lines, GArray *locations, Dwarf_Die *function)
 {
-	struct source_location location = {
-		.function = function ? find_name(lines, function) : NULL,
-	};
+	struct source_location *location;
 
-	g_array_append_val(locations, location);
-	return &g_array_index(locations, struct source_location,
-			      locations->len - 1);
+	g_array_set_size(locations, locations->len + 1);
+	location = location_at(locations, locations->len - 1);
+	if (!function)
+		return location;
+	dwarf_errno(); /* Clears it. */
+	die_names_find(lines->names, function, location);
+	/* After link-time optimisation, the name can be in a unit that is not loaded. */
+	if (lines->lazy && dwarf_errno()) {
+		g_free(location->function);
+		*location = (struct source_location){};
+		if (lazy_units_load_all(lines->lazy))
+			die_names_find(lines->names, function, location);
+	}
+	return location;
 }
 
 void lines_find(struct lines *lines, u64 addr, GArray *locations)
 {
-	Dwarf_Die unit, scope;
+	struct loaded_unit *unit = find_unit(lines, addr);
 	struct source_location *location;
 	Dwarf_Line *row;
+	Dwarf_Die scope;
 	bool found;
 	int line;
 
-	if (!find_unit(lines, addr, &unit))
+	if (!unit)
 		return;
-	found = find_function(lines, &unit, addr, &scope);
+	found = die_at(dwarf_cu_getdwarf(top_die(unit)->cu), unit->functions,
+		       addr, &scope);
 	location = add_location(lines, locations, found ? &scope : NULL);
-	for (int i = 0; found && i < MAX_DEPTH && descend(&scope, addr); i++) {
+	for (int i = 0; found && i < MAX_DEPTH && descend(unit, &scope, addr);
+	     i++) {
 		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-			set_call_site(location, &unit, &scope);
+			set_call_site(location, &unit->die, &scope);
 			location = add_location(lines, locations, &scope);
 		}
 	}
 
-	row = dwarf_getsrc_die(&unit, addr);
+	row = dwarf_getsrc_die(&unit->die, addr);
 	if (row && !dwarf_lineno(row, &line))
-		set_source(location, &unit, dwarf_linesrc(row, NULL, NULL), line);
+		set_source(location, &unit->die, dwarf_linesrc(row, NULL, NULL),
+			   line);
 }

@@ -4,19 +4,8 @@
 #define SAMPCTL_ELF_LINES_H
 
 #include "elf/lazy_units.h"
-
-/* A function, and the line in it. What is unknown is NULL or 0. */
-struct source_location {
-	char *function;
-	char *file;
-	u32 line;
-};
-
-/* An array of struct source_location, which frees their strings. */
-GArray *locations_create(void);
-
-/* Takes over @function, if any, as the name of the outermost location. */
-void locations_set_function(GArray *locations, char *function);
+#include "elf/location.h"
+#include "elf/split_unit.h"
 
 /* Reads only the compilation units that it is asked about. */
 struct lines;
@@ -24,6 +13,11 @@ struct lines;
 /* @lazy is NULL if all of @dwarf is in memory. The caller owns both. */
 struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy);
 void lines_destroy(struct lines *lines);
+
+/* Returns the split unit that a skeleton stands for, or NULL. Asked once for each. */
+typedef struct split_unit *(*split_finder)(void *data, Dwarf_Die *skeleton);
+
+void lines_set_split_finder(struct lines *lines, split_finder find, void *data);
 
 /* Builds now the index of units that the first lookup would. */
 void lines_preload(struct lines *lines);

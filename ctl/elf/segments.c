@@ -45,6 +45,27 @@ static const GElf_Phdr *segment_at(const GArray *segments, u64 addr)
 	return NULL;
 }
 
+bool segments_code_offset(const GArray *segments, u64 mapped_addr,
+			  u64 mapped_offset, bool is_data, u64 addr, u64 *offset)
+{
+	for (u32 i = 0; i < segments->len; i++) {
+		const GElf_Phdr *phdr = &g_array_index(segments, GElf_Phdr, i);
+
+		/* Two segments can share a page of the file. */
+		if (mapped_offset >= phdr->p_offset + phdr->p_filesz ||
+		    is_data != !(phdr->p_flags & PF_X))
+			continue;
+		addr += mapped_offset - phdr->p_offset + phdr->p_vaddr -
+			mapped_addr;
+		phdr = segment_at(segments, addr);
+		if (!phdr || !(phdr->p_flags & PF_X))
+			return false;
+		*offset = addr - phdr->p_vaddr + phdr->p_offset;
+		return true;
+	}
+	return false;
+}
+
 size_t segments_copy(const GArray *segments, const struct elf_file *file,
 		     u64 addr, void *buffer, size_t size)
 {

@@ -12,6 +12,14 @@ GArray *segments_read(const struct elf_file *file);
 bool segments_address(const GArray *segments, u64 offset, u64 end_offset,
 		      u64 *addr);
 
+/*
+ * The file's offset of the code at @addr of a process, which has the file's page at
+ * @mapped_offset at @mapped_addr, as code or not. Returns false if no code of the
+ * file belongs there.
+ */
+bool segments_code_offset(const GArray *segments, u64 mapped_addr,
+			  u64 mapped_offset, bool is_data, u64 addr, u64 *offset);
+
 /* Copies the bytes from @addr on, as far as its segment goes. */
 size_t segments_copy(const GArray *segments, const struct elf_file *file,
 		     u64 addr, void *buffer, size_t size);

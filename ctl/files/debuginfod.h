@@ -10,7 +10,10 @@ struct debuginfod;
 struct debuginfod *debuginfod_create(GError **err);
 void debuginfod_destroy(struct debuginfod *debuginfod);
 
-/* Fetches a debug file into the user's cache. Returns a descriptor, or -1. */
+/*
+ * Fetches a debug file into the user's cache. Returns a descriptor, or -1. After a
+ * failure of the server or a jobs_interrupt(), it warns and fetches nothing more.
+ */
 int debuginfod_open(struct debuginfod *debuginfod, const char *build_id);
 
 #endif

@@ -16,6 +16,8 @@ struct file_search {
 	const struct lookup_context *context;
 	const char *build_id;
 	u32 crc; /* Proves the match where there is no build ID. */
+	bool (*accept)(struct elf_file *file, void *data); /* Or this does. */
+	void *data;
 	bool needs_dwarf;
 	struct elf_file *found;
 	struct elf_file *second_best; /* Matches, but has only symbols. */
@@ -103,14 +105,19 @@ static bool has_crc(const struct elf_file *file, u32 expected)
 	return crc == expected;
 }
 
+static bool matches(const struct file_search *search, struct elf_file *file)
+{
+	if (search->accept)
+		return search->accept(file, search->data);
+	return search->build_id ? !g_strcmp0(file->build_id, search->build_id) :
+				  has_crc(file, search->crc);
+}
+
 static void consider(struct file_search *search, int fd)
 {
 	struct elf_file *file __destroy(elf_file) = elf_file_create(fd);
 
-	if (!file)
-		return;
-	if (search->build_id ? g_strcmp0(file->build_id, search->build_id) != 0 :
-			       !has_crc(file, search->crc))
+	if (!file || !matches(search, file))
 		return;
 	if (!search->needs_dwarf || has_dwarf(file))
 		search->found = g_steal_pointer(&file);
@@ -139,7 +146,8 @@ static void try_path(struct file_search *search, const char *fmt, ...)
 	va_end(args);
 	try_in(search, search->search_path->symfs, 0, path);
 	try_in(search, context->root, context->uid, path);
-	try_in(search, search->search_path->own, context->uid, path);
+	if (file_root_id(context->root) != file_root_id(search->search_path->own))
+		try_in(search, search->search_path->own, context->uid, path);
 }
 
 /* --symfs may also be a plain folder of files, or a debug directory itself. */
@@ -277,6 +285,19 @@ search_path_find_shared_dwarf(const struct search_path *search_path,
 	}
 	try_base_name(&search, link);
 	return finish_search(&search);
+}
+
+void search_path_offer(const struct search_path *search_path,
+		       const struct lookup_context *context, const char *path,
+		       bool (*accept)(struct elf_file *file, void *data),
+		       void *data)
+{
+	struct file_search search = { search_path, context, .accept = accept,
+				      .data = data };
+
+	try_path(&search, "%s", path);
+	try_base_name(&search, path);
+	g_clear_pointer(&search.found, elf_file_destroy);
 }
 
 struct elf_file *

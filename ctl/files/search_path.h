@@ -54,6 +54,12 @@ search_path_find_shared_dwarf(const struct search_path *search_path,
 			      const struct lookup_context *context,
 			      const struct elf_file *file, const char *path);
 
+/* Shows @accept each file that is at @path or, under --symfs, has its name, until it takes one. */
+void search_path_offer(const struct search_path *search_path,
+		       const struct lookup_context *context, const char *path,
+		       bool (*accept)(struct elf_file *file, void *data),
+		       void *data);
+
 /* A file with DWARF, at one of the NULL-terminated @paths or by its build ID. */
 struct elf_file *
 search_path_find_kernel_file(const struct search_path *search_path,

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct source {
 	char *text;
 	GArray *starts; /* u32 */

@@ -5,6 +5,7 @@
 
 #include "util/types.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_SOURCE_SIZE (16 << 20)
 #define MAX_SOURCE_LINE 200
 

@@ -74,6 +74,16 @@ void address_space_set_reread_maps(struct address_space *space,
 	changed(space);
 }
 
+static bool may_have_file_at(const struct address_space *space, u64 addr)
+{
+	const struct mapping *old = address_space_find(space, addr, UINT64_MAX);
+
+	if (!old)
+		return space->initial_maps &&
+		       !job_done(&space->initial_maps->job);
+	return old->kind == MAPPING_FILE || old->host;
+}
+
 void address_space_map(struct address_space *space, struct binary_cache *cache,
 		       const struct region *region, u32 tid, u64 time_ns)
 {
@@ -87,6 +97,8 @@ void address_space_map(struct address_space *space, struct binary_cache *cache,
 		return;
 	mapping = mapping_create(region, address_space_root(space), time_ns);
 	mapping->since_ns = time_ns;
+	mapping->over_file = mapping->kind == MAPPING_ANONYMOUS &&
+			     may_have_file_at(space, region->start);
 	/* The process may be gone, with its files, before its captures are read. */
 	mapping_pin(mapping, cache, tid);
 	map_history_add(space->history, mapping);
@@ -131,6 +143,20 @@ struct mapping *address_space_find(const struct address_space *space, u64 addr,
 		return mapping;
 	return find_in_proc_maps(space->initial_maps, addr, remapped_ns) ?:
 		       find_in_proc_maps(space->reread_maps, addr, remapped_ns);
+}
+
+void address_space_find_host(const struct address_space *space,
+			     struct mapping *mapping, u64 addr)
+{
+	struct proc_maps *maps = space->reread_maps;
+	const struct mapping *listed;
+
+	if (!is_usable(maps) || maps->opened_ns < mapping->since_ns)
+		return;
+	listed = find_in_proc_maps(maps, addr, UINT64_MAX);
+	if (listed && listed->host)
+		mapping->host = mapping_get(listed->host);
+	mapping->over_file = false;
 }
 
 struct mapping *address_space_find_below(const struct address_space *space,

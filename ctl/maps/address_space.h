@@ -53,6 +53,10 @@ struct mapping *address_space_find(const struct address_space *space, u64 addr,
  */
 u64 address_space_version(const struct address_space *space, u64 time_ns);
 
+/* Settles @mapping->over_file at @addr, if the maps have been read since. */
+void address_space_find_host(const struct address_space *space,
+			     struct mapping *mapping, u64 addr);
+
 /* The nearest mapping of a file that starts below @addr. */
 struct mapping *address_space_find_below(const struct address_space *space,
 					 u64 addr, u64 time_ns);

@@ -47,6 +47,7 @@ static void mapping_clear(void *data)
 {
 	struct mapping *mapping = data;
 
+	g_clear_pointer(&mapping->host, mapping_put);
 	job_put(mapping->opening);
 	binary_put(mapping->binary);
 	pin_put(mapping->pin);

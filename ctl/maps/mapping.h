@@ -19,6 +19,7 @@ struct region {
 	u64 end;
 	u64 offset;
 	struct file_id file;
+	bool is_data; /* Not executable after all: see moved_code.h. */
 };
 
 /* A region, and its file once a stack has touched it. Forked processes share it. */
@@ -30,6 +31,9 @@ struct mapping {
 	u64 seen_ns; /* A time at which it existed. */
 	struct file_root *root; /* For when the process is gone. May be NULL. */
 	struct pin *pin; /* The same. */
+	/* A mapping of the file whose code this may be a copy of: see moved_code.h. */
+	struct mapping *host;
+	bool over_file; /* Anonymous, and where a file was. Only /proc can tell why. */
 
 	/* Only the resolver's thread uses these: see maps/mapped_file.h. */
 	struct binary *binary;

@@ -6,16 +6,20 @@
 #include <stdio.h>
 #include <sys/sysmacros.h>
 
+#include "maps/moved_code.h"
 #include "util/clock.h"
 
-/* "START-END PERMS OFFSET MAJOR:MINOR INODE PATH", if it is executable. */
+/* "START-END PERMS OFFSET MAJOR:MINOR INODE PATH", if it is code or a file. */
 static bool parse_line(char *line, struct region *region)
 {
 	char *permissions = strchr(line, ' '), *at;
 	unsigned int major, minor;
 
+	if (!permissions || strnlen(permissions, 6) < 6)
+		return false;
+	region->is_data = permissions[3] != 'x';
 	/* Most lines are the stacks of threads: be quick with them. */
-	if (!permissions || strnlen(permissions, 6) < 6 || permissions[3] != 'x')
+	if (region->is_data && !strchr(permissions, '/'))
 		return false;
 	region->start = strtoull(line, &at, 16);
 	region->end = strtoull(at + 1, NULL, 16);
@@ -31,8 +35,8 @@ static bool parse_line(char *line, struct region *region)
 	return true;
 }
 
-static void add_mapping(struct proc_maps *maps, const struct region *region,
-			u32 tid)
+static struct mapping *add_mapping(struct proc_maps *maps,
+				   const struct region *region, u32 tid)
 {
 	struct range range = { .start = region->start, .end = region->end };
 	struct mapping *mapping =
@@ -45,6 +49,7 @@ static void add_mapping(struct proc_maps *maps, const struct region *region,
 		mapping_pin(mapping, maps->cache, tid);
 	range.item = mapping;
 	g_array_append_val(maps->mappings, range);
+	return mapping;
 }
 
 static bool read_maps(struct proc_maps *maps, u32 tid)
@@ -52,6 +57,7 @@ static bool read_maps(struct proc_maps *maps, u32 tid)
 	g_autofree char *path = g_strdup_printf("/proc/%u/maps", tid);
 	FILE *file = fopen(path, "re");
 	g_autofree char *line = NULL;
+	struct moved_code moved = {};
 	struct region region;
 	size_t size = 0;
 
@@ -64,8 +70,12 @@ static bool read_maps(struct proc_maps *maps, u32 tid)
 			     file_root_get(maps->fallback_root);
 	while (getline(&line, &size, file) > 0) {
 		if (parse_line(line, &region))
-			add_mapping(maps, &region, tid);
+			moved_code_see(&moved, &region,
+				       region.is_data ?
+					       NULL :
+					       add_mapping(maps, &region, tid));
 	}
+	moved_code_deinit(&moved);
 	fclose(file);
 	return maps->mappings->len;
 }

@@ -331,6 +331,15 @@ struct mapping *tracker_find_below(struct tracker *tracker,
 	return address_space_find_below(space, addr, time_ns);
 }
 
+void tracker_find_host(struct tracker *tracker, const struct address_space *space,
+		       struct mapping *mapping, u64 addr)
+{
+	g_autoptr(GMutexLocker)
+		locker G_GNUC_UNUSED = g_mutex_locker_new(&tracker->lock);
+
+	address_space_find_host(space, mapping, addr);
+}
+
 struct proc_maps *tracker_reread_maps(struct tracker *tracker,
 				      struct address_space *space)
 {

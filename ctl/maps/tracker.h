@@ -54,6 +54,9 @@ struct mapping *tracker_find_below(struct tracker *tracker,
 				   const struct address_space *space, u64 addr,
 				   u64 time_ns);
 
+void tracker_find_host(struct tracker *tracker, const struct address_space *space,
+		       struct mapping *mapping, u64 addr);
+
 /*
  * Reads the maps again, as mremap() makes no event. Returns NULL if that was
  * done within the last second, or if the address space is gone.

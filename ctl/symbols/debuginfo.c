@@ -6,6 +6,7 @@
 #include <lzma.h>
 
 #include "elf/compressed.h"
+#include "elf/demangle.h"
 #include "elf/symtab.h"
 
 #define MAX_MINI_SIZE (64 << 20)
@@ -162,14 +163,18 @@ struct debuginfo *debuginfo_create(const struct search_path *search_path,
 	if (info->shared_dwarf)
 		dwarf_setalt(info->dwarf, info->shared_dwarf);
 	info->lines = lines_create(info->dwarf, info->lazy);
+	info->split = split_dwarf_create(search_path, context, path);
+	lines_set_split_finder(info->lines, split_dwarf_find, info->split);
 	return info;
 }
 
 void debuginfo_destroy(struct debuginfo *info)
 {
 	g_clear_pointer(&info->variables, g_array_unref);
+	g_clear_pointer(&info->overloads, overloads_destroy);
 	g_clear_pointer(&info->functions, g_array_unref);
 	g_clear_pointer(&info->lines, lines_destroy);
+	g_clear_pointer(&info->split, split_dwarf_destroy);
 	g_clear_pointer(&info->lazy, lazy_units_destroy);
 	dwarf_end(info->dwarf);
 	dwarf_end(info->shared_dwarf);
@@ -209,6 +214,23 @@ const struct range *debuginfo_function(struct debuginfo *info, u64 addr)
 const struct range *debuginfo_variable(struct debuginfo *info, u64 addr)
 {
 	return find(info, &info->variables, SYMBOL_VARIABLE, addr);
+}
+
+void debuginfo_tell_apart(struct debuginfo *info, struct source_location *location)
+{
+	if (location->has_parameters || !location->symbol ||
+	    !may_be_overloaded(location->symbol))
+		return;
+	if (!info->overloads) {
+		debuginfo_function(info, 0);
+		info->overloads = overloads_create(info->functions);
+	}
+	location->has_parameters =
+		overloads_have_twin(info->overloads, location->symbol);
+	if (location->has_parameters) {
+		g_free(location->function);
+		location->function = demangle_with_parameters(location->symbol);
+	}
 }
 
 void debuginfo_preload(struct debuginfo *info)

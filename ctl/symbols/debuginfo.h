@@ -4,7 +4,8 @@
 #define SAMPCTL_SYMBOLS_DEBUGINFO_H
 
 #include "elf/lines.h"
-#include "files/search_path.h"
+#include "elf/overloads.h"
+#include "symbols/split_dwarf.h"
 #include "util/ranges.h"
 
 struct debuginfo {
@@ -16,7 +17,9 @@ struct debuginfo {
 	Dwarf *shared_dwarf;
 	struct lazy_units *lazy;
 	struct lines *lines;
+	struct split_dwarf *split;
 	GArray *functions;
+	struct overloads *overloads;
 	GArray *variables;
 	const char *problem; /* Why DWARF that exists is not used. */
 };
@@ -33,6 +36,10 @@ void debuginfo_preload(struct debuginfo *info);
 
 /* As lines_find(). This can find a problem too. */
 void debuginfo_locations(struct debuginfo *info, u64 addr, GArray *locations);
+
+/* Adds its parameters to the name of a function whose symbol has an overload. */
+void debuginfo_tell_apart(struct debuginfo *info,
+			  struct source_location *location);
 
 const struct range *debuginfo_function(struct debuginfo *info, u64 addr);
 const struct range *debuginfo_variable(struct debuginfo *info, u64 addr);

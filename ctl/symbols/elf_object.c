@@ -29,6 +29,12 @@ static uid_t least_trusted(const struct elf_file *file,
 
 static void note_problem(const struct elf_object *object)
 {
+	const struct split_dwarf *split = object->info->split;
+
+	if (split && split_dwarf_problem(split))
+		dictionary_note(object->builder->dict, object->ref.id,
+				"no inlined calls for %s: its split debug info %s",
+				object->path, split_dwarf_problem(split));
 	if (object->info->problem)
 		dictionary_note(object->builder->dict, object->ref.id,
 				"no source lines for %s: its debug info %s",
@@ -107,19 +113,38 @@ static void note_missing_symbols(struct elf_object *object)
 				object->path);
 }
 
+/* Of a function's aliases the symbol table has the public one, so it overrides DWARF. */
+static void name_by_symbol(GArray *locations, const char *symbol)
+{
+	struct source_location *outermost =
+		locations->len ? location_at(locations, 0) : NULL;
+
+	/* The name has to be the same where the function is inlined. */
+	if (outermost && outermost->has_parameters && may_be_overloaded(symbol))
+		return;
+	locations_set_function(locations, demangle(symbol));
+	outermost = location_at(locations, 0);
+	outermost->symbol = symbol;
+	outermost->has_parameters = false;
+}
+
 static void find_locations(struct elf_object *object, u64 addr, GArray *locations)
 {
 	const struct range *symbol;
 	char *stub;
 
-	debuginfo_locations(object->info, addr, locations);
-	note_problem(object);
-	/* Go's own table has the names that its programmers know. */
+	/* Go's own table has the names that its programmers know, and every inlined call. */
 	if (object->go && gotable_location(object->go, addr, locations))
 		return;
+	debuginfo_locations(object->info, addr, locations);
+	note_problem(object);
 	stub = plt_name(object->plt, addr);
 	symbol = stub ? NULL : debuginfo_function(object->info, addr);
-	locations_set_function(locations, symbol ? demangle(symbol->name) : stub);
+	if (symbol)
+		name_by_symbol(locations, symbol->name);
+	locations_set_function(locations, stub);
+	for (u32 i = 0; i < locations->len; i++)
+		debuginfo_tell_apart(object->info, location_at(locations, i));
 	if (!locations->len && !plt_contains(object->plt, addr))
 		note_missing_symbols(object);
 }

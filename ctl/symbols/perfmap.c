@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "files/interruptible.h"
+#include "files/source.h"
 
 #define MAX_LINE 4096
 #define MAX_NAME 256
@@ -84,6 +85,8 @@ static void parse_line(struct perf_map *map, const char *text, size_t length)
 	length = MIN(length, sizeof(line) - 1);
 	memcpy(line, text, length);
 	line[length] = '\0';
+	if (g_str_has_prefix(line, BYTE_ORDER_MARK))
+		rest += strlen(BYTE_ORDER_MARK);
 	if (parse_hex(&rest, &start) && parse_hex(&rest, &size) &&
 	    start + size > start && *g_strstrip(rest))
 		add_entry(map, start, start + size, rest);

@@ -29,9 +29,6 @@ static struct rule *from_tables(struct elf_object *object, u64 pc, bool is_retur
 
 	if (object->go)
 		rule = gotable_rule(object->go, arch, pc, is_return);
-	if (rule && rule->flags & RULE_DEAD_END)
-		dictionary_note(object->builder->dict, 0,
-				"Go code that runs on its thread's own stack, as under runtime.systemstack, is shown under runtime.mstart and not under the goroutine that asked for it");
 	return rule						   ?:
 		       rule_from_cfi(arch, object->eh_frame, addr) ?:
 		       rule_from_cfi(arch, dwarf_getcfi(object->info->dwarf),

@@ -28,7 +28,7 @@ struct user_capture {
 	size_t nr_regs;
 	const u8 *stack; /* From the stack pointer up. */
 	size_t stack_size;
-	/* After an alternate signal stack comes the one that was interrupted. */
+	/* A second stack: the one that a signal interrupted, or a goroutine's. */
 	u64 interrupted_sp;
 	size_t interrupted_size;
 	bool capped; /* The stack goes on past --stack-size. */

@@ -245,6 +245,31 @@ static struct mapping *find_mapping(struct walk *walk, u64 addr, enum pc_kind ki
 	return tracker_find(tracker, walk->space, addr, time_ns);
 }
 
+/* The object that the code was moved from, if it was. */
+static struct elf_object *find_host(struct walk *walk, struct mapping *mapping,
+				    u64 addr, u64 *offset)
+{
+	struct user_resolver *user = walk->user;
+	struct elf_object *object;
+
+	if (mapping->over_file) {
+		await_proc_maps(user,
+				tracker_reread_maps(user->tracker, walk->space));
+		tracker_find_host(user->tracker, walk->space, mapping, addr);
+	}
+	if (!mapping->host)
+		return NULL;
+	object = await_object(user, mapping->host, walk->capture->tgid,
+			      walk->capture->tid);
+	return object && segments_code_offset(object->segments,
+					      mapping->host->region.start,
+					      mapping->host->region.offset,
+					      mapping->host->region.is_data,
+					      addr, offset) ?
+		       object :
+		       NULL;
+}
+
 G_GNUC_NO_INLINE
 static const struct rule *visit_uncached(struct walk *walk, u64 pc,
 					 enum pc_kind kind)
@@ -262,6 +287,9 @@ static const struct rule *visit_uncached(struct walk *walk, u64 pc,
 							    0, pc, 0, NULL));
 		return NULL;
 	}
+	object = find_host(walk, mapping, pc - is_return, &offset);
+	if (object)
+		return visit_object(walk, object, pc, offset + is_return, kind);
 	offset = pc - mapping->region.start + mapping->region.offset;
 	object = await_object(walk->user, mapping, walk->capture->tgid,
 			      walk->capture->tid);

@@ -32,7 +32,10 @@ enum rule_flags {
 	RULE_LOSES_SP = 1 << 4, /* The caller's SP is at or above the CFA. */
 	RULE_SWITCHES = 1 << 5, /* The caller may be on another stack. */
 	RULE_CLONES = 1 << 6, /* The thread is new if the result register is 0. */
+	RULE_ON_GOROUTINE = 1 << 7, /* The frame is on the second stack. */
 };
+
+#define NO_LINK_SLOT 0xff
 
 /*
  * The CFA (canonical frame address) is the caller's stack pointer, unless
@@ -45,6 +48,11 @@ struct rule {
 	u8 nr_saved;
 	/* If false, all are saved within @depth below the CFA, and SP is not. */
 	bool irregular;
+	/*
+	 * With RULE_ON_GOROUTINE: the offset from SP of a word that has the bytes in
+	 * use on the goroutine's stack or, if there was no switch, the former SP.
+	 */
+	u8 link_slot;
 	u32 depth;
 	/* With RULE_SWITCHES: the thread's entry function, relative to the PC. */
 	s32 entry_distance;

@@ -8,6 +8,8 @@
 #define MAX_SIGNAL_FRAMES 64
 #define MAX_FRAME_SIZE (1 << 20)
 #define MAX_WORDS_TO_ENTRY 32
+#define MAX_LINK_FRAME 128
+#define MAX_GOROUTINE_STACK (1 << 30)
 
 static inline bool locate(struct unwind_state *state, const struct value *value,
 			  u64 cfa, u64 *result)
@@ -83,9 +85,8 @@ static bool step(struct unwind_state *state, const struct rule *rule, bool sp_lo
 
 /*
  * Go runs some runtime calls of a goroutine on the thread's own stack, just
- * below the frames that began the thread. The goroutine's stack was not copied,
- * so skip it: search the copy for a return address in the thread's entry
- * function.
+ * below the frames that began the thread. If the goroutine's stack was not copied,
+ * skip it: search the copy for a return address in the thread's entry function.
  */
 static bool step_to_entry(struct unwind_state *state, const struct rule *rule)
 {
@@ -141,15 +142,43 @@ static bool is_outermost(const struct unwind_state *state, const struct rule *ru
 	       (rule->flags & RULE_CLONES && !state->regs[REG_RESULT]);
 }
 
-static void leave_alternate_stack(struct unwind_state *state)
+static void enter_second_stack(struct unwind_state *state)
 {
-	if (!state->interrupted_size ||
-	    state->regs[state->arch->sp] != state->interrupted_sp)
-		return;
 	state->stack += state->stack_size;
 	state->stack_start = state->interrupted_sp;
 	state->stack_size = state->interrupted_size;
 	state->interrupted_size = 0;
+}
+
+static void leave_alternate_stack(struct unwind_state *state)
+{
+	if (state->interrupted_size &&
+	    state->regs[state->arch->sp] == state->interrupted_sp)
+		enter_second_stack(state);
+}
+
+/* Moves SP back to where it was before Go went to the thread's own stack. */
+static bool return_to_goroutine(struct unwind_state *state,
+				const struct rule *rule)
+{
+	u64 *sp = &state->regs[state->arch->sp];
+	u64 link = state->interrupted_size;
+
+	if (rule->link_slot != NO_LINK_SLOT) {
+		if (!stack_read_word(state, *sp + rule->link_slot, &link))
+			return false;
+		if (link - *sp <= MAX_LINK_FRAME) {
+			*sp = link;
+			return true;
+		}
+	}
+	/* The copy may have been cut short. */
+	if (!state->interrupted_size || link < state->interrupted_size ||
+	    link > MAX_GOROUTINE_STACK)
+		return false;
+	*sp = state->interrupted_sp;
+	enter_second_stack(state);
+	return true;
 }
 
 /*
@@ -198,18 +227,22 @@ enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 	for (;;) {
 		const struct rule *rule =
 			visit(data, state->regs[state->arch->pc], kind);
+		bool dead_end;
 		u64 sp;
 
 		if (!state->stack_size)
 			return STACK_UNREADABLE;
 		if (!sp_lost)
 			rule = pass_plain_frames(state, rule, &kind, visit, data);
-		sp = state->regs[state->arch->sp];
 		if (!rule)
 			return STACK_TRUNCATED;
 		if (is_outermost(state, rule))
 			return STACK_WHOLE;
-		if ((rule->flags & RULE_DEAD_END || !step(state, rule, sp_lost)) &&
+		dead_end = rule->flags & RULE_DEAD_END ||
+			   (rule->flags & RULE_ON_GOROUTINE &&
+			    !return_to_goroutine(state, rule));
+		sp = state->regs[state->arch->sp];
+		if ((dead_end || !step(state, rule, sp_lost)) &&
 		    !step_to_entry(state, rule))
 			return why_stopped(state, rule);
 		sp_lost = rule->flags & RULE_LOSES_SP;

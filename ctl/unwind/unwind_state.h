@@ -16,7 +16,7 @@ struct unwind_state {
 	const u8 *stack;
 	u64 stack_start;
 	size_t stack_size;
-	/* After the copy of a signal stack comes that of the interrupted one. */
+	/* A second stack: the one that a signal interrupted, or a goroutine's. */
 	u64 interrupted_sp;
 	size_t interrupted_size;
 	bool overran; /* A read went past the end of the stack's copy. */

@@ -32,6 +32,12 @@ is_asleep()
 	! grep -qE '^State:.[RD]' /proc/"$pid"/task/*/status
 }
 
+# are_in_call COUNT NUMBER: that many threads of $pid wait in that system call.
+are_in_call()
+{
+	[ "$(cat "/proc/$pid"/task/*/syscall | grep -c "^$2 ")" = "$1" ]
+}
+
 # start_asleep COMMAND...: as start, but returns once all of its threads wait.
 start_asleep()
 {

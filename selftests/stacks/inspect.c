@@ -5,6 +5,7 @@
  */
 #include <elf.h>
 #include <err.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
@@ -21,6 +22,7 @@ struct inspection {
 	long steps;
 	size_t cap;
 	bool lines;
+	bool one_stack;
 	u64 variable;
 	const char *output;
 
@@ -61,9 +63,14 @@ static void inspect(struct inspection *in, u32 tid)
 	g_autofree struct user_capture *capture =
 		traced_capture(in->tgid, tid, in->cap);
 	enum stack_quality quality;
-	u32 stack = user_resolver_stack(in->user, capture, &quality);
-	g_autofree char *text = describe_stack(in->dict, stack, in->lines);
+	g_autofree char *text = NULL;
+	u32 stack;
 
+	/* The search is too slow to make at every step. */
+	if (!in->one_stack && !in->steps)
+		traced_add_goroutine(capture, in->cap);
+	stack = user_resolver_stack(in->user, capture, &quality);
+	text = describe_stack(in->dict, stack, in->lines);
 	printf("%s %s\n", describe_quality(quality), text);
 	record_sample(in, tid, stack, quality);
 }
@@ -123,6 +130,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		in->variable = strtoull(arg, NULL, 0);
 	else if (key == 'l')
 		in->lines = true;
+	else if (key == '1')
+		in->one_stack = true;
 	else if (key == 'f')
 		in->symbols.few_frames = true;
 	else if (key == 'o')
@@ -137,11 +146,18 @@ static const struct argp_option options[] = {
 	{ "cap", 'c', "BYTES", 0, "Copy no more of a stack", 0 },
 	{ "variable", 'v', "ADDRESS", 0, "Name this variable", 0 },
 	{ "lines", 'l', NULL, 0, "Print files, lines and their text", 0 },
+	{ "one-stack", '1', NULL, 0,
+	  "Do not copy the stack of a goroutine that is in C", 0 },
 	{ "few-frames", 'f', NULL, 0, "Load DWARF in part, as a snapshot does",
 	  0 },
 	{ "output", 'o', "FILE", 0, "Write a recording", 0 },
 	{}
 };
+
+static void interrupt(int number G_GNUC_UNUSED)
+{
+	jobs_interrupt();
+}
 
 int main(int argc, char **argv)
 {
@@ -157,6 +173,7 @@ int main(int argc, char **argv)
 	struct tracker *tracker;
 
 	argp_parse(&argp, argc, argv, 0, NULL, &in);
+	signal(SIGINT, interrupt);
 	builder = frame_builder_create(&in.symbols, dict, &error);
 	if (builder && in.output)
 		writer = writer_create(in.output, &error);

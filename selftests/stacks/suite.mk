@@ -3,10 +3,10 @@
 
 STACKS := $(OUT)/stacks/programs
 
-# The host's scripts call this in place of "sampctl start".
-host: $(OUT)/stacks/inspect
-$(OUT)/stacks/inspect: $(addprefix $(OUT)/asan/,stacks/inspect.o stacks/describe.o \
-	stacks/traced.o shared.a)
+# The host's scripts call these in place of "sampctl start".
+STACK_TOOLS := $(OUT)/stacks/inspect $(OUT)/stacks/lookup
+host: $(STACK_TOOLS)
+$(STACK_TOOLS): $(OUT)/%: $(addprefix $(OUT)/asan/,%.o stacks/describe.o stacks/traced.o shared.a)
 	@mkdir -p $(@D)
 	$(ASAN_CC) -o $@ $^ $(LDLIBS)
 
@@ -61,6 +61,19 @@ $(STACKS)/gopher: stacks/programs/gopher.go
 $(STACKS)/gopher.stripped: stacks/programs/gopher.go
 	$(GO_BUILD) -ldflags '-s -w' -o $@ $<
 
+$(STACKS)/ledger: stacks/programs/ledger.go
+	$(subst CGO_ENABLED=0,CGO_ENABLED=1 CC=gcc,$(GO_BUILD)) -o $@ $<
+
+$(STACKS)/hugetext: stacks/programs/hugetext.c
+	@mkdir -p $(@D)
+	gcc -O2 -g -o $@ $<
+
+$(STACKS)/split: stacks/programs/overloads.cc
+	@mkdir -p $(@D)
+	clang++ -O2 -g -gsplit-dwarf -c -o $@.o $<
+	clang++ -o $@ $@.o
+	llvm-dwp $@.dwo -o $@.dwp
+
 FIXTURES += $(CHAINS) $(addprefix $(STACKS)/,plugin.one.so plugin.two.so queue \
 	constructor.32.so constructor.64.so \
-	pantry gopher gopher.stripped linux/vmlinux linux/my-module.ko)
+	pantry split hugetext ledger gopher gopher.stripped linux/vmlinux linux/my-module.ko)

@@ -163,6 +163,23 @@ TEST_F(kernel, modules_come_and_go)
 	EXPECT_STACK(site, "take_lock [successor]");
 }
 
+TEST_F(kernel, compressed_modules)
+{
+	static const char *const tools[] = { "xz", "zstd -q --rm", "gzip" };
+
+	boot(0xffffffff81000000);
+	load_module("my_module");
+	for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+		shell("rm -rf tree; mkdir tree; cp -p %s %s tree; %s tree/*.ko",
+		      VMLINUX, MODULE, tools[i]);
+		self->kernel = kernel_resolver_create(self->builder, ".",
+						      "tree/vmlinux", NULL);
+		EXPECT_STACK(MODULE_START + return_offset(MODULE), WITH_LINES,
+			     " [my_module]", " [my_module]");
+		g_clear_pointer(&self->kernel, kernel_resolver_destroy);
+	}
+}
+
 TEST_F(kernel, hidden_addresses)
 {
 	boot(0xffffffff81000000);

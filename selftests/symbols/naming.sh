@@ -225,6 +225,8 @@ test_perf_map_line_endings()
 	expect_match ';generated;last;rest;' "$(inspect)"
 	printf '10000000 6 first\r10000006 6 next\r' >"$map"
 	expect_match ';generated;first;rest;' "$(inspect)"
+	printf '\xef\xbb\xbf10000000 6 marked\n' >"$map"
+	expect_match ';generated;marked;rest;' "$(inspect)"
 	echo '10000000,6,first' >"$map"
 	expect_match 'note: some generated code has no line' "$(inspect)"
 }

@@ -34,7 +34,7 @@ expect_healthy_one_named()
 
 test_many_stuck_mmap_locks()
 {
-	local count=150 i
+	local count=170 i
 
 	modprobe -a loop ext4
 	mkfs.ext4 -q image 32M
@@ -47,9 +47,12 @@ test_many_stuck_mmap_locks()
 	eventually has_lines "$count" ready ready
 	fsfreeze -f disk
 	defer fsfreeze -u "$PWD/disk"
-	# shellcheck disable=SC2046 # A word for each.
-	kill -USR1 $(jobs -p)
-	eventually are_in_kernel "$count" sys_munmap
+	for i in $(jobs -p); do
+		kill -USR1 "$i"
+		sleep 0.05
+	done
+	# On a slow machine a few unmap before they fault, and so stay healthy.
+	eventually are_in_kernel 130 __vm_munmap
 
 	expect_healthy_one_named
 	expect_match 'mmap_lock is held' "$(tr -s ' \n' ' ' <stacks)"

@@ -58,6 +58,12 @@ test_brief_children()
 	expect_samples 32 48 '^app;_start;.*;main;blink;sleep_for;'
 }
 
+test_code_moved_during_the_run()
+{
+	BRIEF=1 sample -- "$programs/hugetext"
+	expect_samples 25 31 '^hugetext;_start;.*;main;serve_table;await_order;'
+}
+
 test_several_targets()
 {
 	local first
@@ -111,6 +117,14 @@ test_other_c_libraries()
 		expect_match "$chain_calls" "$stacks"
 		expect_match 'User stacks: 100% whole' "$summary"
 	done
+}
+
+test_20000_mappings()
+{
+	sample -- "$workloads/hoard" mappings "$programs/plugin.one.so" 20000
+	stacks=$(sampctl export --state sleeping)
+	expect_samples 15 31 '^hoard;_start;.*;map_often;sleep_for;'
+	expect_match 'User stacks: 100% whole' "$summary"
 }
 
 test_running_in_libc()

@@ -213,6 +213,10 @@ test_go_on_the_threads_own_stack()
 	for _ in {1..100}; do
 		stacks=$(inspect | grep runtime.systemstack\;) && break
 	done
+	expect_match "whole runtime.goexit;${frames}runtime.systemstack;runtime\." "$stacks"
+	for _ in {1..100}; do
+		stacks=$(inspect --one-stack | grep runtime.systemstack\;) && break
+	done
 	expect_match 'whole runtime.mstart;runtime.systemstack;runtime\.' "$stacks"
 }
 

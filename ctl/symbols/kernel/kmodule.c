@@ -2,9 +2,11 @@
 /* Finds a module's file, and relocates its DWARF with libdwfl. */
 #include "symbols/kernel/kmodule.h"
 
+#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <unistd.h>
 
 #include "elf/lines.h"
 
@@ -21,11 +23,13 @@ struct kmodule {
 
 static void list_file(GHashTable *paths, const FTSENT *entry)
 {
+	static const char *const suffixes[] = { ".ko",	  ".ko.debug", ".ko.gz",
+						".ko.xz", ".ko.zst",   NULL };
 	const char *suffix = strstr(entry->fts_name, ".ko");
 	g_autofree char *name = NULL;
 	GPtrArray *list;
 
-	if (!suffix || (suffix[3] && strcmp(suffix, ".ko.debug") != 0))
+	if (!suffix || !g_strv_contains(suffixes, suffix))
 		return;
 	name = g_strndup(entry->fts_name, suffix - entry->fts_name);
 	list = g_hash_table_lookup(paths, g_strdelimit(name, "-", '_'));
@@ -63,15 +67,44 @@ GHashTable *kmodule_list(const GPtrArray *trees)
 	return paths;
 }
 
+static struct elf_file *decompress_module(int fd, const struct stat *st)
+{
+	Elf *elf = dwelf_elf_begin(fd);
+	struct elf_file *file = NULL;
+	const char *image;
+	size_t size;
+
+	image = elf_rawfile(elf, &size);
+	if (image)
+		file = elf_file_from_memory(image, size);
+	/* Sources are compared with the time of the build. */
+	if (file &&
+	    !futimens(file->fd, (struct timespec[]){ st->st_atim, st->st_mtim }))
+		file->st.st_mtim = st->st_mtim;
+	elf_end(elf);
+	close(fd);
+	return file;
+}
+
+static struct elf_file *open_module(const char *path)
+{
+	struct stat st;
+	int fd = open_regular(path, &st);
+
+	if (fd < 0 || g_str_has_suffix(path, ".ko") ||
+	    g_str_has_suffix(path, ".debug"))
+		return elf_file_create(fd);
+	return decompress_module(fd, &st);
+}
+
 static struct elf_file *find_file(const struct search_path *search_path,
 				  const GPtrArray *paths, const char *build_id)
 {
 	const char *const none[] = { NULL };
 
 	for (u32 i = 0; paths && i < paths->len; i++) {
-		struct stat st;
 		struct elf_file *file __destroy(elf_file) =
-			elf_file_create(open_regular(paths->pdata[i], &st));
+			open_module(paths->pdata[i]);
 
 		if (has_dwarf(file) && !g_strcmp0(file->build_id, build_id))
 			return g_steal_pointer(&file);

@@ -2,7 +2,7 @@
 /*
  * hoard libraries DIRECTORY LOADED RUNNING: loads 0.so, 1.so and so on, and has a
  *	thread sleep in each of the last few.
- * hoard mappings FILE COUNT: maps FILE as code that often, and naps.
+ * hoard mappings FILE COUNT: maps FILE as code that often, naps for 300 ms, and exits.
  * hoard processes|containers COUNT FILE: forks, and lists its children in FILE.
  */
 #include <dlfcn.h>
@@ -74,8 +74,9 @@ static FRAME void map_often(const char *path, long count)
 		must(mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0) !=
 		     MAP_FAILED);
 	ready();
-	for (;;)
-		sleep_for(MSEC);
+	for (int i = 0; i < 30; i++)
+		sleep_for(10 * MSEC);
+	exit(EXIT_SUCCESS);
 }
 
 static FRAME void *child(void *contained)
