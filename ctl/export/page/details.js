@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 // All that is known of one thread at one moment: as a tooltip, and as a panel with stacks.
 
-const TIP_FRAMES = 4;
+// Enough to get past the C library's own frames of a wait.
+const TIP_FRAMES = { user: 7, kernel: 4 };
 
 /**
  * "180 ms, from 1.234 s to 1.414 s". A wait is timed by the clock, whatever was cut out of it.
@@ -79,7 +80,7 @@ function describeMoment(model, moment) {
 		lengthText(model, piece),
 		...[...parties].filter(Boolean).map(party => partyText(model, party)),
 		...splitStack(model, model.looks.call[pieces.look[piece]]).map(stack =>
-			`${stack.name[0]}: ${stack.frames.slice(0, TIP_FRAMES)
+			`${stack.name[0]}: ${stack.frames.slice(0, stack.name === "user" ? TIP_FRAMES.user : TIP_FRAMES.kernel)
 				.map(frame => shorten(texts[frames.name[frame]], 40)).join(" < ")}`),
 	].join("\n");
 }
