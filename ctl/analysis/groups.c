@@ -189,6 +189,16 @@ static const char *stem_of(struct groups *groups, const char *name)
 	return g_string_chunk_insert_const(groups->stem_texts, stem);
 }
 
+/* "php-3" is one of a pool, but "cc1" is another program than "cc". */
+static const char *program_named(struct groups *groups, const char *name)
+{
+	const char *stem = stem_of(groups, name);
+
+	if (*stem && g_ascii_isalpha(stem[strlen(stem) - 1]))
+		return g_string_chunk_insert_const(groups->stem_texts, name);
+	return stem;
+}
+
 static const char *program_of(struct groups *groups, u32 thread)
 {
 	const struct profile *p = groups->sel->profile;
@@ -196,7 +206,7 @@ static const char *program_of(struct groups *groups, u32 thread)
 		&groups->programs[profile_thread(p, thread)->process];
 
 	if (!*program)
-		*program = stem_of(groups, thread_process(p, thread)->name);
+		*program = program_named(groups, thread_process(p, thread)->name);
 	return *program;
 }
 
@@ -211,8 +221,12 @@ struct role groups_role(struct groups *groups, u32 thread, u32 name)
 	role.stem = groups->stems[name];
 	if (p->session.scope != SCOPE_PROCESSES) {
 		/* Before an exec, a process is still the program that forked it. */
+		if (t->tid == t->tgid)
+			role.stem = program_named(groups, thread_label(p, name));
 		role.program = t->tid == t->tgid ? role.stem :
 						   program_of(groups, thread);
+		if (!strcmp(thread_label(p, name), role.program))
+			role.stem = role.program;
 		role.cgroup = thread_process(p, thread)->cgroup;
 	}
 	return role;

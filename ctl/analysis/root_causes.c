@@ -188,10 +188,13 @@ static struct root_cause_key key_of(const struct cause_search *s,
 static void take_example(const struct cause_search *s, struct root_cause *cause,
 			 const struct critical_cursor *c, u64 length_ns)
 {
-	/* One that waits for the root says more than the root's own wait does. */
-	if (cause->tasks.samples && (!c->root.hops != !cause->root.hops ?
-					     !c->root.hops :
-					     length_ns <= cause->longest_ns))
+	/* One that waits for a thread says more than that thread's own wait does. */
+	bool by_hops = cause->key.kind != CAUSE_DEVICE &&
+		       cause->key.kind != CAUSE_LIMIT &&
+		       !c->root.hops != !cause->root.hops;
+
+	if (cause->tasks.samples &&
+	    (by_hops ? !c->root.hops : length_ns <= cause->longest_ns))
 		return;
 	cause->longest_ns = length_ns;
 	cause->waiter = c->selected.whole;

@@ -10,14 +10,13 @@
 /* No C library has more frames than this between a lock call and its futex. */
 #define MAX_LIBC_FRAMES 8
 
-/* Each is a pattern for the names of kernel functions. */
-#define TIMER \
-	"@(hrtimer_wakeup|__hrtimer_run_queues|process_timeout|call_timer_fn)?(.*)"
+/* Each is a list of kernel functions, for function_is_among(). */
+#define TIMER "hrtimer_wakeup hrtimer_run_queues process_timeout call_timer_fn"
 #define IRQ_ENTRY \
-	"@(asm_sysvec_*|asm_common_interrupt|fred_extint|fred_sysvec_*|?(exc_)xen_hypervisor_callback|xen_pv_evtchn_do_upcall|el[01][ht]_64_irq|irq_thread)?(.*)"
-#define SOFTIRQ_ENTRY "@(__do_softirq|handle_softirqs)?(.*)"
-#define LOOPBACK_RECEIVE "process_backlog?(.*)"
-#define TRANSMIT "__dev_queue_xmit?(.*)"
+	"asm_sysvec_* asm_common_interrupt fred_extint fred_sysvec_* *xen_hypervisor_callback xen_pv_evtchn_do_upcall el0t_64_irq el1t_64_irq el1h_64_irq irq_thread"
+#define SOFTIRQ_ENTRY "do_softirq handle_softirqs"
+#define LOOPBACK_RECEIVE "process_backlog"
+#define TRANSMIT "dev_queue_xmit"
 
 enum question {
 	/* The first three are the contexts of a waker. */
@@ -91,15 +90,15 @@ void classifier_destroy(struct classifier *classifier)
 	g_free(classifier);
 }
 
-static bool leaf_is(const struct dictionary *dict, u32 stack, const char *pattern)
+static bool leaf_is(const struct dictionary *dict, u32 stack, const char *names)
 {
-	return !fnmatch(pattern, function_of(dict, stack), FNM_EXTMATCH);
+	return function_is_among(function_of(dict, stack), names);
 }
 
 /* Returns the part of @stack from the innermost such frame on, or 0. */
-static u32 find(const struct dictionary *dict, u32 stack, const char *pattern)
+static u32 find(const struct dictionary *dict, u32 stack, const char *names)
 {
-	while (stack && !leaf_is(dict, stack, pattern))
+	while (stack && !leaf_is(dict, stack, names))
 		stack = caller_of(dict, stack);
 	return stack;
 }
@@ -116,9 +115,9 @@ static u32 cut(struct dictionary *dict, u32 stack, u32 outer)
 
 /* Whether such a frame is among those of @stack that are inside @outer. */
 static bool within(const struct dictionary *dict, u32 stack, u32 outer,
-		   const char *pattern)
+		   const char *names)
 {
-	return find(dict, stack, pattern) != find(dict, outer, pattern);
+	return find(dict, stack, names) != find(dict, outer, names);
 }
 
 static bool in_libc(const struct dictionary *dict, u32 stack)
