@@ -20,7 +20,7 @@ static json_t *edge_json(const struct snapshot *s, struct graph *graph,
 	    edge.relation == RELATION_WOKEN)
 		return json_null();
 	who = edge_text(s->profile, &edge, s->tick);
-	return json_pack("{ss ss so}", "relation",
+	return json_pack("{s:s, s:s, s:o}", "relation",
 			 relation_names[edge.relation], "what", who, "tid",
 			 edge.who.tid ? json_integer(edge.who.tid) : json_null());
 }
@@ -34,8 +34,8 @@ static json_t *thread_json(const struct snapshot *s, struct graph *graph,
 	bool timed = state_is_blocked(run->state) && run->since_ns;
 	g_autofree char *wait = run_waits(run) ? run_describe(p, run) : NULL;
 
-	return json_pack("{sI sI ss ss ss? sb sI ss? so so}", "tid",
-			 (json_int_t)profile_thread(p, run->thread)->tid,
+	return json_pack("{s:I, s:I, s:s, s:s, s:s?, s:b, s:I, s:s?, s:o, s:o}",
+			 "tid", (json_int_t)profile_thread(p, run->thread)->tid,
 			 "tgid", (json_int_t)process->tgid, "name",
 			 thread_label(p, run->name), "process", process->name,
 			 "cgroup", *process->cgroup ? process->cgroup : NULL,
@@ -54,8 +54,8 @@ static json_t *group_json(const struct snapshot *s, struct graph *graph,
 
 	for (u32 i = 0; i < group->runs->len; i++)
 		json_array_append_new(threads, thread_json(s, graph, &runs[i]));
-	return json_pack("{ss ss? sb sb sb so so ss so}", "state",
-			 state_names[runs->state], "reason",
+	return json_pack("{s:s, s:s?, s:b, s:b, s:b, s:o, s:o, s:s, s:o}",
+			 "state", state_names[runs->state], "reason",
 			 run_waits(runs) ? run_kind(runs)->name : NULL, "idle",
 			 group->urgency == URGENCY_IDLE, "deadlock",
 			 group->urgency == URGENCY_DEADLOCKED, "outside",
@@ -70,7 +70,7 @@ static json_t *tick_json(const struct profile *p, u64 tick)
 	struct snapshot *s __destroy(snapshot) = snapshot_create(p, tick);
 	struct graph graph = graph_of(s->sel);
 	json_t *groups = json_array();
-	json_t *snapshot = json_pack("{sf sI ss}", "time",
+	json_t *snapshot = json_pack("{s:f, s:I, s:s}", "time",
 				     ns_seconds((s64)tick_time_ns(p, tick)),
 				     "threads", (json_int_t)s->nr_threads,
 				     "verdict", verdict_names[s->verdict->kind]);
@@ -95,13 +95,13 @@ void snapshot_print_json(FILE *file, const struct profile *p)
 		json_array_append_new(notes,
 				      json_string(profile_string(p, text)));
 	}
-	json_print(file,
-		   json_pack("{si ss sI ss ss sI so so}", "version",
-			     REPORT_VERSION, "view", "snapshot", "start_time",
-			     (json_int_t)(p->session.start_realtime_ns /
-					  NSEC_PER_SEC),
-			     "kernel_release", p->session.kernel_release,
-			     "arch", p->session.arch, "cpus",
-			     (json_int_t)p->session.nr_cpus, "snapshots",
-			     snapshots, "notes", notes));
+	json_print(file, json_pack("{s:i, s:s, s:I, s:s, s:s, s:I, s:o, s:o}",
+				   "version", REPORT_VERSION, "view",
+				   "snapshot", "start_time",
+				   (json_int_t)(p->session.start_realtime_ns /
+						NSEC_PER_SEC),
+				   "kernel_release", p->session.kernel_release,
+				   "arch", p->session.arch, "cpus",
+				   (json_int_t)p->session.nr_cpus, "snapshots",
+				   snapshots, "notes", notes));
 }

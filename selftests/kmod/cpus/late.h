@@ -7,7 +7,10 @@
 
 #define TOO_SLOW "this kernel takes longer than a burst to wake a thread"
 
-FIXTURE(late){};
+FIXTURE(late)
+{
+	long delayed; /* Ticks, as the probe counts them. */
+};
 
 FIXTURE_SETUP(late)
 {
@@ -16,11 +19,10 @@ FIXTURE_SETUP(late)
 
 FIXTURE_TEARDOWN(late)
 {
-	long delayed = atol(
+	self->delayed = atol(
 		output_of("cat /sys/module/timer_probe/parameters/timings"));
-
 	output_of("rmmod timer_probe");
-	EXPECT_TRUE(delayed > 500 || on_debug_kernel());
+	EXPECT_TRUE(self->delayed > 500 || on_debug_kernel());
 }
 
 #endif
