@@ -82,6 +82,7 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 	bool user = !handler_only && ss_capture_mm(task);
 	unsigned long sp = 0, thread_pointer = 0, on_altstack = 0, depth = 0;
 	u32 room = user ? output->stack_size : 0, size;
+	bool may_be_go = user && ss_goroutine_possible(task);
 	struct ss_capture *capture;
 	struct ss_event *event;
 
@@ -96,7 +97,9 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 	/* Only the target's memory tells how much of the rest will be needed. */
 	event = ss_event_begin(output, cmd,
 			       sizeof(*capture) +
-				       (on_altstack || !depth ? room : size),
+				       (on_altstack || may_be_go || !depth ?
+						room :
+						size),
 			       stamp);
 	if (!event)
 		return NULL;
@@ -113,6 +116,7 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 	if (on_altstack)
 		capture->altstack = task->sas_ss_sp;
 	capture->handler_only = handler_only;
+	capture->may_have_left_go = may_be_go;
 
 	ss_capture_kernel(event, task, regs);
 	if (user)
@@ -158,17 +162,22 @@ static u32 ss_copy_stack(struct ss_event *event, u8 *to, unsigned long sp,
 	return copied;
 }
 
-/* A handler's callers are on another stack, which gets the room that is left. */
-static void ss_capture_interrupted(struct ss_event *event, u32 room)
+/* The callers are on another stack, which gets the room that is left. */
+static void ss_capture_second_stack(struct ss_event *event, u32 room)
 {
 	struct ss_capture *capture = ss_capture_of(event);
 	unsigned long sp, depth;
 
-	sp = ss_altstack_interrupted_sp(capture->stack, capture->stack_size,
-					capture->sp, capture->altstack);
+	if (capture->altstack) {
+		sp = ss_altstack_interrupted_sp(capture->stack,
+						capture->stack_size,
+						capture->sp, capture->altstack);
+		depth = ss_stack_depth(current->mm, capture->thread_pointer, sp);
+	} else {
+		sp = ss_goroutine_caller(capture, &depth);
+	}
 	if (!sp)
 		return;
-	depth = ss_stack_depth(current->mm, capture->thread_pointer, sp);
 	capture->interrupted_sp = sp;
 	capture->interrupted_size =
 		ss_copy_stack(event, capture->stack + capture->stack_size, sp,
@@ -180,6 +189,8 @@ static void ss_capture_goroutine(struct ss_capture *capture, u32 room)
 {
 	unsigned long depth = ss_goroutine_depth(capture);
 
+	if (depth)
+		capture->may_have_left_go = false;
 	/* There is no room for more than a known depth. */
 	if (!depth || (capture->depth && depth > capture->depth))
 		return;
@@ -196,8 +207,9 @@ static void ss_capture_user(struct ss_event *event, u32 room)
 		ss_capture_goroutine(capture, room);
 	capture->stack_size = ss_copy_stack(event, capture->stack, capture->sp,
 					    capture->depth, capture->stack_size);
-	if (capture->altstack && capture->stack_size == capture->depth)
-		ss_capture_interrupted(event, room - capture->stack_size);
+	if (capture->altstack ? capture->stack_size == capture->depth :
+				capture->may_have_left_go)
+		ss_capture_second_stack(event, room - capture->stack_size);
 
 	if (!capture->waiting)
 		return;

@@ -67,6 +67,7 @@ struct ss_capture {
 	bool waiting;
 	bool has_file;
 	bool handler_only; /* Stop the walk where the interrupt began. */
+	bool may_have_left_go; /* There is room for a goroutine's stack too. */
 	unsigned long sp;
 	unsigned long depth; /* To the top of the stack; 0 if that is unknown. */
 	unsigned long thread_pointer;

@@ -12,4 +12,15 @@
  */
 unsigned long ss_goroutine_depth(const struct ss_capture *capture);
 
+/* Whether @task has a signal stack such as Go gives each of its threads. */
+bool ss_goroutine_possible(const struct task_struct *task);
+
+/*
+ * Go runs C code, and parts of its runtime, on the thread's own stack. If @capture
+ * is of that, returns the stack pointer of the goroutine that asked for it, and sets
+ * @depth as above. Otherwise returns 0.
+ */
+unsigned long ss_goroutine_caller(const struct ss_capture *capture,
+				  unsigned long *depth);
+
 #endif

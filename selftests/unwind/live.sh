@@ -119,6 +119,15 @@ test_other_c_libraries()
 	done
 }
 
+test_go_caller_of_c()
+{
+	start "$programs/ledger"
+	eventually are_in_call 2 230 # clock_nanosleep
+	sample_briefly
+	expect_samples 18 22 ';main.total;main.loadInvoice;.*;runtime.asmcgocall;[^;]*;slow_driver;'
+	expect_match 'User stacks: 100% whole' "$summary"
+}
+
 test_20000_mappings()
 {
 	sample -- "$workloads/hoard" mappings "$programs/plugin.one.so" 20000

@@ -112,7 +112,8 @@
  *	The next piece of the user stack of the event before it.
  *
  * INTERRUPTED_STACK	USER_STACK
- *	The same for the stack that its signal handler interrupted.
+ *	The same for the stack that its signal handler interrupted, or that of
+ *	the goroutine for which it runs on its own stack.
  *
  * A capture is CPU and KERNEL_STACK and, for a task with a user context,
  * USER_REGS, USER_STACK_SIZE and maybe THREAD_POINTER; in a system call also
@@ -122,7 +123,8 @@
  * kernel is just then copying or migrating. A kworker that is running a work item
  * has WORKQUEUE.
  *
- * On an alternate signal stack, a capture may also have INTERRUPTED_SP and
+ * On an alternate signal stack, and on the stack that Go switches to for C code
+ * and for its runtime, a capture may also have INTERRUPTED_SP and
  * INTERRUPTED_SIZE. That many bytes, from that address up, come next in
  * INTERRUPTED_STACK messages. The two sizes together are within STACK_SIZE.
  */
