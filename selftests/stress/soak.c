@@ -6,6 +6,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -15,6 +16,8 @@
 #include "lib/scratch.h"
 
 #define READERS 4
+#define CGROUP "/soak"
+#define ROOT_PROCS "/sys/fs/cgroup/cgroup.procs"
 #define REPORT_PERIOD (60 * G_TIME_SPAN_SECOND)
 
 #define pick(rand, array) \
@@ -51,6 +54,20 @@ static struct audit *start_any_session(const struct soak *soak, GRand *rand)
 		.children = g_rand_boolean(rand),
 	};
 
+	/* Half of the sessions have targets that come and go. */
+	switch (g_rand_int_range(rand, 0, 6)) {
+	case 0:
+		request.all = true;
+		break;
+	case 1:
+		request.cgroup = CGROUP;
+		break;
+	case 2:
+		request.name = "[ci][yn]*"; /* cycle, and inside. */
+		break;
+	}
+	if (request.all || request.cgroup || request.name)
+		request.nr_tgids = 0;
 	/* Half of the buffers are as small as can be, and overflow. */
 	if (g_rand_boolean(rand))
 		request.buffer_size = MAX(4 * request.stack_size,
@@ -178,6 +195,16 @@ static void start_targets(struct soak *soak)
 {
 	soak->steady = spawn_workload(
 		"kmod/sampling/workloads/cycle 4 asleep 20000 busy 200");
+	mkdir("/sys/fs/cgroup" CGROUP, 0755);
+	if (finish(spawn("sh -c 'echo %d >/sys/fs/cgroup" CGROUP "/cgroup.procs'",
+			 soak->steady),
+		   0))
+		errx(EXIT_FAILURE, "cannot make a cgroup");
+	spawn_workload("machine/workloads/drifters %d",
+		       g_rand_int_range(soak->rand, 0, 1000));
+	spawn_workload("machine/workloads/drifters %d /sys/fs/cgroup" CGROUP
+		       "/cgroup.procs " ROOT_PROCS,
+		       g_rand_int_range(soak->rand, 0, 1000));
 	soak->unruly[0] = spawn_workload("kmod/faults/workloads/storm %d",
 					 g_rand_int_range(soak->rand, 0, 1000));
 	soak->unruly[1] = spawn_workload("kmod/faults/workloads/storm %d 700",
