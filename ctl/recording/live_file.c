@@ -118,12 +118,18 @@ bool live_file_publish(const char *temp_path, const char *path,
 	return true;
 }
 
+/*
+ * Nothing that runs during a session may stat() the file. On a 9p mount with a cache,
+ * that takes the server's size for the true one, and loses what is not written back.
+ */
 char *live_file_path(int fd)
 {
 	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
 	g_autofree char *path = g_file_read_link(link, NULL);
 
-	return path && is_at(fd, path) ? g_steal_pointer(&path) : NULL;
+	if (path && g_str_has_suffix(path, " (deleted)") && !is_at(fd, path))
+		return NULL;
+	return g_steal_pointer(&path);
 }
 
 /* The bytes of a removed file last for as long as it is open. */
@@ -151,19 +157,21 @@ static bool fail_removed(int fd, const char *name, u64 size, GError **err)
 
 bool live_file_verify(int fd, const char *name, u64 size, GError **err)
 {
+	g_autofree char *path = live_file_path(fd);
+	off_t end = lseek(fd, 0, SEEK_END);
 	struct stat st;
 
 	/*
 	 * write() succeeds long before the disk is asked. Waiting for a range that
 	 * has no pages returns at once, with any error that writeback has met.
 	 */
-	if (fstat(fd, &st) ||
+	if (end < 0 ||
 	    (sync_file_range(fd, UNUSED_OFFSET, 1, SYNC_FILE_RANGE_WAIT_BEFORE) &&
 	     errno != ENOSYS && errno != EPERM))
 		return fail(err, "cannot write the recording to %s: %m", name);
-	if (!st.st_nlink)
-		return fail_removed(fd, name, MIN(size, (u64)st.st_size), err);
-	if ((u64)st.st_size != size)
+	if (!path && !fstat(fd, &st) && !st.st_nlink)
+		return fail_removed(fd, name, MIN(size, (u64)end), err);
+	if ((u64)end != size)
 		return fail(err,
 			    "another program truncated or wrote to %s during the session",
 			    name);

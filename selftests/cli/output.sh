@@ -86,4 +86,15 @@ test_stack_size_caps_the_copy()
 	expect_equal 10 "$(summary_field whole)"
 }
 
+# A stat() of a file that is being written there can lose its end.
+test_a_recording_on_9p_is_whole()
+{
+	local file=$SHARED/whole-$STACKSAMPLER_GUEST.data
+
+	defer rm -f "$file"
+	sleepers 1
+	sampctl start -p "$target" -d 3.5 -o "$file" >/dev/null
+	expect_match '"ending": *"whole"' "$(sampctl report "$file" --format json)"
+}
+
 run_tests
