@@ -9,6 +9,7 @@
 #include <dwarf.h>
 
 #include "elf/demangle.h"
+#include "elf/die_string.h"
 #include "elf/overloads.h"
 
 #define MAX_DEPTH 64
@@ -55,22 +56,21 @@ static bool follow_origin(Dwarf_Die *die)
 	       follow(die, DW_AT_specification);
 }
 
-/* dwarf_attr_integrate() could be led to a skeleton, and would open the path in it. */
-static Dwarf_Attribute *inherited(Dwarf_Die die, unsigned int name,
-				  Dwarf_Attribute *attr)
+/* Moves on to the DIE that has the attribute, if there is one. */
+static bool find_owner(Dwarf_Die *die, unsigned int name)
 {
-	for (int i = 0; !dwarf_attr(&die, name, attr); i++) {
-		if (i == MAX_LINKS || !follow_origin(&die))
-			return NULL;
+	for (int i = 0; !dwarf_hasattr(die, name); i++) {
+		if (i == MAX_LINKS || !follow_origin(die))
+			return false;
 	}
-	return attr;
+	return true;
 }
 
-static const char *string_of(Dwarf_Die *die, unsigned int name)
+static const char *string_of(const Dwarf_Die *die, unsigned int name)
 {
-	Dwarf_Attribute attr;
+	Dwarf_Die owner = *die;
 
-	return dwarf_formstring(inherited(*die, name, &attr));
+	return find_owner(&owner, name) ? die_string(&owner, name) : NULL;
 }
 
 static const char *linkage_name(Dwarf_Die *die)
@@ -104,9 +104,7 @@ static struct scope *scope_at(GArray *scopes, u32 number)
 static void check_overload(GArray *scopes, GHashTable **seen)
 {
 	struct scope *scope = scope_at(scopes, scopes->len), *first;
-	Dwarf_Attribute attr;
-	const char *name =
-		dwarf_formstring(dwarf_attr(&scope->die, DW_AT_name, &attr));
+	const char *name = die_string(&scope->die, DW_AT_name);
 	u32 number;
 
 	if (!name || dwarf_hasattr(&scope->die, DW_AT_artificial) ||
@@ -249,12 +247,11 @@ static void spell_type(struct spelling *s, Dwarf_Die typed)
 		[DW_TAG_array_type] = " []",
 		[DW_TAG_subroutine_type] = " ()",
 	};
-	Dwarf_Attribute attr;
-	Dwarf_Die type;
+	Dwarf_Die type = typed;
 	size_t tag;
 
-	if (s->steps_left-- <= 0 ||
-	    !dwarf_formref_die(inherited(typed, DW_AT_type, &attr), &type)) {
+	if (s->steps_left-- <= 0 || !find_owner(&type, DW_AT_type) ||
+	    !follow(&type, DW_AT_type)) {
 		spell(s, "void");
 		return;
 	}

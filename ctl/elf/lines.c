@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "elf/die_names.h"
+#include "elf/die_string.h"
 #include "elf/dropped.h"
 #include "util/ranges.h"
 
@@ -277,9 +278,7 @@ static bool descend(const struct loaded_unit *unit, Dwarf_Die *scope, u64 addr)
 static void set_source(struct source_location *location, Dwarf_Die *unit,
 		       const char *file, u32 line)
 {
-	Dwarf_Attribute attr;
-	const char *directory =
-		dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attr));
+	const char *directory = die_string(unit, DW_AT_comp_dir);
 
 	/* Line 0 is code that belongs to no line. */
 	if (!file || !line || strnlen(file, PATH_MAX) == PATH_MAX)

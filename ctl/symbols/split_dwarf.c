@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 
+#include "elf/die_string.h"
+
 struct split_dwarf {
 	const struct search_path *search_path;
 	struct lookup_context context;
@@ -87,11 +89,9 @@ static void try_package(struct unit_search *search)
 	split->package = g_steal_pointer(&search->file);
 }
 
-/* Not dwarf_attr_integrate(), with which libdw would open the file itself. */
 static const char *path_of(Dwarf_Die *skeleton, unsigned int name)
 {
-	Dwarf_Attribute attr;
-	const char *path = dwarf_formstring(dwarf_attr(skeleton, name, &attr));
+	const char *path = die_string(skeleton, name);
 
 	return path && strnlen(path, PATH_MAX) < PATH_MAX ? path : NULL;
 }

@@ -160,4 +160,27 @@ test_debug_strings_without_an_end()
 	done
 }
 
+# The last function's name is in the DIE itself, and runs on to the end of the section.
+test_name_in_a_die_without_an_end()
+{
+	cat >dwarf.s <<-'END'
+	.section .debug_abbrev
+	.byte 1, 0x11, 1, 0x11, 1, 0x12, 7, 0, 0
+	.byte 2, 0x2e, 0, 0x11, 1, 0x12, 7, 3, 8, 0, 0, 0
+	.section .debug_info
+	.long 2f - 1f
+	1: .short 4
+	.long .debug_abbrev
+	.byte 8, 1
+	.quad main, 8
+	.byte 2
+	.quad main, 8
+	.ascii "endless"
+	2:
+	END
+	echo 'int main(void) { return 0; }' >main.c
+	gcc -Wa,--noexecstack -o app main.c dwarf.s
+	expect_equal 'main@:0' "$(nm app | awk '$3 == "main" { print $1 }' | "$BUILD_DIR/stacks/lookup" "$PWD/app")"
+}
+
 run_tests
