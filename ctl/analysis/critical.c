@@ -229,29 +229,38 @@ static bool may_vary(const struct critical_cursor *c, const struct run *whole)
 	return graph_may_lead_on(&c->graph, whole);
 }
 
-/* One of the @count ticks from @c->tick, by a hash, so that no period can hide. */
-static u64 pick_tick(const struct critical_cursor *c, u64 count)
+/* A number below @count, by a hash of @seed, so that no period can hide. */
+static u64 pick(u64 seed, u64 count)
 {
-	u64 hash = (c->tick ^ (u64)c->selected.run.thread << 40) + 1;
+	u64 hash = seed + 1;
 
 	for (int round = 0; round < 2; round++) {
 		hash *= 0x9e3779b97f4a7c15;
 		hash ^= hash >> 32;
 	}
-	return c->tick + hash % count;
+	return hash % count;
+}
+
+static void set_piece(struct critical_cursor *c, u64 tick, u64 count)
+{
+	c->run = c->root.whole;
+	c->run.tick = tick;
+	c->run.count = count;
+	selection_trim(c->groups->sel, &c->run);
 }
 
 /* Takes strides from @c->tick for as long as they have the same root. */
-static void take_piece(struct critical_cursor *c)
+static void take_piece(struct critical_cursor *c, u64 stride)
 {
 	u64 first = c->tick, end = run_end(&c->selected.run);
-	u64 stride = may_vary(c, &c->selected.whole) ? c->stride : end - first;
+	u64 salt = (u64)c->selected.run.thread << 40;
 
 	while (c->tick < end) {
 		u64 count = MIN(stride, end - c->tick);
 
 		if (!c->looked_ahead)
-			c->ahead = root_at(c, pick_tick(c, count));
+			c->ahead =
+				root_at(c, c->tick + pick(c->tick ^ salt, count));
 		c->looked_ahead = c->tick > first &&
 				  !same_root(&c->root, &c->ahead);
 		if (c->looked_ahead)
@@ -259,10 +268,26 @@ static void take_piece(struct critical_cursor *c)
 		c->root = c->ahead;
 		c->tick += count;
 	}
-	c->run = c->root.whole;
-	c->run.tick = first;
-	c->run.count = c->tick - first;
-	selection_trim(c->groups->sel, &c->run);
+	set_piece(c, first, c->tick - first);
+}
+
+/* False, and done with the run, if the next stride's sample is in a later one. */
+static bool draw_piece(struct critical_cursor *c)
+{
+	const struct run *run = &c->selected.run;
+	u64 count = MIN(c->stride, c->varying - c->stratum);
+	u64 offset = count ? c->stratum + pick(c->stratum, count) - c->passed :
+			     run->count;
+
+	if (offset >= run->count) {
+		c->passed += run->count;
+		c->tick = run_end(run);
+		return false;
+	}
+	c->stratum += count;
+	c->root = root_at(c, run->tick + offset);
+	set_piece(c, run->tick + offset, count);
+	return true;
 }
 
 void critical_cursor_end(struct critical_cursor *c)
@@ -272,19 +297,28 @@ void critical_cursor_end(struct critical_cursor *c)
 
 bool critical_cursor_next(struct critical_cursor *c)
 {
-	if (c->tick == run_end(&c->selected.run)) {
-		if (!next_selected(c, &c->selected)) {
-			critical_cursor_end(c);
-			return false;
+	for (;;) {
+		bool varies;
+
+		if (c->tick == run_end(&c->selected.run)) {
+			if (!next_selected(c, &c->selected)) {
+				critical_cursor_end(c);
+				return false;
+			}
+			c->tick = c->selected.run.tick;
 		}
-		c->tick = c->selected.run.tick;
+		varies = may_vary(c, &c->selected.whole);
+		if (!varies || !c->drawn) {
+			take_piece(c, varies ? c->stride : UINT64_MAX);
+			return true;
+		}
+		if (draw_piece(c))
+			return true;
 	}
-	take_piece(c);
-	return true;
 }
 
-struct critical_cursor critical_pieces(struct groups *groups,
-				       const struct group *only)
+static struct critical_cursor
+cursor_within(struct groups *groups, const struct group *only, u64 max_followed)
 {
 	struct critical_cursor c = {
 		.selected = selection_runs(groups->sel),
@@ -293,12 +327,27 @@ struct critical_cursor critical_pieces(struct groups *groups,
 		.graph = graph_of(groups->sel),
 	};
 	struct run_cursor runs = c.selected;
-	u64 varying = 0;
 
 	while (next_selected(&c, &runs)) {
 		if (may_vary(&c, &runs.whole))
-			varying += runs.run.count;
+			c.varying += runs.run.count;
 	}
-	c.stride = varying ? (varying - 1) / CRITICAL_MAX_FOLLOWED + 1 : 1;
+	c.stride = c.varying ? (c.varying - 1) / max_followed + 1 : 1;
+	return c;
+}
+
+struct critical_cursor critical_pieces(struct groups *groups,
+				       const struct group *only)
+{
+	return cursor_within(groups, only, CRITICAL_MAX_FOLLOWED);
+}
+
+struct critical_cursor critical_draws(struct groups *groups,
+				      const struct group *only)
+{
+	struct critical_cursor c =
+		cursor_within(groups, only, CHAIN_MAX_FOLLOWED);
+
+	c.drawn = c.stride > 1;
 	return c;
 }

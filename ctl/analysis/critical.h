@@ -62,6 +62,8 @@ struct critical_cursor {
 	struct critical_root root;
 	struct run_cursor selected; /* The run that the piece is part of. */
 	u64 stride; /* The samples that a followed one stands for: 1 if exact. */
+	u64 varying; /* The samples whose root may differ from their neighbours'. */
+	bool drawn; /* See critical_draws(). */
 
 	/* The rest is private. */
 	struct groups *groups;
@@ -69,6 +71,8 @@ struct critical_cursor {
 	struct graph graph;
 	GArray *cpu_index; /* NULL until it is needed. */
 	u64 tick; /* The first of @selected that is in no piece yet. */
+	u64 passed; /* Of @varying, those before @selected... */
+	u64 stratum; /* ...and before the next stride to draw from. */
 	bool looked_ahead; /* @ahead is the root at @tick. */
 	struct critical_root ahead;
 };
@@ -79,6 +83,15 @@ struct critical_cursor {
  */
 struct critical_cursor critical_pieces(struct groups *groups,
 				       const struct group *only);
+
+/*
+ * The same for a mere count, at a bounded cost however many waits there are. If
+ * @stride is above 1, a piece that waits is one sample, drawn from that many of
+ * any threads and runs. Its count is of all those, so it may outlast its run.
+ */
+struct critical_cursor critical_draws(struct groups *groups,
+				      const struct group *only);
+
 bool critical_cursor_next(struct critical_cursor *cursor);
 /* Only a loop that stops before the last piece needs this. */
 void critical_cursor_end(struct critical_cursor *cursor);

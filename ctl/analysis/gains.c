@@ -110,8 +110,6 @@ static struct run_cursor as_run(const struct critical_cursor *piece)
 	cursor.whole.tick = MAX(waiter->tick, piece->root.whole.tick);
 	cursor.whole.count = MIN(run_end(waiter), run_end(&piece->root.whole)) -
 			     cursor.whole.tick;
-	if (piece->root.hops && piece->stride > 1)
-		cursor.run.flags |= RUN_SHED;
 	return cursor;
 }
 
@@ -124,8 +122,8 @@ static void count_piece(struct gain_counter *counter,
 	enum root_kind kind = piece->root.kind;
 
 	tally_add(&gains->kinds[kind], &tally);
-	counter->first_tick = MIN(counter->first_tick, piece->run.tick);
-	counter->end_tick = MAX(counter->end_tick, run_end(&piece->run));
+	counter->first_tick = MIN(counter->first_tick, piece->selected.run.tick);
+	counter->end_tick = MAX(counter->end_tick, run_end(&piece->selected.run));
 	if (!root_is_on_path(kind))
 		return;
 
@@ -242,7 +240,7 @@ struct gains *gains_create(struct groups *groups, const struct group *only,
 {
 	const struct profile *p = groups->sel->profile;
 	struct gains *gains = g_new0(struct gains, 1);
-	struct critical_cursor piece = critical_pieces(groups, only);
+	struct critical_cursor piece = critical_draws(groups, only);
 	struct gain_counter counter = {
 		.gains = gains,
 		.groups = groups,
@@ -256,7 +254,7 @@ struct gains *gains_create(struct groups *groups, const struct group *only,
 
 	gains->usage = usage_create(p, grain);
 	gains->ranked = g_array_new(FALSE, FALSE, sizeof(struct gain));
-	gains->estimated = piece.stride > 1;
+	gains->draws = piece.drawn ? piece.varying / piece.stride : 0;
 	while (critical_cursor_next(&piece))
 		count_piece(&counter, &piece);
 	finish(&counter);
@@ -290,6 +288,17 @@ static struct tally with_fewer_trials(struct tally tally, double divisor)
 	return tally;
 }
 
+/* Takes all of a tally for the work of chance, with @trials in @whole samples. */
+static struct tally as_drawn(const struct tally *tally, double trials, u64 whole)
+{
+	u64 hits = (u64)ceil(trials * share_of(tally->samples, whole));
+
+	hits = MIN(hits, tally->samples);
+	return (struct tally){ .samples = tally->samples,
+			       .trials = hits,
+			       .shed = tally->samples - hits };
+}
+
 /*
  * Threads that wait for one root all get its sample, so they are no independent
  * trials. At worst they all move together, and say no more than one of them would.
@@ -300,6 +309,14 @@ struct estimate gains_estimate(const struct gains *gains, const struct tally *pa
 	struct tally fewer = with_fewer_trials(*part, threads);
 	struct tally whole = with_fewer_trials(gains->path, threads);
 
+	/* The variance of the draws adds to that of the ticks. */
+	if (gains->draws && whole.samples) {
+		double trials = 1 / (threads / (double)whole.samples +
+				     1 / (double)gains->draws);
+
+		fewer = as_drawn(part, trials, whole.samples);
+		whole = as_drawn(&whole, trials, whole.samples);
+	}
 	return tally_estimate(&fewer, &whole);
 }
 

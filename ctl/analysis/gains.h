@@ -27,7 +27,7 @@ struct gains {
 	struct tally path; /* The samples on the path: shares are of these. */
 	struct tally kinds[NR_ROOT_KINDS]; /* All samples, by their roots. */
 	double mean_threads; /* How many selected threads lived at once. */
-	bool estimated; /* See CRITICAL_MAX_FOLLOWED. */
+	u64 draws; /* If not 0, only so many waiting samples were followed. */
 	u32 unsampled; /* The name of the thread most awaited but not sampled. */
 	GArray *ranked; /* struct gain, the greatest first. */
 

@@ -151,7 +151,7 @@ static void add_row(struct critical_report *c, const struct gain *gain)
 		.self_share =
 			on_path ? share_of(gain->self, gains->path.samples) : NAN,
 		.unknown = gain->unknown,
-		.estimated = gains->estimated,
+		.estimated = gains->draws,
 	};
 
 	row.total.estimate = share;
@@ -266,9 +266,10 @@ static void print_foot(const struct critical_report *c)
 		screen_wrap(screen, 0, "Left out: %s lost sample%s (%s).",
 			    word_number(lost).text, plural(lost),
 			    word_percent(share_of(lost, all)).text);
-	if (gains->estimated)
+	if (gains->draws)
 		screen_wrap(screen, 0,
-			    "Long waits were followed at a random subset of their ticks.");
+			    "Estimated from %s of the waiting samples, drawn at random.",
+			    word_number(gains->draws).text);
 	if (gains->path.samples)
 		screen_wrap(screen, 0,
 			    DIM

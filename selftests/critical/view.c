@@ -154,6 +154,41 @@ TEST(a_crowd_behind_one_root_does_not_narrow_the_interval)
 	EXPECT_LE(13, covered);
 }
 
+/* Waits of one to three ticks, behind a holder whose period is the draws' stride. */
+TEST(many_short_waits_are_drawn_without_bias)
+{
+	g_autoptr(GRand) r = seeded_random();
+	struct builder *b = builder_open(RECORDING);
+	u32 holder = builder_thread(b, 101, "holder");
+	u32 lock = builder_resource(b, RESOURCE_MUTEX, "lock");
+	struct run_record waiting = blocked(b, lock, "futex", LOCKING);
+	json_t *rows, *hot;
+
+	for (int i = 0; i < 500; i++) {
+		add(b, holder, 3, on_cpu(b, START "hot:1"));
+		add(b, holder, 1, on_cpu(b, START "cold:2"));
+	}
+	for (u32 i = 0; i < 50; i++) {
+		u32 thread = builder_thread(b, 200 + i, "crowd");
+
+		for (int left = 2000, count; left; left -= count) {
+			count = g_rand_int_range(r, 1, MIN(left, 3) + 1);
+			add(b, thread, count, waiting);
+		}
+	}
+	builder_hold(b, lock, 0, 2000, 101);
+	builder_close(b);
+
+	rows = view_rows("critical --thread crowd");
+	hot = row_with(rows, "function", "hot");
+	EXPECT_EQ(1, number_at(hot, "estimated"));
+	EXPECT_EQ(100000, sum_at(rows, "samples"));
+	EXPECT_NEAR(0.75, number_at(hot, "share"), 0.01);
+	/* That of 2,000 independent ticks is 0.038 wide. */
+	EXPECT_WITHIN(0.038, 0.045,
+		      number_at(hot, "high") - number_at(hot, "low"));
+}
+
 TEST(idle_and_lost_time_is_no_part_of_the_path)
 {
 	struct builder *b = builder_open(RECORDING);
