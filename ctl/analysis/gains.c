@@ -9,12 +9,15 @@
 #include "profile/timeline.h"
 #include "util/most_common.h"
 
+#define MIN_DOUBT 0.1
+
 /* Boyer and Moore's vote on whose samples these are. Votes can be merged. */
 struct thread_vote {
 	const char *stem;
 	const char *name; /* NULL if the stem has had several. */
 	u64 lead; /* It has at least so many... */
 	u64 cast; /* ...of these. */
+	u32 hops;
 };
 
 /* The chains that end at one device or limit, at the CPUs, or in a deadlock. */
@@ -46,23 +49,27 @@ static void merge_vote(struct thread_vote *into, const struct thread_vote *vote)
 
 	if (into->stem == vote->stem) {
 		into->lead += vote->lead;
+		into->hops = MAX(into->hops, vote->hops);
 		into->name = into->name == vote->name ? into->name : NULL;
 	} else if (vote->lead <= into->lead) {
 		into->lead -= vote->lead;
 	} else {
 		*into = (struct thread_vote){ vote->stem, vote->name,
-					      vote->lead - into->lead, 0 };
+					      vote->lead - into->lead,
+					      .hops = vote->hops };
 	}
 	into->cast = cast;
 }
 
-static void count_vote(struct gain_counter *counter, const struct run *run)
+static void count_vote(struct gain_counter *counter, const struct run *run,
+		       u32 hops)
 {
 	struct thread_vote vote = {
 		.stem = groups_role(counter->groups, run->thread, run->name).stem,
 		.name = thread_label(counter->profile, run->name),
 		.lead = run->count,
 		.cast = run->count,
+		.hops = hops,
 	};
 
 	merge_vote(&counter->votes[run->user_stack ?: run->kernel_stack], &vote);
@@ -120,6 +127,7 @@ static void count_piece(struct gain_counter *counter,
 	struct run_cursor cursor = as_run(piece);
 	struct tally tally = tally_of(&cursor);
 	enum root_kind kind = piece->root.kind;
+	u32 hops = piece->root.hops - piece->root.took_cpu;
 
 	tally_add(&gains->kinds[kind], &tally);
 	counter->first_tick = MIN(counter->first_tick, piece->selected.run.tick);
@@ -134,7 +142,11 @@ static void count_piece(struct gain_counter *counter,
 				cursor.run.user_stack;
 	run_keep_own_frames(counter->groups, &cursor.run);
 	usage_add(gains->usage, &cursor);
-	count_vote(counter, &cursor.run);
+	count_vote(counter, &cursor.run, hops);
+	/* What is done under a lock cannot overlap with those who wait for it. */
+	if (kind != ROOT_UNKNOWN &&
+	    !(run_kind(&piece->selected.run)->traits & WAIT_LOCK))
+		gains->stages[hops] += tally.samples;
 	if (kind == ROOT_UNKNOWN)
 		usage_add(counter->unknown, &cursor);
 	else if (kind != ROOT_THREAD)
@@ -189,6 +201,7 @@ static void add_places(const struct gain_counter *counter)
 		if (2 * vote->lead > vote->cast) {
 			gain.threads = vote->name ?: vote->stem;
 			gain.numbered = !vote->name;
+			gain.hops = vote->hops;
 		}
 		g_array_append_val(counter->gains->ranked, gain);
 	}
@@ -320,10 +333,20 @@ struct estimate gains_estimate(const struct gains *gains, const struct tally *pa
 	return tally_estimate(&fewer, &whole);
 }
 
-double gains_doubt(const struct gains *gains, const struct gain *gain)
+struct gain_doubt gains_doubt(const struct gains *gains, const struct gain *gain)
 {
-	return share_of(gains->kinds[ROOT_UNKNOWN].samples - gain->unknown,
-			gains->path.samples);
+	u64 unknown = gains->kinds[ROOT_UNKNOWN].samples - gain->unknown;
+	u64 left = gains->path.samples -
+		   MIN(gain->total.samples, gains->path.samples);
+	u64 stages = 0;
+
+	for (u32 hops = 1; hops < gain->hops; hops++)
+		stages += gains->stages[hops];
+	return (struct gain_doubt){
+		.unknown = share_of(unknown, gains->path.samples),
+		.stages = share_of(stages, gains->path.samples),
+		.matters = share_of(unknown + stages, left) >= MIN_DOUBT,
+	};
 }
 
 double speedup_without(double share)

@@ -3,6 +3,7 @@
 #ifndef SAMPCTL_ANALYSIS_GAINS_H
 #define SAMPCTL_ANALYSIS_GAINS_H
 
+#include "analysis/chains.h"
 #include "analysis/critical.h"
 #include "analysis/usage.h"
 
@@ -20,12 +21,15 @@ struct gain {
 	/* The threads that have most of a place's samples; NULL if none do. */
 	const char *threads;
 	bool numbered; /* @threads is the stem of several names. */
+	u32 hops; /* The most links from a selected thread to those. */
 	bool telling; /* See place_is_telling(). */
 };
 
 struct gains {
 	struct tally path; /* The samples on the path: shares are of these. */
 	struct tally kinds[NR_ROOT_KINDS]; /* All samples, by their roots. */
+	/* The samples of other threads that feed the selected ones, by their links. */
+	u64 stages[CHAIN_MAX_LENGTH + 1];
 	double mean_threads; /* How many selected threads lived at once. */
 	u64 draws; /* If not 0, only so many waiting samples were followed. */
 	u32 unsampled; /* The name of the thread most awaited but not sampled. */
@@ -51,8 +55,15 @@ void gains_rank_by_self(struct gains *gains);
 struct estimate gains_estimate(const struct gains *gains,
 			       const struct tally *part);
 
-/* The share with no known root that is not counted for @gain, yet may be its. */
-double gains_doubt(const struct gains *gains, const struct gain *gain);
+/* The shares that are not counted for a row, yet may leave the path with it. */
+struct gain_doubt {
+	double unknown; /* With no known root. */
+	/* Of a pipeline's later stages, which may overlap once they are fed sooner. */
+	double stages;
+	bool matters; /* They are a tenth or more of what would be left. */
+};
+
+struct gain_doubt gains_doubt(const struct gains *gains, const struct gain *gain);
 
 /* How many times faster the path would be without @share. NAN if unbounded. */
 double speedup_without(double share);

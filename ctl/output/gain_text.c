@@ -13,7 +13,6 @@
 #define MIN_SHARE 0.05
 /* A line with this much of its function's computing is named in its place. */
 #define MOST_OF_BODY 0.8
-#define MIN_DOUBT 0.1
 
 /* What could be removed, and the samples that would go with it. */
 struct fix {
@@ -150,16 +149,18 @@ static bool could_be_faster(const struct verdict *verdict)
 	       !group_never_ran(verdict->findings[0].group);
 }
 
-/* "Up to" is no bound if much of what would be left has no known root. */
-static char *doubt_text(const struct gains *gains, const struct gain *gain,
-			double share)
+/* "Up to" is no bound if much of what would be left may go too. */
+static char *doubt_text(const struct gains *gains, const struct gain *gain)
 {
-	double doubt = gains_doubt(gains, gain);
+	struct gain_doubt doubt = gains_doubt(gains, gain);
 
-	if (doubt < MIN_DOUBT * (1 - share))
+	if (!doubt.matters)
 		return g_strdup("");
-	return g_strdup_printf("; perhaps more, as another %s has no known root",
-			       word_percent(doubt).text);
+	return g_strdup_printf("; perhaps more, as another %s %s",
+			       word_percent(fmax(doubt.unknown, doubt.stages)).text,
+			       doubt.unknown >= doubt.stages ?
+				       "has no known root" :
+				       "is in later stages");
 }
 
 /* Its work would then be done sooner, but no more of it would come. */
@@ -193,7 +194,7 @@ char *top_gain_text(const struct verdict *verdict)
 		return g_strdup_printf("%s is %s of the critical path of \"%s\"",
 				       what, word_percent(estimate.share).text,
 				       group->label);
-	doubt = doubt_text(gains, fix.gain, estimate.share);
+	doubt = doubt_text(gains, fix.gain);
 	return g_strdup_printf(
 		"\"%s\" up to %s times faster without %s (%s of the critical path%s%s)",
 		group->label, word_speedup(speedup).text, what,

@@ -35,7 +35,9 @@ struct gain_row {
 	u64 unknown;
 	bool estimated;
 
-	struct place_row place; /* Only for the text. */
+	/* Only for the text. */
+	struct place_row place;
+	bool perhaps_more;
 };
 
 struct critical_report {
@@ -43,7 +45,8 @@ struct critical_report {
 	const struct gains *gains;
 	const char *threads; /* Whose path it is. */
 	int name_width;
-	bool marked; /* A row of the text has a "?". */
+	bool marked; /* A row of the text has a "?"... */
+	bool hedged; /* ...or a "+". */
 };
 
 static bool is_mostly_unknown(const struct gain_row *row)
@@ -54,13 +57,15 @@ static bool is_mostly_unknown(const struct gain_row *row)
 static void show_speedup(GString *line, const struct table_cell *cell)
 {
 	double speedup = *(const double *)cell->value;
-	int width = cell->column->width;
+	const struct gain_row *row = cell->row;
+	int width = cell->column->width - 1;
 
 	if (isnan(speedup))
 		g_string_append_printf(line, "%*s", width, "any");
 	else
 		g_string_append_printf(line, "%*sx", width - 1,
 				       word_speedup(speedup).text);
+	g_string_append_c(line, row->perhaps_more ? '+' : ' ');
 }
 
 static void show_root(GString *line, const struct table_cell *cell)
@@ -98,7 +103,7 @@ static const struct column columns[] = {
 	  SHOWN(4, "thread", -ROOT_WIDTH, show_root), .indent = 1 },
 	{ COL_GROUP(gain_row, total, portion_columns), .position = 1 },
 	{ "speedup", COL_REAL(gain_row, speedup),
-	  SHOWN(2, "up to", 5, show_speedup) },
+	  SHOWN(2, "up to ", 6, show_speedup) },
 	{ "speedup_low", COL_REAL(gain_row, speedup_low) },
 	{ "speedup_high", COL_REAL(gain_row, speedup_high) },
 	{ COL_GROUP(gain_row, total, state_columns) },
@@ -138,6 +143,7 @@ static void add_row(struct critical_report *c, const struct gain *gain)
 					  none;
 	/* Neither a doubt nor a deadlock is a cost that could be taken away. */
 	struct estimate removed = kind < ROOT_DEADLOCK ? share : none;
+	struct gain_doubt doubt = gains_doubt(gains, gain);
 	struct gain_row row = {
 		.threads = c->threads,
 		.kind = root_kind_names[kind],
@@ -145,8 +151,10 @@ static void add_row(struct critical_report *c, const struct gain *gain)
 		.total = portion_of(p, &gain->total, &gains->path),
 		.speedup = speedup_without(removed.share),
 		.speedup_low = speedup_without(removed.low),
-		.speedup_high =
-			speedup_without(removed.high + gains_doubt(gains, gain)),
+		.speedup_high = speedup_without(removed.high + doubt.unknown +
+						doubt.stages),
+		.perhaps_more = doubt.matters &&
+				!isnan(speedup_without(removed.share)),
 		.self = gain->self,
 		.self_share =
 			on_path ? share_of(gain->self, gains->path.samples) : NAN,
@@ -159,6 +167,7 @@ static void add_row(struct critical_report *c, const struct gain *gain)
 		describe_place(c, gain->place, &row);
 	else
 		row.name = root_text(p, &gain->root);
+	c->hedged |= row.perhaps_more;
 	c->marked |= is_mostly_unknown(&row);
 	table_add(&c->report->table, &row);
 	g_free(row.root);
@@ -277,6 +286,10 @@ static void print_foot(const struct critical_report *c)
 			    picks_samples(&c->report->filter) ?
 				    "the selected samples alone" :
 				    "these threads");
+	if (c->hedged)
+		screen_wrap(screen, 0,
+			    DIM
+			    "With a + it may be more: time with no known root, or in later stages of a pipeline, could go with it.");
 }
 
 /* Shares of all threads together would predict nothing, as they do different jobs. */

@@ -118,6 +118,43 @@ TEST(time_with_no_known_root_is_shown_and_widens_the_bound)
 		     top_gain());
 }
 
+/* Fed at once, the checker would work beside the writer, which has 40 of 100 ticks. */
+TEST(later_stages_of_a_pipeline_widen_the_bound)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 writer = builder_thread(b, 101, "writer");
+	u32 checker = builder_thread(b, 102, "checker");
+	u32 fetcher = builder_thread(b, 103, "fetcher");
+	struct run_record reading =
+		blocked(b, builder_resource(b, RESOURCE_PIPE, "pipe:[1]"),
+			"read", START "next:3 libc/read");
+	struct run_record other = reading;
+	json_t *rows;
+
+	other.resource = builder_resource(b, RESOURCE_PIPE, "pipe:[2]");
+	for (int i = 0; i < 10; i++) {
+		add(b, fetcher, 100, asleep(b, START "fetch:1 libc/nanosleep"));
+		add(b, checker, 80, woken(b, other, 103, "fetcher"));
+		add(b, checker, 20, on_cpu(b, START "check:2"));
+		add(b, writer, 40, on_cpu(b, START "save:4"));
+		add(b, writer, 60, woken(b, reading, 102, "checker"));
+	}
+	builder_close(b);
+
+	rows = view_rows("critical --thread writer");
+	EXPECT_NEAR(1 / 0.6,
+		    number_at(row_with(rows, "function", "fetch"), "speedup"),
+		    1e-9);
+	EXPECT_LE(2.5, number_at(row_with(rows, "function", "fetch"),
+				 "speedup_high"));
+	EXPECT_WITHIN(1.25, 1.35,
+		      number_at(row_with(rows, "function", "check"),
+				"speedup_high"));
+	EXPECT_MATCH("1.67x\\+ .*fetch(.|\n)*^With a \\+",
+		     text_of("--thread writer"));
+	EXPECT_MATCH("1.67x  .*save", text_of("--thread writer"));
+}
+
 /*
  * At each tick a holder runs one of two functions at random, while a crowd waits.
  * Returns whether the interval has the true share.
