@@ -89,13 +89,15 @@ static struct fix fix_of_code(const struct gains *gains, const struct group *gro
 {
 	const struct gain *line = top_line(gains);
 	struct function_body body = top_body(gains);
-	bool spread = body.line &&
-		      share_of(line->self, body.self.samples) < MOST_OF_BODY;
+	bool spread = false;
 	g_autofree char *place = NULL;
 	g_autofree char *threads = NULL;
 	const struct frame *frame;
 
-	line = spread ? body.line : line;
+	if (body.line && body.self.samples > line->self) {
+		line = body.line;
+		spread = share_of(line->self, body.self.samples) < MOST_OF_BODY;
+	}
 	frame = line ? line->place->frame : NULL;
 	/* An address, or an interpreter's loop, is nothing that its user could fix. */
 	if (!frame || !frame->named ||

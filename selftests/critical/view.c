@@ -284,9 +284,9 @@ TEST(computing_that_is_spread_over_lines_is_given_as_its_function)
 	add(b, app, 100, on_cpu(b, "main:1 sort:20"));
 	add(b, app, 100, on_cpu(b, "main:1 sort:21"));
 	add(b, app, 100, on_cpu(b, "main:1 sort:22"));
-	add(b, app, 200, on_cpu(b, "main:2 print:30"));
+	add(b, app, 270, on_cpu(b, "main:2 print:30"));
 	builder_close(b);
-	EXPECT_MATCH("2.5 times faster without the body of sort", top_gain());
+	EXPECT_MATCH("2.1 times faster without the body of sort", top_gain());
 }
 
 TEST(no_speedup_is_given_where_none_can_be_known)
