@@ -23,22 +23,33 @@ struct scope {
 	bool overloaded;
 };
 
+/* Most of a unit is the standard library, so that is indexed only if it is needed. */
+enum unit_part {
+	OWN_CODE,
+	STANDARD_LIBRARY,
+	NR_PARTS
+};
+
 struct die_names {
-	GHashTable *units; /* The scopes of each in DWARF's order, by its Dwarf_CU. */
+	/* The scopes of each unit in DWARF's order, by its Dwarf_CU. */
+	GHashTable *units[NR_PARTS];
 };
 
 struct die_names *die_names_create(void)
 {
 	struct die_names *names = g_new0(struct die_names, 1);
 
-	names->units = g_hash_table_new_full(NULL, NULL, NULL,
-					     (GDestroyNotify)g_array_unref);
+	for (int part = 0; part < NR_PARTS; part++)
+		names->units[part] =
+			g_hash_table_new_full(NULL, NULL, NULL,
+					      (GDestroyNotify)g_array_unref);
 	return names;
 }
 
 void die_names_destroy(struct die_names *names)
 {
-	g_hash_table_unref(names->units);
+	for (int part = 0; part < NR_PARTS; part++)
+		g_hash_table_unref(names->units[part]);
 	g_free(names);
 }
 
@@ -134,7 +145,7 @@ static bool is_standard_library(Dwarf_Die *die)
 }
 
 static void index_scopes(GArray *scopes, Dwarf_Die *outer, u32 parent,
-			 bool standard, int depth)
+			 enum unit_part part, int depth)
 {
 	g_autoptr(GHashTable) seen = NULL;
 	struct scope scope = { .parent = parent };
@@ -144,20 +155,19 @@ static void index_scopes(GArray *scopes, Dwarf_Die *outer, u32 parent,
 	do {
 		int tag = dwarf_tag(&scope.die);
 
+		if (!depth && is_standard_library(&scope.die) !=
+				      (part == STANDARD_LIBRARY))
+			continue;
 		if (tag == DW_TAG_lexical_block)
-			index_scopes(scopes, &scope.die, parent, standard,
-				     depth + 1);
+			index_scopes(scopes, &scope.die, parent, part, depth + 1);
 		if (tag != DW_TAG_subprogram && tag != DW_TAG_namespace &&
 		    tag != DW_TAG_class_type && tag != DW_TAG_structure_type &&
 		    tag != DW_TAG_union_type && tag != DW_TAG_enumeration_type)
 			continue;
 		g_array_append_val(scopes, scope);
-		if (tag == DW_TAG_subprogram && !standard)
+		if (tag == DW_TAG_subprogram && part == OWN_CODE)
 			check_overload(scopes, &seen);
-		index_scopes(scopes, &scope.die, scopes->len,
-			     standard ||
-				     (!depth && is_standard_library(&scope.die)),
-			     depth + 1);
+		index_scopes(scopes, &scope.die, scopes->len, part, depth + 1);
 	} while (!dwarf_siblingof(&scope.die, &scope.die));
 }
 
@@ -168,23 +178,35 @@ static int compare_dies(const void *left, const void *right)
 	return (a->die.addr > b->die.addr) - (a->die.addr < b->die.addr);
 }
 
-/* Returns NULL if @die is none. Otherwise sets @scopes to those of its unit. */
+static GArray *scopes_of(struct die_names *names, Dwarf_Die *die,
+			 enum unit_part part)
+{
+	GArray *scopes = g_hash_table_lookup(names->units[part], die->cu);
+	Dwarf_Die unit;
+
+	if (scopes)
+		return scopes;
+	scopes = g_array_new(FALSE, FALSE, sizeof(struct scope));
+	g_hash_table_insert(names->units[part], die->cu, scopes);
+	if (dwarf_diecu(die, &unit, NULL, NULL))
+		index_scopes(scopes, &unit, 0, part, 0);
+	return scopes;
+}
+
+/* Returns NULL if @die is none. Otherwise sets @scopes to those that it is among. */
 static struct scope *find_scope(struct die_names *names, Dwarf_Die *die,
 				GArray **scopes)
 {
-	Dwarf_Die unit;
+	struct scope *scope = NULL;
 
-	*scopes = g_hash_table_lookup(names->units, die->cu);
-	if (!*scopes) {
-		*scopes = g_array_new(FALSE, FALSE, sizeof(struct scope));
-		g_hash_table_insert(names->units, die->cu, *scopes);
-		if (dwarf_diecu(die, &unit, NULL, NULL))
-			index_scopes(*scopes, &unit, 0, false, 0);
-	}
-	return (*scopes)->len ? bsearch(&(struct scope){ .die = *die },
+	for (int part = 0; !scope && part < NR_PARTS; part++) {
+		*scopes = scopes_of(names, die, part);
+		if ((*scopes)->len)
+			scope = bsearch(&(struct scope){ .die = *die },
 					(*scopes)->data, (*scopes)->len,
-					sizeof(struct scope), compare_dies) :
-				NULL;
+					sizeof(*scope), compare_dies);
+	}
+	return scope;
 }
 
 /* What a name is spelled into. Types refer to each other, so the steps are counted. */
