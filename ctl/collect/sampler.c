@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@
 
 /* Only so many can be followed, but holders come and go. */
 #define MAX_OUTSIDERS 4096
+#define INITIAL_PID_NAMESPACE_INODE 0xeffffffc
 
 struct sampler {
 	struct sink *sink;
@@ -158,6 +160,14 @@ void sampler_destroy(struct sampler *sampler)
 	g_free(sampler);
 }
 
+static bool sees_every_task(void)
+{
+	struct stat status;
+
+	return stat("/proc/self/ns/pid", &status) ||
+	       status.st_ino == INITIAL_PID_NAMESPACE_INODE;
+}
+
 static void put_beginning(struct sampler *sampler)
 {
 	const struct session_status *status = &sampler->status;
@@ -177,6 +187,9 @@ static void put_beginning(struct sampler *sampler)
 	};
 	sink_put(sampler->sink, &record);
 	held_sink_release(&sampler->dict_sink);
+	if (!status->nr_tgids && !sees_every_task())
+		dictionary_note(sampler->dict, 0,
+				"sampctl runs in a PID namespace, and so leaves out the kernel's threads and all other tasks outside it");
 
 	record.type = RECORD_TARGET;
 	for (u32 i = 0; i < MIN(status->nr_tgids, sampler->target_names->len);

@@ -60,6 +60,9 @@ static GPtrArray *frames_to_show(const struct profile *p, u32 stack)
 	}
 	if (frames->len)
 		return frames;
+	/* An idle kworker has nothing but plumbing. */
+	if (profile_leaf(p, stack)->kernel)
+		stack = recognise_kernel_caller(p->recogniser, stack) ?: stack;
 	for_each_caller(p, at, stack)
 		g_ptr_array_add(frames, (void *)profile_leaf(p, at));
 	return frames;

@@ -488,6 +488,19 @@ static void add_many(struct sentence *s, const struct verdict *verdict,
 	}
 }
 
+static const char *why_empty(const struct selection *sel)
+{
+	const struct profile *p = sel->profile;
+
+	if (sel->filtered)
+		return "none passes the filters";
+	if (p->session.scope == SCOPE_NAME && !p->gaps->len)
+		return "no process had such a name; 'ps -eo comm' lists the names";
+	if (p->session.scope == SCOPE_CGROUP && !p->gaps->len)
+		return "no task was in that cgroup";
+	return "nothing was recorded at any tick";
+}
+
 GPtrArray *verdict_sentences(const struct verdict *verdict)
 {
 	const struct groups *groups = verdict->waits->groups;
@@ -498,9 +511,7 @@ GPtrArray *verdict_sentences(const struct verdict *verdict)
 			      is_instant(verdict) };
 
 	if (verdict->kind == VERDICT_EMPTY) {
-		say(&s, "No samples: %s",
-		    groups->sel->filtered ? "none passes the filters" :
-					    "nothing was recorded at any tick");
+		say(&s, "No samples: %s", why_empty(groups->sel));
 		finish(&s, sentences);
 		return sentences;
 	}

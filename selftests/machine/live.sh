@@ -89,6 +89,12 @@ test_a_name_that_is_yet_to_come()
 	is_true answer '.rows | length == 2 and all(.name == "latecomer" and .whole > 0)'
 }
 
+test_it_says_what_it_cannot_have_seen()
+{
+	expect_match 'No samples: no process had such a name' "$(sampctl snapshot --name nobody)"
+	expect_match 'runs in a PID namespace' "$(unshare -pf --mount-proc sampctl snapshot -a)"
+}
+
 test_bad_targets()
 {
 	expect_error 2 '--all, --cgroup PATH or --name PATTERN' sampctl snapshot
