@@ -27,6 +27,11 @@
 #define STUCK_PATIENCE_NS (3 * NSEC_PER_MSEC)
 #define UNKNOWN_PATIENCE_NS (25 * NSEC_PER_MSEC)
 #define PROVEN_PATIENCE_NS (500 * NSEC_PER_MSEC)
+/*
+ * How often a job is looked at. It is short also for the sake of a virtual clock that
+ * leaps to the next timer whenever the guest waits for its host.
+ */
+#define LOOK_INTERVAL_NS NSEC_PER_MSEC
 #define MAX_WAIT_NS (30 * NSEC_PER_SEC)
 #define PROVEN_BITS 8
 
@@ -276,16 +281,14 @@ static void wait_while_it_moves(struct job *job)
 {
 	u64 start_ns = now_ns(), moved_ns = start_ns, cpu_ns = 0;
 	unsigned int interruptions = job_interruptions;
-	u64 step_ns = NSEC_PER_MSEC;
 
-	while (hurry(job) && !wait_for(job, step_ns) &&
+	while (hurry(job) && !wait_for(job, LOOK_INTERVAL_NS) &&
 	       now_ns() - start_ns < MAX_WAIT_NS) {
 		u64 before_ns = cpu_ns, limit_ns, blocked_ns;
 
 		if (job_interruptions != interruptions)
 			pool.budget_ns = 0;
 		limit_ns = patience(job);
-		step_ns = CLAMP(limit_ns / 8, NSEC_PER_MSEC, 2 * step_ns);
 		cpu_ns = job->stage == JOB_RUNNING ? clock_ns(job->cpu_clock) : 0;
 		if (!cpu_ns || cpu_ns != before_ns)
 			moved_ns = now_ns();
