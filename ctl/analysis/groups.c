@@ -48,6 +48,18 @@ static const char *find_entry(const struct profile *p, u32 id,
 	return NULL;
 }
 
+/* Where a perf map names a script's functions, the interpreter is its runtime. */
+static bool serves_script(const struct groups *groups, const struct stack *stack)
+{
+	const struct profile *p = groups->sel->profile;
+	const struct frame *above =
+		profile_leaf(p, groups->own_stacks[stack->caller]);
+
+	return above->named &&
+	       profile_object(p, above->object)->kind == OBJECT_JIT &&
+	       frame_is_interpreter(p, profile_frame(p, stack->frame));
+}
+
 static void find_entries(struct groups *groups)
 {
 	const struct profile *p = groups->sel->profile;
@@ -58,7 +70,8 @@ static void find_entries(struct groups *groups)
 		runtime[id] = frame_is_runtime(p, profile_frame(p, id));
 	for (u32 id = 1; id < p->stacks->len; id++) {
 		const struct stack *stack = profile_stack(p, id);
-		bool own = !runtime[stack->frame];
+		bool own = !runtime[stack->frame] &&
+			   !serves_script(groups, stack);
 
 		groups->own_stacks[id] =
 			own ? id : groups->own_stacks[stack->caller];

@@ -5,6 +5,17 @@
 #include "symbols/perfmap.h"
 #include "util/clock.h"
 
+/*
+ * With -X perf, Python calls each function through a copy of one trampoline. On
+ * x86-64 some releases give it no frame pointer:
+ *
+ *	[endbr64]; sub $8, %rsp; call *%rcx; add $8, %rsp; ret
+ *
+ * The one that has a frame pointer is three bytes shorter.
+ */
+#define TRAMPOLINE_SIZE 11
+#define ENDBR_SIZE 4
+
 struct jit {
 	struct frame_builder *builder;
 	struct file_root *root;
@@ -14,6 +25,7 @@ struct jit {
 	enum perf_map_state state;
 	u32 noted_states; /* A bit for each that has had its note. */
 	u64 read_ns;
+	struct rule *trampoline[2]; /* With nothing, and with one word, on the stack. */
 };
 
 struct jit *jit_create(struct frame_builder *builder, struct file_root *root,
@@ -35,6 +47,8 @@ void jit_destroy(struct jit *jit)
 {
 	perf_map_destroy(jit->map);
 	file_root_put(jit->root);
+	g_free(jit->trampoline[0]);
+	g_free(jit->trampoline[1]);
 	g_free(jit->path);
 	g_free(jit);
 }
@@ -83,4 +97,27 @@ u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns)
 	/* There are no lines to tell apart, so one frame does for the function. */
 	return frame_builder_plain_frame(jit->builder, jit->object, code->start,
 					 0, code->name);
+}
+
+const struct rule *jit_rule(struct jit *jit, const struct arch *arch, u64 addr,
+			    u32 flags)
+{
+	const struct range *code =
+		perf_map_find(jit->map, addr - !!(flags & FRAME_RETURN));
+	u64 size = code ? code->end - code->start : 0;
+	bool pushed;
+
+	if (arch != &arch_x86_64 ||
+	    (size != TRAMPOLINE_SIZE && size != ENDBR_SIZE + TRAMPOLINE_SIZE) ||
+	    !g_str_has_prefix(code->name, "py::"))
+		return NULL;
+	/* It is after the "sub", and before the "ret". */
+	pushed = addr > code->end - TRAMPOLINE_SIZE && addr < code->end - 1;
+	if (!jit->trampoline[pushed]) {
+		jit->trampoline[pushed] =
+			rule_create(arch, arch->sp,
+				    (1 + pushed) * (s64)sizeof(u64));
+		jit->trampoline[pushed]->flags |= RULE_INFERRED;
+	}
+	return jit->trampoline[pushed];
 }

@@ -4,6 +4,7 @@
 #define SAMPCTL_SYMBOLS_JIT_H
 
 #include "symbols/frame_builder.h"
+#include "unwind/rule.h"
 
 struct jit;
 
@@ -13,5 +14,12 @@ struct jit *jit_create(struct frame_builder *builder, struct file_root *root,
 void jit_destroy(struct jit *jit);
 
 u32 jit_frame(struct jit *jit, u64 addr, u32 flags, u64 time_ns);
+
+/*
+ * The rule for code that is known to keep no frame pointer, or else NULL. Ask
+ * after jit_frame(), which reads the map. The rule stays the jit's.
+ */
+const struct rule *jit_rule(struct jit *jit, const struct arch *arch, u64 addr,
+			    u32 flags);
 
 #endif

@@ -168,6 +168,7 @@ static const struct rule *visit_generated(struct walk *walk, u64 pc, u32 flags)
 {
 	const struct user_capture *capture = walk->capture;
 	struct address_space *space = walk->space;
+	const struct rule *rule;
 
 	if (!space->jit.data) {
 		/* The space's root may be inherited, with the parent's id. */
@@ -179,8 +180,9 @@ static const struct rule *visit_generated(struct walk *walk, u64 pc, u32 flags)
 		attachment_set(&space->jit, jit, (GDestroyNotify)jit_destroy);
 		file_root_put(root);
 	}
-	return add_without_rule(walk, jit_frame(space->jit.data, pc, flags,
+	rule = add_without_rule(walk, jit_frame(space->jit.data, pc, flags,
 						capture->time_ns));
+	return jit_rule(space->jit.data, walk->arch, pc, flags) ?: rule;
 }
 
 /* The file's code may keep no frame pointer, so the stack ends here. */

@@ -84,6 +84,18 @@ TEST(java_is_told_of_its_map_and_its_frame_pointer)
 	EXPECT_STREQ("", NOTES(&java_call, &named));
 }
 
+TEST(an_interpreter_counts_as_the_function_that_it_runs)
+{
+	json_t *summary;
+
+	NOTES(&new_eval, &named, &new_eval, NULL, &new_eval, &named, &new_eval,
+	      NULL, &c_main);
+	summary = summary_json();
+	EXPECT_MATCH("67% of that in take_orders", text_at(summary, "headline"));
+	EXPECT_STREQ("take_orders",
+		     text_at(top_row("critical --self"), "function"));
+}
+
 TEST(a_c_program_hears_nothing_of_jits)
 {
 	EXPECT_STREQ("", NOTES(&c_main));

@@ -211,6 +211,15 @@ test_perf_map()
 	expect_match 'generated;new name_\[j\];rest;' "$(sampctl export data.named)"
 }
 
+test_python_trampoline_without_a_frame_pointer()
+{
+	[ "$(uname -m)" = x86_64 ] || skip "only x86-64 has such a trampoline"
+	start_asleep "$workloads/tricky" trampoline
+	defer rm -f "/tmp/perf-$pid.map"
+	echo '10000000 b py::serve:app.py' >"/tmp/perf-$pid.map"
+	expect_match "^whole ${frames}main;trampoline;py::serve:app.py;rest;" "$(inspect)"
+}
+
 test_perf_map_line_endings()
 {
 	local map

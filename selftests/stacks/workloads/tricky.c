@@ -92,6 +92,18 @@ static FRAME void ask_time(char **args)
 		counter += time(NULL);
 }
 
+static void *map_code(const void *code, size_t size)
+{
+	char *page =
+		mmap((void *)0x10000000, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
+		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+
+	must(page != MAP_FAILED);
+	memcpy(page, code, size);
+	__builtin___clear_cache(page, page + size);
+	return page;
+}
+
 /* Code that it made itself, which keeps a frame pointer and calls rest(). */
 static FRAME void generated(char **args)
 {
@@ -102,15 +114,21 @@ static FRAME void generated(char **args)
 	/* stp x29, x30, [sp, -16]!; mov x29, sp; blr x0 */
 	static const unsigned int code[] = { 0xa9bf7bfd, 0x910003fd, 0xd63f0000 };
 #endif
-	char *page =
-		mmap((void *)0x10000000, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
-		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 
 	(void)args;
-	must(page != MAP_FAILED);
-	memcpy(page, code, sizeof(code));
-	__builtin___clear_cache(page, page + sizeof(code));
-	((void (*)(void (*)(void)))page)(rest);
+	((void (*)(void (*)(void)))map_code(code, sizeof(code)))(rest);
+}
+
+/* The same without a frame pointer, in the shape of Python 3.12's on x86-64. */
+static FRAME void trampoline(char **args)
+{
+	/* sub $8, %rsp; call *%rdi; add $8, %rsp; ret */
+	static const unsigned char code[] = { 0x48, 0x83, 0xec, 0x08,
+					      0xff, 0xd7, 0x48, 0x83,
+					      0xc4, 0x08, 0xc3 };
+
+	(void)args;
+	((void (*)(void (*)(void)))map_code(code, sizeof(code)))(rest);
 }
 
 /* Prints the id of a process that is stopped before its first instruction. */
@@ -135,9 +153,12 @@ static const struct {
 	void (*run)(char **args);
 } cases[] = {
 	{ "handler", in_handler }, /* With an argument, on an alternate stack. */
-	{ "signals", signals },	   { "last-call", last_call },
+	{ "signals", signals },
+	{ "last-call", last_call },
 	{ "deep", deep }, /* DEPTH */
-	{ "time", ask_time },	   { "generated", generated },
+	{ "time", ask_time },
+	{ "generated", generated },
+	{ "trampoline", trampoline },
 	{ "hold", hold }, /* COMMAND... */
 };
 
