@@ -64,10 +64,17 @@ bench:
 	@$(MAKE) -s -C selftests workloads
 	@selftests/vm/run --icount --timeout 3600 -- selftests/bench/run $(BENCH)
 
+# CASES chooses programs: "selftests/critical/validate --help" lists them.
+bench-critical:
+	$(call need,,e2fsprogs sqlite3)
+	@$(MAKE) -s -C selftests workloads
+	@selftests/vm/run --kernel 6.12 --icount --timeout 1800 -- \
+		selftests/critical/validate $(CASES)
+
 lint:
 	$(call need,,clang-format clang-tidy git perl shellcheck sparse)
 	@selftests/lint/run
 
 .PHONY: all module sampctl clean demo test test-debug test-matrix test-incidents stress
-.PHONY: fuzz bench lint
+.PHONY: fuzz bench bench-critical lint
 -include packaging/*.mk
