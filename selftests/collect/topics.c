@@ -21,6 +21,7 @@ FIXTURE(topics)
 	u64 lag_ns;
 	u32 culprit; /* Whom the finders name; 0 for nobody. */
 	bool listens; /* They find a listener instead. */
+	bool poor; /* They have used up half of their credit. */
 	u32 nr_asked;
 	u32 nr_recorded;
 	struct topic last;
@@ -54,6 +55,7 @@ struct spell {
 	bool faulting;
 	u32 volume;
 	enum wait_class class;
+	bool certain;
 };
 
 /* The thread does this from the latest drain on. */
@@ -78,7 +80,8 @@ static void add_spell(scene_t *self, struct spell spell)
 	topics_capture(self->topics, live, &event,
 		       (struct capture_class){ GUINT_TO_POINTER(spell.finders),
 					       spell.finders, spell.faulting,
-					       spell.volume, spell.class });
+					       spell.volume, spell.class,
+					       spell.certain });
 	topics_run(self->topics, live, &event, run);
 }
 
@@ -93,7 +96,10 @@ static GPtrArray *due_after(scene_t *self, u64 ticks, u32 state)
 
 	status.time_ns = START_NS + self->tick * TICK_NS;
 	return topics_due(self->topics, &status,
-			  (struct ask_limits){ UINT32_MAX, true, self->lag_ns });
+			  (struct ask_limits){ .most = UINT32_MAX,
+					       .spare = !self->poor,
+					       .repeats = !self->poor,
+					       .lag_ns = self->lag_ns });
 }
 
 static void answer(scene_t *self, const GPtrArray *due)
@@ -426,6 +432,31 @@ TEST_F(topics, short_waits_for_the_files_of_one_volume_add_up)
 {
 	EXPECT_EQ(0U, read_files(self, 0));
 	EXPECT_EQ(1U, read_files(self, 8));
+}
+
+TEST_F(topics, on_a_machine_an_idle_wait_is_asked_about_once_it_has_lasted)
+{
+	topics_set_scope(self->topics, SCOPE_ALL);
+	for (u32 round = 0; round < 2; round++) {
+		waits(.finders = FIND_POLLED, .stack = 1, .class = WAIT_IDLE);
+		EXPECT_EQ(0, drain(self, 9));
+		EXPECT_EQ(1, drain(self, 2));
+		EXPECT_EQ(0, drain(self, 1000));
+	}
+}
+
+TEST_F(topics, on_a_machine_the_last_credit_goes_to_sure_trouble)
+{
+	topics_set_scope(self->topics, SCOPE_ALL);
+	self->poor = true;
+	waits(.thread = 1, .finders = FIND_POLLED, .stack = 1,
+	      .class = WAIT_IDLE);
+	waits(.thread = 2, .finders = FIND_PEER, .resource = 2,
+	      .class = WAIT_BLOCKED);
+	waits(.thread = 3, .finders = FIND_FILE_LOCK, .resource = 3,
+	      .class = WAIT_BLOCKED, .certain = true);
+	EXPECT_EQ(1, drain(self, 100));
+	EXPECT_EQ(103, self->last.question.tid);
 }
 
 TEST_HARNESS_MAIN
