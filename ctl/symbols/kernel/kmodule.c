@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "elf/lines.h"
 
@@ -67,21 +68,43 @@ GHashTable *kmodule_list(const GPtrArray *trees)
 	return paths;
 }
 
-static struct elf_file *decompress_module(int fd, const struct stat *st)
+static struct elf_file *expand_with_libdw(int fd)
 {
 	Elf *elf = dwelf_elf_begin(fd);
-	struct elf_file *file = NULL;
-	const char *image;
 	size_t size;
+	const char *image = elf_rawfile(elf, &size);
+	struct elf_file *file = image ? elf_file_from_memory(image, size) : NULL;
 
-	image = elf_rawfile(elf, &size);
-	if (image)
-		file = elf_file_from_memory(image, size);
+	elf_end(elf);
+	return file;
+}
+
+/* Debian's libdw is built without zstd. */
+static struct elf_file *expand_zstd(int fd)
+{
+	g_autoptr(GMappedFile)
+		mapped = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+	const char *packed = mapped ? g_mapped_file_get_contents(mapped) : NULL;
+	size_t length = packed ? g_mapped_file_get_length(mapped) : 0;
+	u64 size = ZSTD_getFrameContentSize(packed, length);
+	g_autofree char *image = size <= MAX_ELF_LOAD ? g_try_malloc(size) : NULL;
+
+	if (!image || ZSTD_decompress(image, size, packed, length) != size)
+		return NULL;
+	return elf_file_from_memory(image, size);
+}
+
+static struct elf_file *decompress_module(int fd, const char *path,
+					  const struct stat *st)
+{
+	struct elf_file *file = g_str_has_suffix(path, ".zst") ?
+					expand_zstd(fd) :
+					expand_with_libdw(fd);
+
 	/* Sources are compared with the time of the build. */
 	if (file &&
 	    !futimens(file->fd, (struct timespec[]){ st->st_atim, st->st_mtim }))
 		file->st.st_mtim = st->st_mtim;
-	elf_end(elf);
 	close(fd);
 	return file;
 }
@@ -94,7 +117,7 @@ static struct elf_file *open_module(const char *path)
 	if (fd < 0 || g_str_has_suffix(path, ".ko") ||
 	    g_str_has_suffix(path, ".debug"))
 		return elf_file_create(fd);
-	return decompress_module(fd, &st);
+	return decompress_module(fd, path, &st);
 }
 
 static struct elf_file *find_file(const struct search_path *search_path,
