@@ -194,4 +194,40 @@ TEST(a_saved_thread_has_its_own_process_and_no_other_is_saved)
 	EXPECT_FALSE(g_hash_table_contains(p->tgids, GUINT_TO_POINTER(5)));
 }
 
+/* From AddressSanitizer, whose header for it GCC does not ship. */
+size_t __sanitizer_get_current_allocated_bytes(void);
+
+static void ignore(G_GNUC_UNUSED struct sink *sink,
+		   G_GNUC_UNUSED const struct record *record)
+{
+}
+
+TEST(memory_stays_flat_as_processes_come_and_go)
+{
+	struct flight_options options = { .trigger_ns = 5 * TICK_NS,
+					  .keep_ns = NSEC_PER_SEC };
+	struct sink nowhere = { ignore };
+	struct flight *flight __destroy(flight) =
+		flight_create(&options, &nowhere);
+	struct sink *sink = flight_sink(flight);
+	size_t peaks[2] = {};
+
+	put(RECORD_SESSION, .session = { HZ, .scope = SCOPE_ALL });
+	for (u32 thread = 1; thread <= 50000; thread++) {
+		u64 tick = 10 * (u64)thread;
+		size_t *peak = &peaks[thread > 5000];
+
+		begin_process(sink, 1 + thread % 30000, 0, tick);
+		put(RECORD_RUN, .run = { thread,
+					 thread % 100 ? STATE_RUNNING :
+							STATE_UNINTERRUPTIBLE,
+					 tick, 10 });
+		put(RECORD_EXIT, .exit = { thread, tick + 10 });
+		put(RECORD_CLOCK, .clock = { tick + 10, (tick + 10) * TICK_NS });
+		*peak = MAX(*peak, __sanitizer_get_current_allocated_bytes());
+	}
+	EXPECT_EQ(500, flight_triggers(flight));
+	EXPECT_GT(peaks[0] + 4096, peaks[1]);
+}
+
 TEST_HARNESS_MAIN

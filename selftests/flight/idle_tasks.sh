@@ -1,0 +1,67 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The flight recorder on a whole machine that has 10,000 idle tasks.
+
+# shellcheck source=selftests/flight/common.sh
+. "$(dirname "$0")/common.sh"
+
+fly_over_all()
+{
+	sampctl start -a --trigger-wait 500ms --keep 1s --detach -o data "$@" >id
+	defer sampctl stop "$(<id)"
+}
+
+mount_disk()
+{
+	modprobe -a loop ext4
+	mkdir disk
+	mkfs.ext4 -q image 32M >/dev/null
+	mount -o loop image disk
+	defer umount -l "$PWD/disk"
+}
+
+# A process waits uninterruptibly for a second, and the window closes.
+stall()
+{
+	fsfreeze -f disk
+	touch disk/file &
+	eventually grep -q rwsem /proc/$!/wchan
+	sleep 1
+	fsfreeze -u disk
+	wait $!
+	sleep 4
+}
+
+test_idle_tasks_trigger_nothing_and_take_room_once()
+{
+	local town first second
+
+	mount_disk
+	exec {town}< <(exec "$BUILD_DIR/machine/workloads/town" 2000 5)
+	defer kill -KILL $!
+	read -r -u "$town"
+	cd disk
+	# Its own writes go to a real file system.
+	fly_over_all --trigger-state uninterruptible
+	sleep 10
+	sampctl stop
+	expect_equal 0 "$(sampctl report data --format json | gojq '.triggers | length')"
+	cd ..
+
+	fly_over_all --trigger-state uninterruptible
+	sleep 5
+	stall
+	first=$(stat -c %s data)
+	stall
+	second=$(($(stat -c %s data) - first))
+	sampctl stop
+	echo "windows of $first and $second bytes"
+	((second < first / 4))
+	sampctl report data --format json >summary
+	expect_equal 'touch touch' "$(gojq -r '[.triggers[].name] | join(" ")' summary)"
+	expect_match 'frozen file system' "$(gojq .headline summary)"
+	(($(gojq .threads summary) > 10000))
+}
+
+run_tests
