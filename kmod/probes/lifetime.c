@@ -7,12 +7,13 @@
 /* The probe of a rename runs before the name changes, so one scan may be too early. */
 #define SS_SCANS 2
 
-/* With interrupts off, returns the new and locked record of @task, or NULL. */
+/* @task is new, or current. With interrupts off, returns its new record, or NULL. */
 static struct ss_thread *ss_sched_add_thread(struct ss_sampler *sampler,
 					     struct task_struct *task)
 {
 	struct ss_accounts *accounts = &sampler->accounts;
 	struct ss_thread *thread = ss_thread_table_get_free(&accounts->threads);
+	bool added;
 
 	__this_cpu_add(sampler->cpus->transitions, SS_TRANSITIONS_PER_RECORD);
 	if (ss_thread_table_low(&accounts->threads))
@@ -23,13 +24,16 @@ static struct ss_thread *ss_sched_add_thread(struct ss_sampler *sampler,
 	}
 	raw_spin_lock(&thread->lock);
 	/* An attach may have found the task first. */
-	if (!ss_thread_table_add(&accounts->threads, thread, task, false)) {
-		raw_spin_unlock(&thread->lock);
-		return NULL;
+	added = ss_thread_table_add(&accounts->threads, thread, task, false);
+	if (added) {
+		ss_ident_read(&thread->ident, &accounts->output, task);
+		thread->attached = true;
 	}
-	ss_ident_read(&thread->ident, &accounts->output, task);
-	thread->attached = true;
-	return thread;
+	if (added && task != current)
+		ss_account_queue(accounts, thread,
+				 ss_timer_read(this_cpu_ptr(sampler->cpus)));
+	raw_spin_unlock(&thread->lock);
+	return added ? thread : NULL;
 }
 
 static bool ss_is_wanted_now(struct ss_sampler *sampler,
@@ -60,18 +64,12 @@ static bool ss_is_born_wanted(struct ss_sampler *sampler,
 void ss_sched_newtask(void *data, struct task_struct *task, ss_clone_flags_t flags)
 {
 	struct ss_sampler *sampler = data;
-	struct ss_thread *thread;
 	unsigned long irqs;
 
 	if (!ss_is_born_wanted(sampler, task, flags))
 		return;
 	local_irq_save(irqs);
-	thread = ss_sched_add_thread(sampler, task);
-	if (thread) {
-		ss_account_queue(&sampler->accounts, thread,
-				 ss_timer_read(this_cpu_ptr(sampler->cpus)));
-		raw_spin_unlock(&thread->lock);
-	}
+	ss_sched_add_thread(sampler, task);
 	local_irq_restore(irqs);
 }
 
@@ -84,10 +82,8 @@ static bool ss_sched_move_current(struct ss_sampler *sampler,
 
 	if (!thread) {
 		thread = ss_sched_add_thread(sampler, current);
-		if (thread) {
-			raw_spin_unlock(&thread->lock);
+		if (thread)
 			ss_sched_adopt_current(sampler, thread);
-		}
 		return true;
 	}
 	raw_spin_lock(&thread->lock);
