@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What the scripts of this suite share: a flight that is renewed every few seconds.
+# What the scripts of this suite share: flights that are renewed, and flights over the machine.
 
 # shellcheck source=selftests/cli/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../cli/common.sh"
@@ -34,4 +34,31 @@ expect_hiccups()
 		map(select(map(.samples) | add >= 28)) | length' rows)"
 	(($(gojq .start_time summaries | sort -u | wc -l) >= 3)) ||
 		fail "it was not renewed twice"
+}
+
+fly_over_all()
+{
+	sampctl start -a --trigger-wait 500ms --keep 1s --detach -o data "$@" >id
+	defer sampctl stop "$(<id)"
+}
+
+mount_disk()
+{
+	modprobe -a loop ext4
+	mkdir disk
+	mkfs.ext4 -q image 32M >/dev/null
+	mount -o loop image disk
+	defer umount -l "$PWD/disk"
+}
+
+# A process waits uninterruptibly for a second, and the window closes.
+stall()
+{
+	fsfreeze -f disk
+	touch disk/file &
+	eventually grep -q rwsem /proc/$!/wchan
+	sleep 1
+	fsfreeze -u disk
+	wait $!
+	sleep 4
 }

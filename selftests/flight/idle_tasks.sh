@@ -6,33 +6,6 @@
 # shellcheck source=selftests/flight/common.sh
 . "$(dirname "$0")/common.sh"
 
-fly_over_all()
-{
-	sampctl start -a --trigger-wait 500ms --keep 1s --detach -o data "$@" >id
-	defer sampctl stop "$(<id)"
-}
-
-mount_disk()
-{
-	modprobe -a loop ext4
-	mkdir disk
-	mkfs.ext4 -q image 32M >/dev/null
-	mount -o loop image disk
-	defer umount -l "$PWD/disk"
-}
-
-# A process waits uninterruptibly for a second, and the window closes.
-stall()
-{
-	fsfreeze -f disk
-	touch disk/file &
-	eventually grep -q rwsem /proc/$!/wchan
-	sleep 1
-	fsfreeze -u disk
-	wait $!
-	sleep 4
-}
-
 test_idle_tasks_trigger_nothing_and_take_room_once()
 {
 	local town first second
