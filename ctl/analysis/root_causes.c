@@ -267,10 +267,8 @@ static bool ends_at_unknown_holder(const struct critical_root *root)
 	       run_kind(&root->whole)->traits & WAIT_LOCK;
 }
 
-static void survey_pieces(struct cause_search *s)
+static void survey_pieces(struct cause_search *s, struct critical_cursor c)
 {
-	struct critical_cursor c = critical_pieces(s->groups, NULL);
-
 	while (next_piece(&c)) {
 		struct lock_knowledge *lock =
 			&s->locks[c.selected.whole.resource];
@@ -296,9 +294,8 @@ static bool is_known_at_other_ticks(const struct cause_search *s,
 		 root->whole.flags & RUN_UNFINISHED));
 }
 
-static void sort_pieces(struct cause_search *s)
+static void sort_pieces(struct cause_search *s, struct critical_cursor c)
 {
-	struct critical_cursor c = critical_pieces(s->groups, NULL);
 	struct idle_judge *judge = s->groups->sel->idle;
 
 	while (next_piece(&c)) {
@@ -517,6 +514,8 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	g_autofree struct lock_knowledge *locks =
 		g_new0(struct lock_knowledge, sel->profile->resources->len);
 	g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
+	/* It owns nothing before its first step, so each pass can take a copy. */
+	struct critical_cursor pieces = critical_pieces(waits->groups, NULL);
 
 	causes->table = intern_create_for(struct root_cause);
 	causes->ranks = g_new0(u32, sel->profile->threads->len);
@@ -530,8 +529,8 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	s->locks = locks;
 
 	find_devices(s);
-	survey_pieces(s);
-	sort_pieces(s);
+	survey_pieces(s, pieces);
+	sort_pieces(s, pieces);
 	for (u32 id = 1; id <= intern_count(causes->table); id++)
 		finish_cause(s, intern_at(causes->table, id));
 	rank_causes(s);
