@@ -22,6 +22,7 @@ struct frame_builder *frame_builder_create(const struct symbol_options *options,
 	builder = g_new0(struct frame_builder, 1);
 	builder->dict = dict;
 	builder->few_frames = options->few_frames;
+	builder->values = options->values;
 	builder->search_path = search_path;
 	builder->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 						 (GDestroyNotify)source_destroy);

@@ -16,7 +16,9 @@ struct frame_builder {
 	struct search_path *search_path;
 	GHashTable *sources; /* By object and path; NULL for one not found. */
 	u64 sources_size;
-	bool few_frames; /* As in struct symbol_options. */
+	/* These two are as in struct symbol_options. */
+	bool few_frames;
+	bool values;
 };
 
 /* What building a frame needs to know of its object. */

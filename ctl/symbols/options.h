@@ -12,6 +12,8 @@ struct symbol_options {
 	bool debuginfod;
 	/* Not an option: so little will be named that DWARF is best loaded in part. */
 	bool few_frames;
+	/* From --values: load the DWARF that says where arguments are. */
+	bool values;
 };
 
 /* Parses --symfs, --vmlinux and --debuginfod into a struct symbol_options. */
