@@ -6,7 +6,7 @@
 
 #define GZIP_LEVEL 6
 
-GString *gzip_of(const GString *bytes)
+GString *gzip_of(const char *bytes, size_t length)
 {
 	struct libdeflate_compressor *compressor =
 		libdeflate_alloc_compressor(GZIP_LEVEL);
@@ -15,10 +15,10 @@ GString *gzip_of(const GString *bytes)
 
 	if (!compressor)
 		g_error("out of memory");
-	size = libdeflate_gzip_compress_bound(compressor, bytes->len);
+	size = libdeflate_gzip_compress_bound(compressor, length);
 	g_string_set_size(packed, size);
-	size = libdeflate_gzip_compress(compressor, bytes->str, bytes->len,
-					packed->str, size);
+	size = libdeflate_gzip_compress(compressor, bytes, length, packed->str,
+					size);
 	libdeflate_free_compressor(compressor);
 	return g_string_truncate(packed, size);
 }

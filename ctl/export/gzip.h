@@ -5,6 +5,6 @@
 
 #include <glib.h>
 
-GString *gzip_of(const GString *bytes);
+GString *gzip_of(const char *bytes, size_t length);
 
 #endif

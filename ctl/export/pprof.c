@@ -271,7 +271,7 @@ bool export_pprof(const struct export_job *job, GError **err)
 	if (msg->len > INT32_MAX)
 		return fail(err,
 			    "a pprof profile holds 2 GiB at most: narrow it with filters");
-	packed = gzip_of(msg);
+	packed = gzip_of(msg->str, msg->len);
 	fwrite(packed->str, 1, packed->len, job->out);
 	return true;
 }

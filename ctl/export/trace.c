@@ -15,7 +15,8 @@
 #include "profile/timeline.h"
 
 /* A slice takes about 100 bytes, and a tenth of that or less under gzip. */
-#define MAX_SLICES 500000
+#define MANY_SLICES 500000
+/* The whole text is held in memory, to be compressed in one call. */
 #define MAX_GZIP_SLICES 3000000
 
 struct slice {
@@ -32,7 +33,7 @@ struct state_span {
 };
 
 struct trace {
-	GString *text;
+	FILE *out;
 	const struct profile *profile;
 	GHashTable *tracks; /* The tids that have been named. */
 	GHashTable *processes;
@@ -57,20 +58,14 @@ static u64 end_us(const struct profile *profile, const struct run *run)
 	       NSEC_PER_USEC;
 }
 
-static int append_json(const char *bytes, size_t size, void *text)
-{
-	g_string_append_len(text, bytes, (gssize)size);
-	return 0;
-}
-
 /* Consumes @event. */
 static void emit(struct trace *trace, const struct thread_ref *track,
 		 json_t *event)
 {
 	json_object_set_new(event, "pid", json_integer(track->tgid));
 	json_object_set_new(event, "tid", json_integer(track->tid));
-	g_string_append(trace->text, trace->nr_events++ ? ",\n" : "\n");
-	json_dump_callback(event, append_json, trace->text, JSON_COMPACT);
+	fputs(trace->nr_events++ ? ",\n" : "\n", trace->out);
+	json_dumpf(event, trace->out, JSON_COMPACT);
 	json_decref(event);
 }
 
@@ -87,12 +82,11 @@ static void emit_frame(struct trace *trace, const struct thread_ref *track,
 		g_hash_table_insert(trace->quoted, (void *)slice->frame->name,
 				    name);
 	}
-	g_string_append_printf(trace->text,
-			       ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s,\"ts\":%" PRIu64
-			       ",\"dur\":%" PRIu64 ",\"pid\":%u,\"tid\":%u}",
-			       slice->frame->kernel ? "kernel" : "user", name,
-			       slice->from_us, slice->to_us - slice->from_us,
-			       track->tgid, track->tid);
+	fprintf(trace->out,
+		",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":%s,\"ts\":%" PRIu64
+		",\"dur\":%" PRIu64 ",\"pid\":%u,\"tid\":%u}",
+		slice->frame->kernel ? "kernel" : "user", name, slice->from_us,
+		slice->to_us - slice->from_us, track->tgid, track->tid);
 }
 
 static json_t *slice_event(const char *category, const char *name, u64 from_us,
@@ -279,7 +273,12 @@ static u64 emit_runs(struct trace *trace, const struct selection *sel, u64 limit
 	return count + finish_span(trace, &span);
 }
 
-static GString *trace_of(const struct selection *sel)
+static bool has_more_slices(const struct selection *sel, u64 limit)
+{
+	return emit_runs(NULL, sel, limit) > limit;
+}
+
+static void write_trace(FILE *out, const struct selection *sel)
 {
 	const struct profile *profile = sel->profile;
 	g_autoptr(GHashTable) tracks = g_hash_table_new(NULL, NULL);
@@ -288,8 +287,7 @@ static GString *trace_of(const struct selection *sel)
 		quoted = g_hash_table_new_full(NULL, NULL, NULL, free);
 	g_autofree bool *shown = g_new0(bool, profile->threads->len);
 	struct trace trace = {
-		.text = g_string_new(
-			"{\"displayTimeUnit\":\"ms\",\"traceEvents\":["),
+		.out = out,
 		.profile = profile,
 		.tracks = tracks,
 		.processes = processes,
@@ -297,6 +295,7 @@ static GString *trace_of(const struct selection *sel)
 		.shown = shown,
 	};
 
+	fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out);
 	/* Main threads first, since a process goes by the name of its first. */
 	for (int later = 0; later <= 1; later++) {
 		for (u32 id = 1; id < profile->threads->len; id++) {
@@ -309,33 +308,36 @@ static GString *trace_of(const struct selection *sel)
 		}
 	}
 	emit_runs(&trace, sel, UINT64_MAX);
-	return g_string_append(trace.text, "\n]}\n");
+	fputs("\n]}\n", out);
 }
 
-bool export_trace(const struct export_job *job, GError **err)
+bool export_trace(const struct export_job *job, G_GNUC_UNUSED GError **err)
 {
-	g_autoptr(GString) text = NULL;
-
-	if (emit_runs(NULL, job->sel, MAX_SLICES) > MAX_SLICES)
-		return fail(err,
-			    "a plain trace takes %s slices at most: name it .json.gz, which Perfetto opens too, or narrow it with --user, --thread, --from or --to",
-			    word_number(MAX_SLICES).text);
-	text = trace_of(job->sel);
-	fwrite(text->str, 1, text->len, job->out);
+	if (has_more_slices(job->sel, MANY_SLICES))
+		warning("this trace has over %s slices, of about 100 bytes each: name it .json.gz, which Perfetto opens too, or narrow it with --user, --thread, --from or --to",
+			word_number(MANY_SLICES).text);
+	write_trace(job->out, job->sel);
 	return true;
 }
 
 bool export_trace_gz(const struct export_job *job, GError **err)
 {
-	g_autoptr(GString) text = NULL;
 	g_autoptr(GString) packed = NULL;
+	char *text = NULL;
+	size_t size = 0;
+	FILE *memory;
 
-	if (emit_runs(NULL, job->sel, MAX_GZIP_SLICES) > MAX_GZIP_SLICES)
+	if (has_more_slices(job->sel, MAX_GZIP_SLICES))
 		return fail(err,
-			    "a trace takes %s slices at most: narrow it with --user, --thread, --from or --to",
+			    "a compressed trace takes %s slices at most: narrow it with --user, --thread, --from or --to",
 			    word_number(MAX_GZIP_SLICES).text);
-	text = trace_of(job->sel);
-	packed = gzip_of(text);
+	memory = open_memstream(&text, &size);
+	if (memory)
+		write_trace(memory, job->sel);
+	if (!memory || ferror(memory) || fclose(memory))
+		g_error("out of memory");
+	packed = gzip_of(text, size);
+	free(text);
 	fwrite(packed->str, 1, packed->len, job->out);
 	return true;
 }

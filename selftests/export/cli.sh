@@ -37,13 +37,22 @@ test_a_suffix_that_means_nothing_gets_a_warning()
 	expect_equal '' "$(sampctl export --format svg -o a.png 2>&1)"
 }
 
-test_a_trace_past_its_limit_is_refused()
+test_a_large_trace_is_written_with_a_warning()
 {
 	"$BUILD_DIR/recording/record_world" sampctl.data 14 0 1000 4000 >/dev/null
-	expect_error 1 '500,000 slices at most: name it \.json\.gz' sampctl export -o a.json
+	expect_match 'warning: this trace has over 500,000 slices.* name it \.json\.gz' \
+		"$(sampctl export --to 5s -o a.json 2>&1)"
+	(($(grep -c '"ph":"X"' a.json) > 500000))
+	expect_equal ']}' "$(tail -n1 a.json)"
+	rm a.json
+	expect_equal '' "$(sampctl export --to 0.1s -o a.json 2>&1)"
+}
+
+test_a_compressed_trace_past_its_limit_is_refused()
+{
+	"$BUILD_DIR/recording/record_world" sampctl.data 14 0 1000 4000 >/dev/null
 	expect_error 1 '3,000,000 slices at most: narrow' sampctl export -o a.json.gz
 	expect_equal sampctl.data "$(ls sampctl.data a.* 2>/dev/null || true)"
-	sampctl export --to 0.1s -o a.json
 }
 
 test_bad_requests_are_named()

@@ -96,7 +96,7 @@ void page_put_row(GString *table, const u64 *numbers, size_t count)
 
 void page_put_table(json_t *data, const char *key, const GString *table)
 {
-	g_autoptr(GString) packed = gzip_of(table);
+	g_autoptr(GString) packed = gzip_of(table->str, table->len);
 	g_autofree char *text = g_base64_encode((u8 *)packed->str, packed->len);
 
 	json_object_set_new(data, key, json_string(text));
