@@ -230,6 +230,41 @@ static bool is_notable(const struct judge *j, const struct candidate *candidate)
 	return share >= MIN_CPU_SHARE || load >= BUSY_LOAD;
 }
 
+static bool chain_passes(const struct wait *wait, const struct role *role)
+{
+	for (const struct link *link = wait->blame.next; link;
+	     link = link_onward(link)) {
+		if (link->activity && role_equal(&link->key.role, role))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Many a main() starts its workers and its children, and then only waits. That is
+ * no finding if the wait for a child is a mere inference beside the certain finding
+ * of another group, or if that group's chain leads to the child anyway.
+ */
+static bool only_minds_child(const GPtrArray *notable, const struct candidate *c)
+{
+	if (!c->wait || !wait_is_for_child(c->wait))
+		return false;
+	for (u32 i = 0; i < notable->len; i++) {
+		const struct candidate *other = notable->pdata[i];
+		const struct link *child = c->wait->blame.next;
+
+		if (other->certainty != CERTAIN ||
+		    other->key.group == c->key.group ||
+		    (other->wait && wait_is_for_child(other->wait)))
+			continue;
+		if (c->wait->judgement.grounds == GROUNDS_CHILD ||
+		    (child && other->wait &&
+		     chain_passes(other->wait, &child->key.role)))
+			return true;
+	}
+	return false;
+}
+
 static int compare_candidates(const void *a, const void *b)
 {
 	const struct candidate *x = *(void *const *)a, *y = *(void *const *)b;
@@ -267,6 +302,10 @@ static GPtrArray *rank_candidates(struct judge *j)
 		any_blocked |= c->wait && c->certainty == CERTAIN;
 		g_ptr_array_add(ranked, c);
 	}
+	for (u32 i = ranked->len; i--;) {
+		if (only_minds_child(ranked, ranked->pdata[i]))
+			g_ptr_array_remove_index(ranked, i);
+	}
 	for (u32 i = 0; i < ranked->len && !any_blocked; i++) {
 		struct candidate *c = ranked->pdata[i];
 
@@ -277,12 +316,7 @@ static GPtrArray *rank_candidates(struct judge *j)
 	return ranked;
 }
 
-static bool has_role(const struct link *link, const struct group *group)
-{
-	return role_equal(&link->key.role, &group->key.role);
-}
-
-/* Whether it is only a link of a chain that has been told, or shares its cause. */
+/* Whether @c is only a link of a chain that has been told, or shares its cause. */
 static bool was_told(const struct judge *j, const struct candidate *c)
 {
 	const GPtrArray *told = j->verdict->told;
@@ -290,16 +324,12 @@ static bool was_told(const struct judge *j, const struct candidate *c)
 	for (u32 i = 0; i < told->len; i++) {
 		const struct wait *wait = told->pdata[i];
 
-		if (c->wait == wait)
+		if (c->wait == wait ||
+		    chain_passes(wait, &c->key.group->key.role))
 			return true;
 		if (c->wait && trouble_at(j, wait) &&
 		    trouble_at(j, wait) == trouble_at(j, c->wait))
 			return true;
-		for (const struct link *link = wait->blame.next; link;
-		     link = link_onward(link)) {
-			if (link->activity && has_role(link, c->key.group))
-				return true;
-		}
 	}
 	return false;
 }
@@ -315,7 +345,7 @@ static const struct candidate *furthest_victim(const GPtrArray *ranked,
 
 		if (link && link->activity && other->certainty == CERTAIN &&
 		    other->key.group != c->key.group &&
-		    has_role(link, c->key.group) &&
+		    role_equal(&link->key.role, &c->key.group->key.role) &&
 		    2 * other->weight >= c->weight)
 			return other;
 	}

@@ -84,4 +84,11 @@ static inline const struct wait_kind *wait_kind(const struct wait *wait)
 	return &wait_kinds[wait->kind];
 }
 
+/* Whether a parent waits for its child, by its call or by inference. */
+static inline bool wait_is_for_child(const struct wait *wait)
+{
+	return wait->judgement.grounds == GROUNDS_CHILD ||
+	       (wait_kind(wait)->evidence == BY_CHILD && !wait->idle);
+}
+
 #endif

@@ -57,8 +57,7 @@ static bool is_stuck(const struct verdict *verdict, const struct finding *f)
 	       wait->lengths->len <= wait->nr_threads &&
 	       share_told(verdict, f) >= WHOLLY &&
 	       !(wait_kind(wait)->traits & WAIT_SLEEP) &&
-	       wait_kind(wait)->evidence != BY_CHILD &&
-	       wait->judgement.grounds != GROUNDS_CHILD &&
+	       !wait_is_for_child(wait) &&
 	       wait->judgement.grounds != GROUNDS_IDLE_PEER;
 }
 

@@ -175,12 +175,12 @@ static char *lengths_text(const struct profile *p, const struct wait *wait)
 {
 	u32 count = wait->lengths->len;
 	s64 since = wait_longest_since(p, wait);
-	const char *verb = wait->judgement.class == WAIT_BLOCKED ? "stuck" :
-								   "waiting";
+	bool stuck = wait->judgement.class == WAIT_BLOCKED &&
+		     !wait_is_for_child(wait);
 	GString *text = g_string_new(NULL);
 
 	if (wait->age_ns && count <= wait->nr_threads) {
-		g_string_printf(text, "%s for %s%s", verb,
+		g_string_printf(text, "%s for %s%s", stuck ? "stuck" : "waiting",
 				wait->old ? "about " : "",
 				word_duration(wait->age_ns).text);
 		if (wait->old)

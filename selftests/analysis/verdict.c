@@ -310,6 +310,85 @@ TEST(a_supervisor_is_as_idle_as_its_child)
 	}
 }
 
+static const struct sleep pausing = { .kind = RESOURCE_SIGNAL,
+				      .resource = "",
+				      .syscall = "pause",
+				      .user = "main:1 libc/pause" };
+static const struct sleep reaping = { .kind = RESOURCE_CHILD,
+				      .resource = "300",
+				      .syscall = "wait4",
+				      .user = "main:1 libc/wait4" };
+
+/* The main thread is in @wait all along, while its child "helper" is held up. */
+static struct builder *open_with_parent(struct sleep wait)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record run = run_of(b, wait);
+	u32 parent = add_stuck(b, 100, "app", 1, run);
+
+	add_run(b, builder_outsider(b, 300, "helper"), TICKS, run_of(b, locking));
+	add_fact(b, parent, run,
+		 (struct fact_record){
+			 FACT_PEER,
+			 .who = { 300, 300, builder_string(b, "helper") } });
+	return b;
+}
+
+/* A thread that is in @busy for 30% of its time, and otherwise waits for work. */
+static void add_worker(struct builder *b, struct run_record busy)
+{
+	struct run_record idle = SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
+				       THREAD
+				       "next_job:8 libc/pthread_cond_wait");
+	u32 thread = builder_thread(b, 101, "worker");
+
+	for (int tick = 0; tick < TICKS; tick += 10) {
+		add_run(b, thread, 3, busy);
+		add_run(b, thread, 7, idle);
+	}
+}
+
+static struct run_record writing_to_helper(struct builder *b)
+{
+	return woken_by(b,
+			SLEEP(b, RESOURCE_PIPE, "pipe:[7]", "write",
+			      THREAD "report:4 libc/write"),
+			300, "helper");
+}
+
+static size_t count_findings(void)
+{
+	return json_array_size(json_object_get(summary_json(), "findings"));
+}
+
+TEST(a_parent_adds_nothing_to_a_chain_that_leads_to_its_child)
+{
+	const struct sleep calls[] = { pausing, reaping };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+		struct builder *b = open_with_parent(calls[i]);
+
+		add_worker(b, writing_to_helper(b));
+		EXPECT_MATCH("^Partly waiting: \"worker\" .* helper/300, .*in flock /db",
+			     headline(b));
+		EXPECT_EQ(1U, count_findings());
+	}
+}
+
+TEST(only_a_sure_wait_for_a_child_stands_beside_another_finding)
+{
+	struct builder *b = open_with_parent(pausing);
+
+	add_worker(b, running(b, THREAD "work:2"));
+	EXPECT_MATCH("^Partly computing: \"worker\"", headline(b));
+	EXPECT_EQ(1U, count_findings());
+
+	b = open_with_parent(reaping);
+	add_worker(b, running(b, THREAD "work:2"));
+	EXPECT_MATCH("^Mostly waiting: \"app\" .* helper/300", headline(b));
+	EXPECT_EQ(2U, count_findings());
+}
+
 TEST(a_filter_is_not_stuck_while_its_feeder_is_idle)
 {
 	struct sleep reading = { .kind = RESOURCE_PIPE,
