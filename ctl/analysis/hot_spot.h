@@ -5,6 +5,9 @@
 
 #include "analysis/groups.h"
 
+/* From this @kernel_share on, the verdict is about the kernel's work. */
+#define MOSTLY_IN_KERNEL 0.5
+
 struct hot_spot {
 	/* The function that it most often ran, or was about to. */
 	const struct frame *frame;

@@ -375,7 +375,7 @@ static void study_cpu(const struct judge *j, struct finding *f)
 	f->state = f->kind == VERDICT_QUEUEING ? STATE_RUNNABLE : STATE_RUNNING;
 	f->spot = hot_spot_of(j->waits->groups, f->group);
 	facts = run_facts(j->profile, &f->spot.latest);
-	kind = f->spot.kernel_share >= 0.5 ? f->spot.kind : NULL;
+	kind = f->spot.kernel_share >= MOSTLY_IN_KERNEL ? f->spot.kind : NULL;
 
 	if (f->state == STATE_RUNNABLE) {
 		f->limit = facts_limit(j->profile, facts, "affinity");

@@ -75,4 +75,10 @@ struct verdict *verdict_create(const struct waits *waits);
 void verdict_destroy(struct verdict *verdict);
 DEFINE_DESTROY(verdict)
 
+/* Whether it is of one tick, as a snapshot is, and so has no shares. */
+static inline bool verdict_is_instant(const struct verdict *verdict)
+{
+	return verdict->ticks == 1;
+}
+
 #endif

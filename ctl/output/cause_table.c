@@ -34,7 +34,8 @@ static json_t *cause_json(const struct verdict *verdict,
 	const struct run *root = &cause->root.whole;
 	const GArray *threads = cause->tasks.threads;
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct sentence s = { text, groups, p, SAY_ALL, verdict->ticks == 1 };
+	struct sentence s = { text, groups, p, SAY_ALL,
+			      verdict_is_instant(verdict) };
 	json_t *tids = json_array();
 	u32 root_tid = cause->root.unsampled.tid ?:
 			       profile_thread(p, root->thread)->tid;

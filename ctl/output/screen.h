@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Styled lines that fit the terminal, and numbers as short words. */
+/* Styled lines that fit the terminal. */
 #ifndef SAMPCTL_OUTPUT_SCREEN_H
 #define SAMPCTL_OUTPUT_SCREEN_H
 
 #include <stdio.h>
 
-#include "profile/tally.h"
+#include "output/word.h"
 
 /*
  * Lines of text for a person. The styles below may stand anywhere in a line:
@@ -39,22 +39,6 @@ void screen_gap(struct screen *screen);
 int text_columns(const char *text);
 /* @text, padded or cut to @columns. To be freed. */
 char *text_fit(const char *text, int columns);
-
-/* A short text by value, so that a call can be an argument of printf. */
-struct word {
-	char text[48];
-};
-
-struct word word_number(u64 number); /* 3,012 */
-struct word word_percent(double share); /* 84%, but <1% and >99%. */
-struct word word_estimate(struct estimate estimate); /* 84% ±1 */
-struct word word_duration(u64 ns); /* 201 ms */
-struct word word_moment(s64 ns); /* 3.217 s */
-
-static inline const char *plural(u64 count)
-{
-	return count == 1 ? "" : "s";
-}
 
 const char *state_style(enum state state);
 

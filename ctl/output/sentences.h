@@ -4,15 +4,13 @@
 #define SAMPCTL_OUTPUT_SENTENCES_H
 
 #include "analysis/verdict.h"
+#include "output/hint.h"
 #include "output/screen.h"
 
 #define MAX_DEADLOCKS 3
 
 /* At least one. Each begins with a few words and a colon. */
 GPtrArray *verdict_sentences(const struct verdict *verdict);
-
-/* The one next step, to be freed, or NULL if none would help. */
-char *verdict_hint(const struct verdict *verdict);
 
 /* @sentence with its opening words styled. To be freed. */
 char *sentence_styled(const char *sentence);
