@@ -94,6 +94,12 @@ const struct link *link_onward(const struct link *link);
 /* The last link of the wait's main chain, or NULL if it has none. */
 const struct link *wait_last_link(const struct wait *wait);
 
+/* The longest of the runs that @link leads from. */
+static inline const struct run *link_source(const struct link *link)
+{
+	return link->via ? &link->via->longest : &link->wait->longest;
+}
+
 static inline bool link_is_thread(const struct link *link)
 {
 	return link->key.waker_kind == WAKER_THREAD;

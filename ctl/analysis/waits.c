@@ -4,6 +4,7 @@
 
 #include "analysis/deadlock.h"
 #include "profile/timeline.h"
+#include "util/compare.h"
 
 /* What a thread weighs that has waited ever since the start, for no known harm. */
 #define DORMANT_WEIGHT 0.1
@@ -279,15 +280,10 @@ static struct cause *cause_of(struct waits *waits, const struct wait *wait)
 	return intern_entry(waits->causes, &key);
 }
 
-static int compare_lengths(const void *a, const void *b)
-{
-	return descending(*(const u64 *)b, *(const u64 *)a);
-}
-
 /* Sorts @lengths. */
 static u64 median_of(GArray *lengths)
 {
-	g_array_sort(lengths, compare_lengths);
+	g_array_sort(lengths, compare_u64);
 	return g_array_index(lengths, u64, (lengths->len - 1) / 2);
 }
 

@@ -67,8 +67,8 @@ char *programs_text(const struct profile *p, const struct task_set *set, u32 mos
 {
 	struct intern *counts __destroy(intern) =
 		intern_create_for(struct program_count);
+	g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) ranked = NULL;
-	GString *text = g_string_new(NULL);
 
 	for (u32 i = 0; i < set->threads->len; i++) {
 		u32 thread = g_array_index(set->threads, u32, i);
@@ -86,18 +86,15 @@ char *programs_text(const struct profile *p, const struct task_set *set, u32 mos
 	ranked = intern_sorted(counts, compare_counts);
 	for (u32 i = 0; i < MIN(ranked->len, most); i++) {
 		const struct program_count *program = ranked->pdata[i];
+		const char *name = *program->key ? program->key :
+						   thread_label(p, 0);
 
-		if (i)
-			g_string_append(text,
-					i + 1 == ranked->len ? " and " : ", ");
-		g_string_append(text, *program->key ? program->key :
-						      thread_label(p, 0));
-		if (program->count > 1)
-			g_string_append_printf(text, " x%u", program->count);
+		g_ptr_array_add(shown, program->count > 1 ?
+					       g_strdup_printf("%s x%u", name,
+							       program->count) :
+					       g_strdup(name));
 	}
-	if (ranked->len > most)
-		g_string_append_printf(text, " and %u more", ranked->len - most);
-	return g_string_free(text, FALSE);
+	return list_text(shown, ranked->len, " and ");
 }
 
 char *task_set_line(const struct profile *p, const char *what,
@@ -144,11 +141,7 @@ static void say_tasks(struct sentence *s, const struct root_cause *cause,
 	const struct task_set *set = &cause->tasks;
 	double load = share_of(set->samples, ticks);
 	g_autofree char *who =
-		is_one(cause) ? thread_text(s->profile,
-					    profile_thread(s->profile,
-							   cause->waiter.thread)
-						    ->tid,
-					    cause->waiter.name) :
+		is_one(cause) ? run_thread_text(s->profile, &cause->waiter) :
 				tasks_text(s->profile, set);
 
 	say(s, "%s", who);
@@ -268,10 +261,7 @@ static void say_own_wait(struct sentence *s, const struct root_cause *cause)
 static void say_thread(struct sentence *s, const struct root_cause *cause)
 {
 	const struct run *root = &cause->root.whole;
-	g_autofree char *who =
-		thread_text(s->profile,
-			    profile_thread(s->profile, root->thread)->tid,
-			    root->name);
+	g_autofree char *who = run_thread_text(s->profile, root);
 
 	say_verb(s, cause, "waits for", "wait for");
 	say(s, "%s%s, which", who,

@@ -217,15 +217,9 @@ void say_run(struct sentence *s, const struct run *run, const struct run *whole,
 	}
 }
 
-/* The wait that @link leads from. */
-static const struct run *source_of(const struct link *link)
-{
-	return link->via ? &link->via->longest : &link->wait->longest;
-}
-
 static void say_peer(struct sentence *s, const struct link *link, const char *who)
 {
-	const struct run *run = source_of(link);
+	const struct run *run = link_source(link);
 	const struct wait_kind *kind = run_kind(run);
 	const char *awaited =
 		awaited_text(s->profile, run,
@@ -257,7 +251,7 @@ static bool say_party(struct sentence *s, const struct link *link, bool bare)
 
 	switch (link->key.relation) {
 	case RELATION_COMPETES:
-		say_competitor(s, run_facts(p, source_of(link)));
+		say_competitor(s, run_facts(p, link_source(link)));
 		return false;
 	case RELATION_ORPHANED:
 		say(s, ", left locked by %s, which %s", who,
@@ -271,7 +265,7 @@ static bool say_party(struct sentence *s, const struct link *link, bool bare)
 		if (work)
 			say(s, ", ended by the work function %s", work->name);
 		if (work || !link_is_thread(link) ||
-		    run_kind(source_of(link))->traits & WAIT_MESSENGER)
+		    run_kind(link_source(link))->traits & WAIT_MESSENGER)
 			return false;
 		break;
 	default:
@@ -282,7 +276,7 @@ static bool say_party(struct sentence *s, const struct link *link, bool bare)
 		    link->via->key.link->thread_id.nr_pairs == 1 ? "s" : "", who);
 	else if (link->key.relation == RELATION_PEER)
 		say_peer(s, link, who);
-	else if (profile_resource(p, source_of(link)->resource)->kind ==
+	else if (profile_resource(p, link_source(link)->resource)->kind ==
 		 RESOURCE_JOIN)
 		say(s, ", for %s", who);
 	else
@@ -413,9 +407,7 @@ void say_suspects(struct sentence *s, const struct suspects *suspects,
 		    ", but no other thread is at work, so they may hold each other's");
 	for (u32 i = 0; named && i < suspects->count; i++) {
 		const struct run *run = &suspects->runs[i];
-		g_autofree char *who =
-			thread_text(p, profile_thread(p, run->thread)->tid,
-				    run->name);
+		g_autofree char *who = run_thread_text(p, run);
 
 		if (!i)
 			say(s, "%s may be %s", is_lock ? ", but" : "", who);

@@ -266,8 +266,7 @@ void say_stall(struct sentence *s, struct stall stall)
 	const struct profile *p = s->profile;
 	const struct run *run = &stall.wait->longest;
 	g_autofree char *doing = doing_text(p, run);
-	g_autofree char *who =
-		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
+	g_autofree char *who = run_thread_text(p, run);
 
 	say(s, "Stall: from %s, %s spent %s %s",
 	    word_moment(wait_longest_since(p, stall.wait)).text, who,

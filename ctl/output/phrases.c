@@ -27,9 +27,23 @@ const char *const relation_texts[NR_RELATIONS] = {
 	[RELATION_DEVICE] = "served by",
 };
 
+char *list_text(const GPtrArray *shown, u32 total, const char *last_joint)
+{
+	GString *text = g_string_new(NULL);
+
+	for (u32 i = 0; i < shown->len; i++) {
+		if (i)
+			g_string_append(text, i + 1 == total ? last_joint : ", ");
+		g_string_append(text, shown->pdata[i]);
+	}
+	if (total > shown->len)
+		g_string_append_printf(text, " and %u more", total - shown->len);
+	return g_string_free(text, FALSE);
+}
+
 char *targets_text(const struct profile *p)
 {
-	GString *text;
+	g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func(g_free);
 
 	if (p->session.scope == SCOPE_ALL)
 		return g_strdup("whole machine");
@@ -38,19 +52,16 @@ char *targets_text(const struct profile *p)
 	if (p->session.scope == SCOPE_NAME)
 		return g_strdup_printf("processes named %s",
 				       p->session.scope_text);
-	text = g_string_new(NULL);
 	for (u32 i = 0; i < MIN(p->targets->len, MAX_TARGETS); i++) {
 		const struct target_record *target =
 			&g_array_index(p->targets, struct target_record, i);
 
-		g_string_append_printf(text, "%s%s (tgid %u)", i ? ", " : "",
-				       thread_label(p, target->name),
-				       target->tgid);
+		g_ptr_array_add(shown,
+				g_strdup_printf("%s (tgid %u)",
+						thread_label(p, target->name),
+						target->tgid));
 	}
-	if (p->targets->len > MAX_TARGETS)
-		g_string_append_printf(text, " and %u more",
-				       p->targets->len - MAX_TARGETS);
-	return g_string_free(text, FALSE);
+	return list_text(shown, p->targets->len, ", ");
 }
 
 char *processes_text(const struct groups *groups)
@@ -79,6 +90,11 @@ char *thread_text(const struct profile *p, u32 tid, u32 name)
 	if (!name && !g_hash_table_contains(p->tids, GUINT_TO_POINTER(tid)))
 		return g_strdup_printf("thread %u", tid);
 	return g_strdup_printf("%s/%u", thread_label(p, name), tid);
+}
+
+char *run_thread_text(const struct profile *p, const struct run *run)
+{
+	return thread_text(p, profile_thread(p, run->thread)->tid, run->name);
 }
 
 char *device_text(const struct profile *p, const struct fact_record *device)
@@ -184,8 +200,7 @@ char *doing_text(const struct profile *p, const struct run *run)
 static char *self_deadlock_text(const struct profile *p, const struct run *run)
 {
 	g_autofree char *what = run_describe(p, run);
-	g_autofree char *who =
-		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
+	g_autofree char *who = run_thread_text(p, run);
 
 	if (resource_holder_at(p, run->resource, run_end(run) - 1) ||
 	    fact_first(run_facts(p, run), FACT_HOLDER))
@@ -210,9 +225,7 @@ char *deadlock_text(const struct profile *p, const GArray *cycle)
 		const struct run *run =
 			&g_array_index(cycle, struct run, i % cycle->len);
 		g_autofree char *what = run_describe(p, run);
-		g_autofree char *who =
-			thread_text(p, profile_thread(p, run->thread)->tid,
-				    run->name);
+		g_autofree char *who = run_thread_text(p, run);
 
 		g_string_append(text, who);
 		if (i == cycle->len)

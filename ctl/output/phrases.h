@@ -16,8 +16,13 @@ extern const char *const relation_names[NR_RELATIONS];
 /* "held by", "woken by"... */
 extern const char *const relation_texts[NR_RELATIONS];
 
-/* Words for who waits, for what and for whom. Each text is to be freed. */
+/* Each of the following texts is to be freed. */
 
+/*
+ * "a, b and 3 more", where @shown has the texts of the first of @total items. If
+ * none is left out, @last_joint goes before the last.
+ */
+char *list_text(const GPtrArray *shown, u32 total, const char *last_joint);
 /* "server (tgid 4121)". */
 char *targets_text(const struct profile *profile);
 /* " in 12 processes", or "" unless the session was of unrelated ones. */
@@ -26,6 +31,8 @@ char *processes_text(const struct groups *groups);
 char *group_text(const struct group *group);
 /* "flusher/117". */
 char *thread_text(const struct profile *profile, u32 tid, u32 name);
+/* The same for the thread of a run, under the name that it had then. */
+char *run_thread_text(const struct profile *profile, const struct run *run);
 /* "flusher/117", "a timer", "nullb0 (/data)", "io.max = ... in cgroup /db". */
 char *edge_text(const struct profile *profile, const struct edge *edge, u64 tick);
 /* The same, or "8 "worker" threads". */

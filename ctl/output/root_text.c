@@ -5,7 +5,7 @@
 #include "output/phrases.h"
 
 const char *const root_kind_names[NR_ROOT_KINDS] = {
-	[ROOT_THREAD] = "thread",     [ROOT_CPU] = "cpu",
+	[ROOT_THREAD] = "code",	      [ROOT_CPU] = "cpu",
 	[ROOT_DEVICE] = "device",     [ROOT_LIMIT] = "limit",
 	[ROOT_DEADLOCK] = "deadlock", [ROOT_UNKNOWN] = "unknown",
 	[ROOT_IDLE] = "idle",	      [ROOT_LOST] = "lost",

@@ -5,7 +5,7 @@
 
 #include "analysis/critical.h"
 
-/* "thread", "cpu", "device"... as CSV and JSON have them. */
+/* "code", "cpu", "device"... as CSV and JSON have them. */
 extern const char *const root_kind_names[NR_ROOT_KINDS];
 
 /*

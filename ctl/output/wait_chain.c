@@ -38,12 +38,10 @@ static bool needs_no_chain(const struct wait *wait)
 /* Whether the waiting goes no further back than @link. */
 static bool is_root(const struct link *link)
 {
-	const struct run *from = link->via ? &link->via->longest :
-					     &link->wait->longest;
-
 	/* Whoever completes a request to a disk is only the messenger. */
 	if (link->key.relation == RELATION_WOKEN &&
-	    (!link_is_thread(link) || run_kind(from)->traits & WAIT_MESSENGER))
+	    (!link_is_thread(link) ||
+	     run_kind(link_source(link))->traits & WAIT_MESSENGER))
 		return false;
 	return 2 * link->root_samples > link->samples;
 }

@@ -120,7 +120,6 @@ static void describe_place(const struct critical_report *c,
 {
 	const struct usage *usage = c->gains->usage;
 
-	row->kind = "code";
 	row->name = usage->grain == BY_LINE ? frame_brief(place->frame) :
 					      g_strdup(place->key.name);
 	row->function = place->key.name;
@@ -307,20 +306,13 @@ static const struct group *default_group(const struct waits *waits)
 static char *threads_text(const struct groups *groups, const struct group *only)
 {
 	const GPtrArray *ranked = groups->ranked;
-	GString *text;
+	g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func(g_free);
 
 	if (only)
 		return group_text(only);
-	text = g_string_new(NULL);
-	for (u32 i = 0; i < MIN(ranked->len, MAX_NAMED_GROUPS); i++) {
-		g_autofree char *group = group_text(ranked->pdata[i]);
-
-		g_string_append_printf(text, "%s%s", i ? ", " : "", group);
-	}
-	if (ranked->len > MAX_NAMED_GROUPS)
-		g_string_append_printf(text, " and %u more",
-				       ranked->len - MAX_NAMED_GROUPS);
-	return g_string_free(text, FALSE);
+	for (u32 i = 0; i < MIN(ranked->len, MAX_NAMED_GROUPS); i++)
+		g_ptr_array_add(shown, group_text(ranked->pdata[i]));
+	return list_text(shown, ranked->len, ", ");
 }
 
 static void print_heading(const struct critical_report *c, const char *aside)
