@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "analysis/stack_owners.h"
 #include "profile/names.h"
 #include "profile/pattern.h"
 #include "profile/timeline.h"
@@ -48,63 +49,21 @@ static const char *find_entry(const struct profile *p, u32 id,
 	return NULL;
 }
 
-/* Where a perf map names a script's functions, the interpreter is its runtime. */
-static bool serves_script(const struct groups *groups, const struct stack *stack)
-{
-	const struct profile *p = groups->sel->profile;
-	const struct frame *above =
-		profile_leaf(p, groups->own_stacks[stack->caller]);
-
-	return above->named &&
-	       profile_object(p, above->object)->kind == OBJECT_JIT &&
-	       frame_is_interpreter(p, profile_frame(p, stack->frame));
-}
-
 static void find_entries(struct groups *groups)
 {
 	const struct profile *p = groups->sel->profile;
-	g_autofree bool *runtime = g_new0(bool, p->frames->len);
 	g_autofree u32 *outermost = g_new0(u32, p->stacks->len);
 
-	for (u32 id = 1; id < p->frames->len; id++)
-		runtime[id] = frame_is_runtime(p, profile_frame(p, id));
 	for (u32 id = 1; id < p->stacks->len; id++) {
 		const struct stack *stack = profile_stack(p, id);
-		bool own = !runtime[stack->frame] &&
-			   !serves_script(groups, stack);
 
-		groups->own_stacks[id] =
-			own ? id : groups->own_stacks[stack->caller];
-		outermost[id] = outermost[stack->caller] ?:
-					own		 ? stack->frame :
-							   0;
+		outermost[id] = outermost[stack->caller];
+		if (!outermost[id] && groups_own_stack(groups, id) == id)
+			outermost[id] = stack->frame;
 	}
 	for (u32 id = 1; id < p->threads->len; id++) {
 		if (!profile_thread(p, id)->outside)
 			groups->entries[id] = find_entry(p, id, outermost);
-	}
-}
-
-/* To run softirqs is the very job of ksoftirqd. */
-static void find_softirq_stacks(struct groups *groups)
-{
-	const struct profile *p = groups->sel->profile;
-	g_autofree bool *own_job = g_new0(bool, p->stacks->len);
-
-	for (u32 id = 1; id < p->stacks->len; id++) {
-		const struct frame *frame = profile_leaf(p, id);
-		u32 caller = profile_stack(p, id)->caller;
-
-		if (!frame->kernel)
-			continue;
-		own_job[id] = own_job[caller] ||
-			      function_is_among(frame->name,
-						"run_ksoftirqd run_ktimerd");
-		groups->softirq_stacks[id] =
-			groups->softirq_stacks[caller] ||
-			(!own_job[id] &&
-			 function_is_among(frame->name,
-					   "do_softirq handle_softirqs"));
 	}
 }
 
@@ -459,10 +418,9 @@ struct groups *groups_create(const struct selection *sel)
 	groups->stems = g_new0(const char *, p->strings->len);
 	groups->entries = g_new0(const char *, p->threads->len);
 	groups->idle = g_new0(bool, p->threads->len);
-	groups->own_stacks = g_new0(u32, p->stacks->len);
-	groups->softirq_stacks = g_new0(bool, p->stacks->len);
+	groups->own_stacks = own_stacks_of(p);
+	groups->softirq_stacks = softirq_stacks_of(p);
 	groups->programs = g_new0(const char *, p->processes->len);
-	find_softirq_stacks(groups);
 	find_entries(groups);
 	guess_entries(groups);
 	find_idle_threads(groups);

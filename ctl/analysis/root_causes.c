@@ -40,34 +40,6 @@ struct cause_search {
 	u64 queued[MAX_CPUS];
 };
 
-static void task_set_add(struct task_set *set, u32 thread, u64 samples)
-{
-	if (!set->threads)
-		set->threads = g_array_new(FALSE, FALSE, sizeof(u32));
-	if (!set->threads->len ||
-	    g_array_index(set->threads, u32, set->threads->len - 1) != thread)
-		g_array_append_val(set->threads, thread);
-	set->samples += samples;
-}
-
-static void task_set_finish(struct task_set *set, const struct profile *p)
-{
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-
-	if (!set->threads)
-		set->threads = g_array_new(FALSE, FALSE, sizeof(u32));
-	for (u32 i = 0; i < set->threads->len; i++) {
-		u32 thread = g_array_index(set->threads, u32, i);
-		const struct process_info *process = thread_process(p, thread);
-
-		if (process->kernel)
-			set->nr_kernel++;
-		else
-			set->nr_processes +=
-				g_hash_table_add(seen, (void *)process);
-	}
-}
-
 /* A guess is good enough within a process, but not between two. */
 static u32 volume_of(const struct profile *p, const struct run *run)
 {
@@ -315,26 +287,6 @@ static void sort_pieces(struct cause_search *s, struct critical_cursor c)
 	}
 }
 
-/* Both sets are in order, and @part is of @set. */
-static void task_set_remove(struct task_set *set, const struct task_set *part)
-{
-	u32 *threads = (u32 *)set->threads->data;
-	u32 kept = 0, next = 0;
-
-	for (u32 i = 0; i < set->threads->len; i++) {
-		if (next < part->threads->len &&
-		    threads[i] == g_array_index(part->threads, u32, next))
-			next++;
-		else
-			threads[kept++] = threads[i];
-	}
-	/* They take turns at being the root. */
-	if (!kept)
-		return;
-	g_array_set_size(set->threads, kept);
-	set->samples -= part->samples;
-}
-
 static bool may_be_meant(const struct cause_search *s,
 			 const struct root_cause *cause)
 {
@@ -380,6 +332,7 @@ static void finish_cause(const struct cause_search *s, struct root_cause *cause)
 	if (cause->kind == CAUSE_WAIT && cause->root.hops &&
 	    cause->direct.threads->len <= 1)
 		cause->kind = CAUSE_THREAD;
+	/* Tasks that take turns at being the root all stay in the set. */
 	if (cause->kind == CAUSE_THREAD && cause->root.hops)
 		task_set_remove(&cause->tasks, &cause->direct);
 	task_set_finish(&cause->tasks, s->profile);

@@ -7,6 +7,7 @@
 #define SAMPCTL_ANALYSIS_ROOT_CAUSES_H
 
 #include "analysis/critical.h"
+#include "analysis/task_set.h"
 #include "analysis/waits.h"
 
 enum root_cause_kind {
@@ -24,13 +25,6 @@ enum severity {
 	SEVERITY_MINOR, /* Slight, or as likely meant: a stopped job, a pager. */
 	SEVERITY_SLOW,
 	SEVERITY_STUCK,
-};
-
-struct task_set {
-	GArray *threads; /* u32, in order. */
-	u32 nr_processes; /* Kernel threads count as none. */
-	u32 nr_kernel;
-	u64 samples;
 };
 
 struct root_cause {

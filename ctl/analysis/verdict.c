@@ -265,6 +265,20 @@ static bool only_minds_child(const GPtrArray *notable, const struct candidate *c
 	return false;
 }
 
+static void promote_suspects(GPtrArray *notable)
+{
+	struct candidate **all = (struct candidate **)notable->pdata;
+
+	for (u32 i = 0; i < notable->len; i++) {
+		if (all[i]->wait && all[i]->certainty == CERTAIN)
+			return;
+	}
+	for (u32 i = 0; i < notable->len; i++) {
+		if (all[i]->certainty == SUSPECT)
+			all[i]->certainty = CERTAIN;
+	}
+}
+
 static int compare_candidates(const void *a, const void *b)
 {
 	const struct candidate *x = *(void *const *)a, *y = *(void *const *)b;
@@ -277,7 +291,7 @@ static GPtrArray *rank_candidates(struct judge *j)
 {
 	const GPtrArray *groups = j->waits->groups->ranked;
 	GPtrArray *ranked = g_ptr_array_new();
-	bool by_cause = j->verdict->causes, any_blocked = false;
+	bool by_cause = j->verdict->causes;
 
 	for (u32 i = 0; !by_cause && i < j->waits->ranked->len; i++)
 		add_wait(j, j->waits->ranked->pdata[i]);
@@ -299,19 +313,13 @@ static GPtrArray *rank_candidates(struct judge *j)
 			continue;
 		if (trouble)
 			c->weight = MAX(c->weight, trouble->weight);
-		any_blocked |= c->wait && c->certainty == CERTAIN;
 		g_ptr_array_add(ranked, c);
 	}
 	for (u32 i = ranked->len; i--;) {
 		if (only_minds_child(ranked, ranked->pdata[i]))
 			g_ptr_array_remove_index(ranked, i);
 	}
-	for (u32 i = 0; i < ranked->len && !any_blocked; i++) {
-		struct candidate *c = ranked->pdata[i];
-
-		if (c->certainty == SUSPECT)
-			c->certainty = CERTAIN;
-	}
+	promote_suspects(ranked);
 	g_ptr_array_sort(ranked, compare_candidates);
 	return ranked;
 }
@@ -470,25 +478,6 @@ static void study_idleness(struct verdict *verdict)
 	}
 	if (verdict->idlest)
 		g_ptr_array_add(verdict->told, (void *)verdict->idlest);
-}
-
-struct interrupt_load interrupt_load_of(const struct selection *sel)
-{
-	const struct clock_record *clock = &sel->profile->clock;
-
-	/* Only the totals are kept. */
-	if (sel->filtered || sel->first_tick || clock->time_ns < NSEC_PER_SEC / 2)
-		return (struct interrupt_load){};
-	return (struct interrupt_load){
-		share_of(clock->hardirq_ns, clock->time_ns),
-		share_of(clock->softirq_ns, clock->time_ns),
-		share_of(clock->steal_ns, clock->time_ns),
-	};
-}
-
-bool interrupt_load_is_heavy(struct interrupt_load load)
-{
-	return load.hardirq + load.softirq + load.steal >= MIN_CPU_SHARE;
 }
 
 static enum verdict_kind kind_of_cause(const struct root_cause *cause)

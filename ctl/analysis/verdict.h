@@ -4,6 +4,7 @@
 #define SAMPCTL_ANALYSIS_VERDICT_H
 
 #include "analysis/hot_spot.h"
+#include "analysis/interrupts.h"
 #include "analysis/root_causes.h"
 #include "analysis/stall.h"
 
@@ -58,18 +59,6 @@ struct verdict {
 	const struct fact_record *just_sent; /* The descriptor of GROUNDS_JUST_SENT. */
 	u32 nr_unexplained; /* Threads in waits of unknown class. */
 };
-
-/* The CPUs' worth of time that is no task's, or 0 if that is not known. */
-struct interrupt_load {
-	double hardirq;
-	double softirq;
-	double steal;
-};
-
-struct interrupt_load interrupt_load_of(const struct selection *sel);
-
-/* Whether there is enough of that to be news. */
-bool interrupt_load_is_heavy(struct interrupt_load load);
 
 struct verdict *verdict_create(const struct waits *waits);
 void verdict_destroy(struct verdict *verdict);
