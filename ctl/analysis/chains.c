@@ -26,7 +26,7 @@ struct trail {
 	struct activity *via; /* Of that link, if its thread was sampled. */
 	u32 threads[CHAIN_MAX_LENGTH];
 	u32 length;
-	bool firm; /* Each link is a hold, and each wait on the way a lasting one. */
+	bool may_deadlock; /* Each link is a hold, and each wait on the way a lasting one. */
 };
 
 static bool trail_visits(const struct trail *trail, u32 thread)
@@ -130,7 +130,7 @@ static struct activity *activity_of(struct chains *c, struct link *link,
 
 static void close_cycle(struct chains *c, const struct trail *trail)
 {
-	if (!trail->firm)
+	if (!trail->may_deadlock)
 		return;
 	trail->link->deadlock = true;
 	c->deadlock = true;
@@ -203,8 +203,8 @@ static void follow(struct chains *c, struct trail *trail)
 		    !edge_follow(p, &run, &edge, trail->tick, &run))
 			break;
 		trail->via = activity_of(c, link, &run, trail->weight);
-		trail->firm &= edge.relation == RELATION_HELD &&
-			       wait_is_lasting(p, &run);
+		trail->may_deadlock &= edge.relation == RELATION_HELD &&
+				       wait_is_lasting(p, &run);
 	} while (edge.relation != RELATION_COMPETES &&
 		 trail->length < CHAIN_MAX_LENGTH);
 
@@ -224,7 +224,7 @@ static void follow_wait(struct chains *c, struct wait *wait, u64 parts,
 		struct trail trail = {
 			.wait = wait,
 			.weight = size + (part < larger),
-			.firm = true,
+			.may_deadlock = true,
 		};
 		u64 chosen = start + g_rand_int(random) % trail.weight;
 

@@ -27,7 +27,7 @@ struct link {
 		struct role role;
 		u16 relation;
 		u16 waker_kind;
-		u32 followed; /* Else it is only some blame's @waker. */
+		u32 followed; /* Else the link is only the @waker of a struct blame. */
 	} key;
 	const struct fact_record *fact; /* The latest that gave this link, if any. */
 	struct wait *wait;
@@ -36,8 +36,8 @@ struct link {
 	struct most_common wake_stacks; /* Kernel and user. */
 	u64 samples;
 	u64 root_samples; /* Those for which the chain ends here. */
-	u64 seen; /* Of each, those at which the thread was sampled. */
-	u64 root_seen;
+	u64 seen; /* Of @samples, those at which the thread was sampled. */
+	u64 root_seen; /* The same, of @root_samples. */
 	bool deadlock;
 	bool returns; /* To a thread that the chain has passed. */
 	struct activity *activity; /* The commonest; NULL if never sampled. */
@@ -56,7 +56,7 @@ struct activity {
 	struct most_common stacks; /* Kernel and user. */
 	struct most_common resource; /* With the flags of the run. */
 	struct run longest; /* Whole, as recorded. */
-	bool idle; /* That run waits for work. */
+	bool idle; /* @longest waits for work. */
 	u64 samples;
 	u64 root_samples;
 	struct blame blame;

@@ -18,7 +18,7 @@ struct root_walk {
 	u32 passed[CHAIN_MAX_LENGTH]; /* The threads before the root. */
 	bool held_up; /* One of those waits for something other than work. */
 	bool locked_out; /* One of those waits for a lock. */
-	bool firm; /* Each of those is in a lasting wait for a lock that is held. */
+	bool may_deadlock; /* Each of those is in a lasting wait for a lock that is held. */
 };
 
 static bool has_passed(const struct root_walk *w, u32 thread)
@@ -72,8 +72,8 @@ static bool step(struct root_walk *w, const struct edge *edge)
 		w->held_up = true;
 		w->locked_out |= run_kind(&root->whole)->traits & WAIT_LOCK;
 	}
-	w->firm &= edge->relation == RELATION_HELD &&
-		   wait_is_lasting(w->profile, &root->whole);
+	w->may_deadlock &= edge->relation == RELATION_HELD &&
+			   wait_is_lasting(w->profile, &root->whole);
 	w->passed[root->hops++] = root->whole.thread;
 	root->whole = next;
 	return true;
@@ -146,7 +146,7 @@ static enum root_kind classify_wait(struct root_walk *w, const struct edge *edge
 	if (is_own_doing(w, edge))
 		return ROOT_THREAD;
 	if (edge && has_passed(w, edge->thread))
-		return w->firm && edge->relation == RELATION_HELD &&
+		return w->may_deadlock && edge->relation == RELATION_HELD &&
 				       wait_is_lasting(w->profile, run) ?
 			       ROOT_DEADLOCK :
 			       ROOT_UNKNOWN;
@@ -186,7 +186,7 @@ static struct critical_root root_at(struct critical_cursor *c, u64 tick)
 		.judge = c->groups->sel->idle,
 		.tick = tick,
 		.root.whole = c->selected.whole,
-		.firm = true,
+		.may_deadlock = true,
 	};
 	struct edge edge;
 	bool found;

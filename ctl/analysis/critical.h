@@ -16,7 +16,7 @@
 enum root_kind {
 	/* That thread runs, sleeps by choice, or has the kernel work for it. */
 	ROOT_THREAD,
-	ROOT_CPU, /* It queues for one, and is not replaced by the thread that has it. */
+	ROOT_CPU, /* It queues for a CPU, and no sampled thread takes its place. */
 	ROOT_DEVICE,
 	ROOT_LIMIT,
 	ROOT_DEADLOCK,

@@ -15,8 +15,8 @@
 struct thread_vote {
 	const char *stem;
 	const char *name; /* NULL if the stem has had several. */
-	u64 lead; /* It has at least so many... */
-	u64 cast; /* ...of these. */
+	u64 lead; /* The stem has at least so many samples... */
+	u64 cast; /* ...of all these. */
 	u32 hops;
 };
 

@@ -20,7 +20,7 @@ struct graph graph_of(const struct selection *sel)
 
 bool wait_is_lasting(const struct profile *p, const struct run *run)
 {
-	/* One that ended may have timed out. */
+	/* A long wait that has ended may have timed out. */
 	return (run->flags & RUN_UNFINISHED) ||
 	       (run->count > 2 && samples_seconds(p, run->count) >= 0.5);
 }
@@ -121,7 +121,7 @@ static bool to_owner(const struct edge_search *s)
 	       !state_is_blocked(run.state) || wait_is_lasting(p, &run);
 }
 
-/* A lock changes hands, so a holder from another wait yields to this one's waker. */
+/* A lock changes hands, so the waker overrules a holder found during another wait. */
 static bool to_found_holder(const struct edge_search *s)
 {
 	const struct fact_record *holder = fact_first(s->facts, FACT_HOLDER);

@@ -62,7 +62,7 @@ static void find_function(struct hot_spot *spot, const struct groups *groups,
 	spot->share = share_of(hottest.count, all);
 }
 
-/* Whatever is short of memory does page faults too, so its reason comes first. */
+/* A thread that is short of memory also has page faults, so the catalogue's order decides. */
 static const struct wait_kind *main_kind(const u64 *by_kind, u64 in_kernel)
 {
 	u64 memory = 0;

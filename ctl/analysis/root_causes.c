@@ -18,7 +18,7 @@
 #define MAX_CPUS 8192
 
 struct thread_marks {
-	bool awaited; /* It is the root of another. */
+	bool awaited; /* It is the root of another thread's chain. */
 	bool unexplained;
 };
 
@@ -40,7 +40,7 @@ struct cause_search {
 	u64 queued[MAX_CPUS];
 };
 
-/* A guess is good enough within a process, but not between two. */
+/* A guessed volume is good enough within a process, but not between two. */
 static u32 volume_of(const struct profile *p, const struct run *run)
 {
 	u32 volume = profile_resource(p, run->resource)->volume;
@@ -72,7 +72,7 @@ static void find_devices(struct cause_search *s)
 	}
 }
 
-/* Much that holds one program up, such as a read of a pipe, is how another idles. */
+/* A wait that holds one program up, such as a read of a pipe, may be idle in another. */
 static bool is_surely_held_up(const struct cause_search *s, const struct run *run)
 {
 	const struct wait_kind *kind = run_kind(run);
@@ -160,7 +160,7 @@ static struct root_cause_key key_of(const struct cause_search *s,
 static void take_example(const struct cause_search *s, struct root_cause *cause,
 			 const struct critical_cursor *c, u64 length_ns)
 {
-	/* One that waits for a thread says more than that thread's own wait does. */
+	/* A wait for a thread is a better example than that thread's own wait. */
 	bool by_hops = cause->key.kind != CAUSE_DEVICE &&
 		       cause->key.kind != CAUSE_LIMIT &&
 		       !c->root.hops != !cause->root.hops;
@@ -239,7 +239,8 @@ static bool ends_at_unknown_holder(const struct critical_root *root)
 	       run_kind(&root->whole)->traits & WAIT_LOCK;
 }
 
-static void survey_pieces(struct cause_search *s, struct critical_cursor c)
+static void mark_roots_and_holders(struct cause_search *s,
+				   struct critical_cursor c)
 {
 	while (next_piece(&c)) {
 		struct lock_knowledge *lock =
@@ -254,7 +255,7 @@ static void survey_pieces(struct cause_search *s, struct critical_cursor c)
 	}
 }
 
-/* A holder is not read at the first ticks. That makes no second cause of its lock. */
+/* A lock's holder is unknown at the first ticks, which must not make a second cause. */
 static bool is_known_at_other_ticks(const struct cause_search *s,
 				    const struct critical_root *root)
 {
@@ -266,14 +267,14 @@ static bool is_known_at_other_ticks(const struct cause_search *s,
 		 root->whole.flags & RUN_UNFINISHED));
 }
 
-static void sort_pieces(struct cause_search *s, struct critical_cursor c)
+static void add_pieces(struct cause_search *s, struct critical_cursor c)
 {
 	struct idle_judge *judge = s->groups->sel->idle;
 
 	while (next_piece(&c)) {
 		const struct run *run = &c.selected.whole;
 
-		/* A deadlock is told before all this. */
+		/* A deadlock has a sentence of its own. */
 		if (run->state == STATE_RUNNING || !root_is_on_path(c.root.kind) ||
 		    c.root.kind == ROOT_DEADLOCK || run_awaits_work(judge, run) ||
 		    is_known_at_other_ticks(s, &c.root))
@@ -287,8 +288,8 @@ static void sort_pieces(struct cause_search *s, struct critical_cursor c)
 	}
 }
 
-static bool may_be_meant(const struct cause_search *s,
-			 const struct root_cause *cause)
+static bool may_be_intended(const struct cause_search *s,
+			    const struct root_cause *cause)
 {
 	const struct run *root = &cause->root.whole;
 
@@ -315,7 +316,7 @@ static enum severity severity_of(const struct cause_search *s,
 			      !run_is_throttled(&cause->waiter) :
 		      load < MIN_LOAD && cause->longest_ns < STUCK_NS)
 		return SEVERITY_NONE;
-	if (may_be_meant(s, cause))
+	if (may_be_intended(s, cause))
 		return SEVERITY_MINOR;
 	if (2 * cause->stuck_samples >= cause->tasks.samples)
 		return SEVERITY_STUCK;
@@ -467,7 +468,7 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	g_autofree struct lock_knowledge *locks =
 		g_new0(struct lock_knowledge, sel->profile->resources->len);
 	g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
-	/* It owns nothing before its first step, so each pass can take a copy. */
+	/* A cursor owns nothing before its first step, so each pass takes a copy. */
 	struct critical_cursor pieces = critical_pieces(waits->groups, NULL);
 
 	causes->table = intern_create_for(struct root_cause);
@@ -482,8 +483,8 @@ struct root_causes *root_causes_create(const struct waits *waits)
 	s->locks = locks;
 
 	find_devices(s);
-	survey_pieces(s, pieces);
-	sort_pieces(s, pieces);
+	mark_roots_and_holders(s, pieces);
+	add_pieces(s, pieces);
 	for (u32 id = 1; id <= intern_count(causes->table); id++)
 		finish_cause(s, intern_at(causes->table, id));
 	rank_causes(s);

@@ -19,10 +19,10 @@ enum root_cause_kind {
 	NR_ROOT_CAUSE_KINDS,
 };
 
-/* The higher, the sooner it is told. */
+/* The higher, the earlier in the verdict. */
 enum severity {
 	SEVERITY_NONE, /* Any machine has such waits. */
-	SEVERITY_MINOR, /* Slight, or as likely meant: a stopped job, a pager. */
+	SEVERITY_MINOR, /* Slight, or as likely intended: a stopped job, a pager. */
 	SEVERITY_SLOW,
 	SEVERITY_STUCK,
 };
@@ -40,7 +40,7 @@ struct root_cause {
 	enum severity severity;
 	struct task_set tasks; /* For CAUSE_THREAD, less the root itself if others wait. */
 	u64 age_ns; /* Of the oldest wait that had not ended, or 0. */
-	bool old; /* That one began before the session. */
+	bool old; /* That wait began before the session. */
 
 	/* The longest of its waits, and where that leads. */
 	struct run waiter;

@@ -34,8 +34,8 @@ static bool is_stall(const struct wait *wait, const struct wait *usual)
 	       wait->longest_ns / STALL_RATIO >= usual->typical_ns;
 }
 
-/* It has been spoken of, and its longest is only one of many that are as long. */
-static bool is_old_news(GPtrArray *told, const struct wait *wait)
+/* The verdict names @wait, and its longest is only one of many that are as long. */
+static bool is_named_already(GPtrArray *told, const struct wait *wait)
 {
 	return g_ptr_array_find(told, wait, NULL) &&
 	       wait->lengths->len >= STALL_MIN_WAITS &&
@@ -51,7 +51,7 @@ struct stall stall_find(const struct waits *waits, GPtrArray *told)
 		const struct wait *wait = waits->ranked->pdata[i];
 		const struct wait *norm = g_hash_table_lookup(usual, wait->group);
 
-		if (!is_stall(wait, norm) || is_old_news(told, wait))
+		if (!is_stall(wait, norm) || is_named_already(told, wait))
 			continue;
 		if (!worst.wait || wait->longest_ns > worst.wait->longest_ns)
 			worst = (struct stall){ wait, norm->typical_ns };

@@ -23,7 +23,7 @@ struct suspects suspects_of(const struct selection *sel, const struct wait *wait
 	u32 tgid = profile_thread(p, waiter->thread)->tgid;
 	u64 tick = MIN(run_end(waiter), sel->end_tick) - 1;
 	struct suspects suspects = {};
-	struct run run, napping_main = {};
+	struct run run, sleeping_main = {};
 
 	/* Any process may hold a lock of the kernel, and an idle thread a row's. */
 	if (wait->key.resource_kind < RESOURCE_FUTEX ||
@@ -36,13 +36,13 @@ struct suspects suspects_of(const struct selection *sel, const struct wait *wait
 		    !is_suspect(sel, waiter, &run))
 			continue;
 		if (thread_runs_main(p, id) && run_kind(&run)->traits & WAIT_SLEEP)
-			napping_main = run;
+			sleeping_main = run;
 		else if (suspects.count++ < MAX_SUSPECTS)
 			suspects.runs[suspects.count - 1] = run;
 	}
 	/* Many a main() has nothing left to do but sleep. */
-	if (!suspects.count && napping_main.thread)
-		suspects.runs[suspects.count++] = napping_main;
+	if (!suspects.count && sleeping_main.thread)
+		suspects.runs[suspects.count++] = sleeping_main;
 	suspects.each_other = !suspects.count && wait->resource.nr_pairs > 1 &&
 			      wait->nr_threads > 1;
 	return suspects;

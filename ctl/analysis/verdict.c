@@ -10,7 +10,7 @@
 #define MIN_CPU_SHARE 0.25
 #define MIN_LOAD 0.1
 #define BUSY_LOAD 0.75
-/* Throttling is never meant, so a little of it outweighs the running. */
+/* Throttling is never intended, so a little of it outweighs the running. */
 #define THROTTLED_WEIGHT 4
 #define BRAKE_WEIGHT 2
 
@@ -62,7 +62,7 @@ struct judge {
 };
 
 /* @amount as it would be had none of the group's samples been lost. */
-static double with_lost(const struct group *group, double amount)
+static double scaled_for_loss(const struct group *group, double amount)
 {
 	return amount * group_share(group, group->tally.samples);
 }
@@ -115,7 +115,7 @@ static bool is_delay(const struct judge *j, const struct wait *wait)
 		j->waits->groups->nr_threads == 1);
 }
 
-/* Its kind is 0 if waits in other groups cannot be told to be for the same. */
+/* The key's kind is 0 if nothing shows whether other groups wait for the same thing. */
 static struct trouble_key trouble_of(const struct profile *p,
 				     const struct wait *wait)
 {
@@ -176,7 +176,7 @@ static struct candidate *candidate_of(struct judge *j, const struct group *group
 }
 
 /* What holds a thread back says more than the I/O that it then waits for. */
-static double explains(const struct wait *wait)
+static double explanatory_weight(const struct wait *wait)
 {
 	return wait->cause->weight *
 	       (wait_kind(wait)->traits & WAIT_BRAKE ? BRAKE_WEIGHT : 1);
@@ -185,7 +185,7 @@ static double explains(const struct wait *wait)
 static void add_wait(struct judge *j, const struct wait *wait)
 {
 	struct trouble *trouble = trouble_at(j, wait);
-	double weight = with_lost(wait->group, wait->weight);
+	double weight = scaled_for_loss(wait->group, wait->weight);
 	struct candidate *candidate;
 
 	if (wait->deadlock ||
@@ -200,7 +200,8 @@ static void add_wait(struct judge *j, const struct wait *wait)
 				 certainty_of(wait));
 	candidate->samples += wait->tally.samples;
 	candidate->weight += weight;
-	if (!candidate->wait || explains(wait) > explains(candidate->wait))
+	if (!candidate->wait ||
+	    explanatory_weight(wait) > explanatory_weight(candidate->wait))
 		candidate->wait = wait;
 }
 
@@ -210,15 +211,15 @@ static void add_cpu(struct judge *j, const struct group *group,
 	struct candidate *candidate = candidate_of(j, group, kind, CERTAIN);
 
 	candidate->samples = samples;
-	candidate->weight = with_lost(group, (double)samples);
+	candidate->weight = scaled_for_loss(group, (double)samples);
 }
 
 static bool is_notable(const struct judge *j, const struct candidate *candidate)
 {
 	const struct group *group = candidate->key.group;
 	double share = group_share(group, candidate->samples);
-	double load = with_lost(group,
-				share_of(candidate->samples, j->verdict->ticks));
+	double load = scaled_for_loss(group, share_of(candidate->samples,
+						      j->verdict->ticks));
 
 	if (load < MIN_LOAD)
 		return false;
@@ -245,7 +246,8 @@ static bool chain_passes(const struct wait *wait, const struct role *role)
  * no finding if the wait for a child is a mere inference beside the certain finding
  * of another group, or if that group's chain leads to the child anyway.
  */
-static bool only_minds_child(const GPtrArray *notable, const struct candidate *c)
+static bool is_redundant_parent(const GPtrArray *notable,
+				const struct candidate *c)
 {
 	if (!c->wait || !wait_is_for_child(c->wait))
 		return false;
@@ -316,7 +318,7 @@ static GPtrArray *rank_candidates(struct judge *j)
 		g_ptr_array_add(ranked, c);
 	}
 	for (u32 i = ranked->len; i--;) {
-		if (only_minds_child(ranked, ranked->pdata[i]))
+		if (is_redundant_parent(ranked, ranked->pdata[i]))
 			g_ptr_array_remove_index(ranked, i);
 	}
 	promote_suspects(ranked);
@@ -427,7 +429,7 @@ static void choose_findings(struct judge *j)
 			c = furthest_victim(ranked, c);
 		if (was_told(j, c))
 			continue;
-		/* Beside something that is sure, a sleep or a mere doubt is no news. */
+		/* After a certain finding, a sleep or an unknown wait is left out. */
 		if (said && c->certainty != CERTAIN &&
 		    (c->wait->idle || (c->certainty == DOUBTFUL &&
 				       verdict->kind != VERDICT_UNKNOWN)))

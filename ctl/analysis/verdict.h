@@ -48,13 +48,13 @@ struct verdict {
 	struct finding findings[MAX_FINDINGS];
 	u32 nr_findings;
 	struct stall stall;
-	GPtrArray *told; /* The waits that it speaks of. */
+	GPtrArray *told; /* The waits that the sentences name. */
 	/* Only among many programs. The findings are then about CPU time alone. */
 	struct root_causes *causes;
 
 	/* These are only for VERDICT_IDLE. */
 	const struct wait *idlest; /* The best example of a wait for work. */
-	const struct wait *blind; /* One whose kind has a blind spot. */
+	const struct wait *blind; /* An idle wait whose kind has a blind spot. */
 	bool by_depth_alone; /* See GROUNDS_DEPTH_ALONE. */
 	const struct fact_record *just_sent; /* The descriptor of GROUNDS_JUST_SENT. */
 	u32 nr_unexplained; /* Threads in waits of unknown class. */

@@ -69,11 +69,11 @@ struct wait {
 	u64 longest_ns;
 	struct run longest;
 	u64 age_ns; /* Of the oldest that had not ended at the end, or 0. */
-	bool old; /* That one began before the session. */
+	bool old; /* That wait began before the session. */
 
 	u64 timed_out; /* Waits that a timer ended. */
-	u64 dormant; /* Samples of threads that did nothing else. */
-	bool idle; /* Its class is. */
+	u64 dormant; /* Samples of waits that lasted the whole session. */
+	bool idle; /* The class of @judgement is WAIT_IDLE. */
 	bool deadlock; /* For a lock in a cycle... */
 	bool in_cycle; /* ...and not merely caught behind it. */
 	double weight; /* Samples, discounted for how little they suggest. */

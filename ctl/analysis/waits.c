@@ -6,7 +6,7 @@
 #include "profile/timeline.h"
 #include "util/compare.h"
 
-/* What a thread weighs that has waited ever since the start, for no known harm. */
+/* The weight, in threads, of idle waits that last the whole session. */
 #define DORMANT_WEIGHT 0.1
 #define STRAY_SHARE 0.001
 #define STRAY_NS (50 * NSEC_PER_MSEC)
@@ -298,7 +298,7 @@ static void weigh(struct waits *waits, struct wait *wait)
 	wait->weight = (double)wait->tally.samples;
 	if (judgement_is_calm(wait->judgement))
 		wait->weight -= dormant * (1 - DORMANT_WEIGHT / wait->nr_threads);
-	/* It is as likely a listener as a client, so anything surer goes first. */
+	/* A lone thread may be listening for work, so surer waits go first. */
 	else if (wait_kind(wait)->evidence != BY_NOTHING && wait->nr_threads == 1)
 		wait->weight -= dormant / 2;
 	wait->cause = cause_of(waits, wait);

@@ -72,7 +72,8 @@ static json_t *data_of(const struct export_job *job)
 	struct page_tables *tables __destroy(page_tables) =
 		page_tables_create(sel->profile);
 	struct arcs *arcs __destroy(arcs) = arcs_create(verdict);
-	struct looks *looks __destroy(looks) = looks_create(waits, tables, arcs);
+	struct page_activities *activities __destroy(page_activities) =
+		page_activities_create(waits, tables, arcs);
 	g_autoptr(GArray) axis = axis_create(sel);
 	json_t *data = json_pack("{sisbsb}", "hz", session->hz, "critical",
 				 job->critical, "machine",
@@ -80,8 +81,8 @@ static json_t *data_of(const struct export_job *job)
 
 	findings_put(verdict, data);
 	axis_put(axis, sel, data);
-	tracks_put(looks, axis, data);
-	looks_put(looks, data);
+	tracks_put(activities, axis, data);
+	page_activities_put(activities, data);
 	arcs_put(arcs, data);
 	page_tables_put(tables, data);
 	return data;

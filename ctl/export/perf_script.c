@@ -88,7 +88,7 @@ static bool cursor_step(struct thread_cursor *cursor, FILE *out)
 	return run_cursor_next(&cursor->at);
 }
 
-static int compare_lanes(const void *a, const void *b, G_GNUC_UNUSED void *data)
+static int compare_cursors(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
 	const struct run *x = &((const struct thread_cursor *)a)->at.run;
 	const struct run *y = &((const struct thread_cursor *)b)->at.run;
@@ -127,13 +127,13 @@ bool export_perf_script(const struct export_job *job, GError **err)
 		cursors[thread].at = selection_thread_runs(sel, thread);
 		if (run_cursor_next(&cursors[thread].at))
 			g_sequence_insert_sorted(queue, &cursors[thread],
-						 compare_lanes, NULL);
+						 compare_cursors, NULL);
 	}
 	while (!g_sequence_is_empty(queue) && !ferror(out)) {
 		GSequenceIter *first = g_sequence_get_begin_iter(queue);
 
 		if (cursor_step(g_sequence_get(first), out))
-			g_sequence_sort_changed(first, compare_lanes, NULL);
+			g_sequence_sort_changed(first, compare_cursors, NULL);
 		else
 			g_sequence_remove(first);
 	}

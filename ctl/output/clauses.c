@@ -291,7 +291,7 @@ static bool say_party(struct sentence *s, const struct link *link, bool bare)
 		say(s, " (one of %" PRIu64 " readers)", link->fact->value);
 	if (link->returns)
 		say(s, ", so they wait for each other");
-	/* It was not sampled in time, but the finder has read its state. */
+	/* The thread was not sampled in time, but the finder has read its state. */
 	if (!link->activity && link_is_thread(link) && link->fact &&
 	    link->fact->detail)
 		say(s, ", which is %s", profile_string(p, link->fact->detail));
@@ -385,7 +385,7 @@ void say_wait(struct sentence *s, const struct wait *wait)
 	    !(wait_kind(wait)->traits & (WAIT_SLEEP | WAIT_SYSTEM)) &&
 	    !wait->idle)
 		say(s, ", timing out again and again");
-	/* What ends only a few of the waits is no account of them. */
+	/* A waker that ends only a few of the waits does not explain them. */
 	if (link && !wait->idle &&
 	    (link->key.relation != RELATION_WOKEN ||
 	     4 * link->samples > wait->tally.samples))

@@ -165,7 +165,7 @@ static char *doubt_text(const struct gains *gains, const struct gain *gain)
 				       "is in later stages");
 }
 
-/* Its work would then be done sooner, but no more of it would come. */
+/* A fix would then get the group's work done sooner, but bring no more of it. */
 static bool is_often_idle(const struct gains *gains)
 {
 	return share_of(gains->kinds[ROOT_IDLE].samples, gains->path.samples) >=

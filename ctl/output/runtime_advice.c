@@ -16,8 +16,8 @@ enum runtime_sign {
 	SEEN_OLD_PYTHON = 1 << 1,
 	SEEN_NODE = 1 << 2,
 	SEEN_JVM = 1 << 3,
-	SEEN_BYTECODE =
-		1 << 4, /* V8's interpreter, in place of the function that it runs. */
+	/* V8's interpreter, in place of the function that it runs. */
+	SEEN_BYTECODE = 1 << 4,
 	SEEN_NAMED = 1 << 5, /* Generated code, which a perf map names. */
 	SEEN_UNNAMED = 1 << 6,
 	SEEN_CUT = 1 << 7, /* A stack ends in generated code. */

@@ -12,8 +12,8 @@
 void add_runtime_advice(GPtrArray *sentences, const struct selection *sel);
 
 /*
- * Whether @note is the recorder's on a perf map that is missing. That one cannot
- * know the runtime, so the advice takes its place.
+ * Whether @note says that a perf map is missing. Such a note does not name the
+ * runtime, so the advice takes its place.
  */
 bool note_is_of_missing_map(const struct profile *profile,
 			    const struct note_record *note);

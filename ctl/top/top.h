@@ -18,7 +18,7 @@ DEFINE_DESTROY(top)
  */
 bool top_update(struct top *top, bool ended, int timeout_ms);
 
-/* Whether the user has paused the display. */
+/* Whether the user has asked for a pause, which the session should follow. */
 bool top_paused(const struct top *top);
 
 #endif

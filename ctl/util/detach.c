@@ -11,7 +11,7 @@
 
 #define PREFIX "sampctl: "
 
-static G_NORETURN void linger(pid_t pid, int fd)
+static G_NORETURN void exit_once_started(pid_t pid, int fd)
 {
 	int status = 0;
 	char started;
@@ -33,7 +33,7 @@ int detach_begin(GError **err)
 	}
 	close(ends[pid ? 1 : 0]);
 	if (pid)
-		linger(pid, ends[0]);
+		exit_once_started(pid, ends[0]);
 	setsid();
 	return ends[1];
 }

@@ -41,13 +41,13 @@ void job_start(struct job *job);
 
 /*
  * Called by a running job, to say what it may block on from here on. @resource is
- * any number that stands for a file system. Returns false if that has swallowed
- * several jobs already, and the job had better fail than join them.
+ * any number that stands for a file system. Returns false if several jobs are
+ * stuck on it already: the job should then fail.
  */
 bool job_needs(struct job *job, u64 resource);
 u64 job_resource(struct job *job);
 
-/* A job that was given up has not, if all the workers that there may be are blocked. */
+/* False after a wait that gave up only if no worker was free, and none could be added. */
 bool job_has_begun(struct job *job);
 #define NO_WORKER "too many threads of sampctl are blocked already"
 

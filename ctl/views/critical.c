@@ -140,7 +140,7 @@ static void add_row(struct critical_report *c, const struct gain *gain)
 	struct estimate none = { NAN, NAN, NAN };
 	struct estimate share = on_path ? gains_estimate(gains, &gain->total) :
 					  none;
-	/* Neither a doubt nor a deadlock is a cost that could be taken away. */
+	/* Neither an unknown root nor a deadlock is a cost that a fix removes. */
 	struct estimate removed = kind < ROOT_DEADLOCK ? share : none;
 	struct gain_doubt doubt = gains_doubt(gains, gain);
 	struct gain_row row = {

@@ -196,7 +196,7 @@ static void mark_roots(struct arcs *arcs, const struct verdict *verdict)
 		mark_root(arcs, g_array_index(roots, struct root, 0).link);
 }
 
-/* Those of the waits for work, or those of the others. */
+/* Adds the links of the waits for work if @arcs->calm, and else of the others. */
 static void add_links(struct arcs *arcs, const struct chains *chains)
 {
 	for (u32 id = 1; id <= intern_count(chains->links); id++) {

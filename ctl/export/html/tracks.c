@@ -14,16 +14,16 @@
 enum spell_flags {
 	SPELL_OLD = 1 << 0,
 	SPELL_UNFINISHED = 1 << 1,
-	SPELL_EARLY =
-		1 << 2, /* It began before the session, so its time is negated. */
+	/* It began before the session, so its time is negated. */
+	SPELL_EARLY = 1 << 2,
 	SPELL_ENDS_LATER = 1 << 3, /* After the selected time. */
 };
 
 struct track_piece {
 	u64 tick;
 	u64 count;
-	u32 look;
-	u32 root; /* The look that replaces it on the critical path, or 0. */
+	u32 activity;
+	u32 root; /* The activity that replaces it on the critical path, or 0. */
 	u32 party; /* Whom it waits for, or 0. */
 	u32 spell; /* The whole wait that it is part of, or 0. */
 };
@@ -35,7 +35,7 @@ struct track {
 };
 
 struct tracks {
-	struct looks *looks;
+	struct page_activities *activities;
 	const struct selection *sel;
 	const struct profile *profile;
 	const GArray *axis;
@@ -43,7 +43,7 @@ struct tracks {
 	GArray *cpu_index; /* Only among many programs. */
 	u64 stride; /* The holder is looked up at each so many positions. */
 	struct track *all; /* By thread. */
-	GArray *wanted; /* The threads that are, in the order of their discovery. */
+	GArray *wanted; /* The wanted threads, in the order of their discovery. */
 	GString *spells;
 	u32 nr_spells;
 	struct run spell_run; /* The latest whole run of the latest spell. */
@@ -58,10 +58,11 @@ static void want(struct tracks *t, u32 thread)
 }
 
 /* Whom an idle bystander waits for is of no interest. */
-static void want_party(struct tracks *t, const struct look *look, u32 party)
+static void want_party(struct tracks *t, const struct page_activity *activity,
+		       u32 party)
 {
-	if (look->key.group || !look->key.idle)
-		want(t, party_at(t->looks, party)->key.thread);
+	if (activity->key.group || !activity->key.idle)
+		want(t, party_at(t->activities, party)->key.thread);
 }
 
 static u32 waker_call(struct tracks *t, const struct wake *wake)
@@ -70,13 +71,13 @@ static u32 waker_call(struct tracks *t, const struct wake *wake)
 			   .user_stack = wake->user_stack };
 
 	selection_trim(t->sel, &run);
-	return page_call(t->looks->tables,
+	return page_call(t->activities->tables,
 			 &(struct joined_stack){ 0, run.user_stack,
 						 run.kernel_stack });
 }
 
 static void put_spell(struct tracks *t, const struct run *whole,
-		      const struct look *look)
+		      const struct page_activity *activity)
 {
 	struct run last = run_last_part(t->profile, whole);
 	s64 since = whole->since_ns ?: (s64)tick_time_ns(t->profile, whole->tick);
@@ -88,10 +89,10 @@ static void put_spell(struct tracks *t, const struct run *whole,
 	flags |= since < 0 ? SPELL_EARLY : 0;
 	flags |= run_end(&last) > t->sel->end_tick ? SPELL_ENDS_LATER : 0;
 	if (graph_waker(&t->graph, &last, &edge)) {
-		waker = party_of(t->looks, look->key.node, &edge,
+		waker = party_of(t->activities, activity->key.node, &edge,
 				 run_end(&last) - 1);
 		call = waker_call(t, last.wake);
-		want_party(t, look, waker);
+		want_party(t, activity, waker);
 	}
 	page_row(t->spells,
 		 (since < 0 ? -(u64)since : (u64)since) / NSEC_PER_USEC,
@@ -100,7 +101,7 @@ static void put_spell(struct tracks *t, const struct run *whole,
 }
 
 static u32 spell_of(struct tracks *t, const struct run *whole,
-		    const struct look *look)
+		    const struct page_activity *activity)
 {
 	const struct run *before = &t->spell_run;
 
@@ -109,7 +110,7 @@ static u32 spell_of(struct tracks *t, const struct run *whole,
 	if (before->thread != whole->thread ||
 	    before->since_ns != whole->since_ns ||
 	    (before->tick != whole->tick && !run_resumes_wait(t->profile, whole))) {
-		put_spell(t, whole, look);
+		put_spell(t, whole, activity);
 		t->nr_spells++;
 	}
 	t->spell_run = *whole;
@@ -156,23 +157,24 @@ static void append_piece(GArray *pieces, const struct track_piece *piece)
 			      NULL;
 
 	if (last && last->tick + last->count == piece->tick &&
-	    last->look == piece->look && last->root == piece->root &&
+	    last->activity == piece->activity && last->root == piece->root &&
 	    last->party == piece->party && last->spell == piece->spell)
 		last->count += piece->count;
 	else
 		g_array_append_val(pieces, *piece);
 }
 
-/* Adds @part, which has its ticks and its looks, as a piece for each party. */
+/* Adds @part, which has its ticks and its activities, as a piece for each party. */
 static void add_part(struct tracks *t, GArray *pieces, const struct run *whole,
 		     struct track_piece part)
 {
-	const struct look *look = look_at(t->looks, part.look);
+	const struct page_activity *activity =
+		activity_at(t->activities, part.activity);
 	bool varies = party_may_vary(t, whole);
 	u64 end = part.tick + part.count;
 	struct edge edge;
 
-	part.spell = spell_of(t, whole, look);
+	part.spell = spell_of(t, whole, activity);
 	for (; part.tick < end; part.tick += part.count) {
 		u64 step = t->stride -
 			   axis_position(t->axis, part.tick) % t->stride;
@@ -181,12 +183,12 @@ static void add_part(struct tracks *t, GArray *pieces, const struct run *whole,
 				      end - part.tick;
 		part.party = 0;
 		if (find_edge(t, whole, part.tick, &edge))
-			part.party = party_of(t->looks, look->key.node, &edge,
-					      part.tick);
-		want_party(t, look, part.party);
-		if (part.party && look->key.group && !run_waits(whole))
-			arcs_add_queueing(t->looks->arcs,
-					  party_at(t->looks, part.party)->arc,
+			part.party = party_of(t->activities, activity->key.node,
+					      &edge, part.tick);
+		want_party(t, activity, part.party);
+		if (part.party && activity->key.group && !run_waits(whole))
+			arcs_add_queueing(t->activities->arcs,
+					  party_at(t->activities, part.party)->arc,
 					  part.count);
 		append_piece(pieces, &part);
 	}
@@ -200,15 +202,15 @@ static GArray *new_pieces(void)
 static void add_selected(struct tracks *t)
 {
 	struct critical_cursor at =
-		critical_pieces(t->looks->waits->groups, NULL);
+		critical_pieces(t->activities->waits->groups, NULL);
 
 	while (critical_cursor_next(&at)) {
 		struct track *track = &t->all[at.selected.run.thread];
 		struct track_piece part = { .tick = at.run.tick,
 					    .count = at.run.count };
 
-		part.look = look_of_selected(t->looks, &at.selected);
-		part.root = look_of_root(t->looks, &at);
+		part.activity = activity_of_selected(t->activities, &at.selected);
+		part.root = activity_of_root(t->activities, &at);
 		track->pieces = track->pieces ?: new_pieces();
 		track->selected = true;
 		add_part(t, track->pieces, &at.selected.whole, part);
@@ -229,7 +231,7 @@ static void add_others(struct tracks *t, GArray *pieces, u32 thread, u64 tick,
 
 		part.count = MIN(run_end(&whole), end) - part.tick;
 		whole.name = thread_name_at(t->profile, thread, part.tick);
-		part.look = look_of_other(t->looks, &whole);
+		part.activity = activity_of_other(t->activities, &whole);
 		add_part(t, pieces, &whole, part);
 	}
 }
@@ -308,7 +310,7 @@ static void put_pieces(const struct tracks *t, GString *table,
 			&g_array_index(pieces, struct track_piece, i);
 		u64 position = MAX(axis_position(t->axis, piece->tick), end);
 
-		page_row(table, position - end, piece->count, piece->look,
+		page_row(table, position - end, piece->count, piece->activity,
 			 piece->root, piece->party, piece->spell);
 		end = position + piece->count;
 	}
@@ -354,9 +356,10 @@ static u64 choose_stride(const struct tracks *t)
 	return varying / MAX_LOOKUPS + 1;
 }
 
-void tracks_put(struct looks *looks, const GArray *axis, json_t *data)
+void tracks_put(struct page_activities *activities, const GArray *axis,
+		json_t *data)
 {
-	const struct selection *sel = looks->waits->groups->sel;
+	const struct selection *sel = activities->waits->groups->sel;
 	const struct profile *p = sel->profile;
 	g_autofree struct track *all = g_new0(struct track, p->threads->len);
 	g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(u32));
@@ -364,7 +367,7 @@ void tracks_put(struct looks *looks, const GArray *axis, json_t *data)
 	g_autoptr(GArray) cpu_index =
 		p->session.scope == SCOPE_PROCESSES ? NULL : cpu_index_create(p);
 	struct tracks t = {
-		.looks = looks,
+		.activities = activities,
 		.sel = sel,
 		.profile = p,
 		.axis = axis,

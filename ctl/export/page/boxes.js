@@ -9,9 +9,9 @@ class Box {
 	 * @param {BoxTree} tree
 	 * @param {Box | undefined} parent
 	 * @param {number} label
-	 * @param {number[]} looks
+	 * @param {number[]} activities
 	 */
-	constructor(tree, parent, label, looks) {
+	constructor(tree, parent, label, activities) {
 		const { totals, model } = tree;
 
 		this.tree = tree;
@@ -19,14 +19,14 @@ class Box {
 		this.label = label;
 		this.text = Math.floor(label / BOX_KIND.count);
 		this.kind = label % BOX_KIND.count;
-		this.looks = looks;
+		this.activities = activities;
 		/** @type {number} */
 		this.row = parent ? parent.row + 1 : 0;
 		this.reasons = REASONS.map(() => 0);
 		this.found = 0;
-		for (const look of looks) {
-			this.reasons[model.looks.reason[look]] += totals.samples[look];
-			this.found += totals.found[look];
+		for (const activity of activities) {
+			this.reasons[model.activities.reason[activity]] += totals.samples[activity];
+			this.found += totals.found[activity];
 		}
 		this.samples = sum(this.reasons);
 		/** @type {Box[] | undefined} */
@@ -35,8 +35,10 @@ class Box {
 
 	/** The widest first. */
 	get children() {
-		return this.grown ??= [...groupBy(this.looks, look => this.tree.labelAt(look, this.row))]
-			.flatMap(([label, looks]) => label < 0 ? [] : [new Box(this.tree, this, label, looks)])
+		const { tree, row } = this;
+
+		return this.grown ??= [...groupBy(this.activities, activity => tree.labelAt(activity, row))]
+			.flatMap(([label, some]) => label < 0 ? [] : [new Box(tree, this, label, some)])
 			.sort((a, b) => b.samples - a.samples || a.label - b.label);
 	}
 
@@ -65,41 +67,41 @@ class BoxTree {
 	 * @param {View} view
 	 */
 	constructor(model, totals, { reverse, byThread }) {
-		const looks = [];
+		const activities = [];
 
 		this.model = model;
 		this.totals = totals;
 		this.reverse = reverse;
 		this.byThread = byThread;
-		for (let look = 1; look < totals.samples.length; look++)
-			if (totals.samples[look])
-				looks.push(look);
-		this.root = new Box(this, undefined, BOX_KIND.thread, looks);
+		for (let activity = 1; activity < totals.samples.length; activity++)
+			if (totals.samples[activity])
+				activities.push(activity);
+		this.root = new Box(this, undefined, BOX_KIND.thread, activities);
 	}
 
 	/**
-	 * A look's frame `depth` below the root; undefined for its thread, and past its end.
-	 * @param {number} look
+	 * An activity's frame `depth` below the root; undefined for its thread, and past its end.
+	 * @param {number} activity
 	 * @param {number} depth
 	 * @returns {number | undefined}
 	 */
-	frameAt(look, depth) {
-		const path = this.model.path(this.model.looks.call[look]);
+	frameAt(activity, depth) {
+		const path = this.model.path(this.model.activities.call[activity]);
 
 		return path[this.reverse ? path.length - 1 - depth : depth - Number(this.byThread)];
 	}
 
 	/**
-	 * -1 past the end of the look's stack.
-	 * @param {number} look
+	 * -1 past the end of the activity's stack.
+	 * @param {number} activity
 	 * @param {number} depth
 	 */
-	labelAt(look, depth) {
-		const { depths, frames, looks } = this.model;
+	labelAt(activity, depth) {
+		const { depths, frames, activities } = this.model;
 
-		if (this.byThread && depth === (this.reverse ? depths[looks.call[look]] : 0))
-			return looks.pool[look] * BOX_KIND.count + BOX_KIND.thread;
-		const frame = this.frameAt(look, depth);
+		if (this.byThread && depth === (this.reverse ? depths[activities.call[activity]] : 0))
+			return activities.pool[activity] * BOX_KIND.count + BOX_KIND.thread;
+		const frame = this.frameAt(activity, depth);
 
 		return frame === undefined ? -1 : frames.name[frame] * BOX_KIND.count + frames.kernel[frame];
 	}
@@ -126,9 +128,9 @@ class BoxTree {
 	 * @param {Box} box
 	 */
 	heightOf(box) {
-		const { depths, looks } = this.model;
+		const { depths, activities } = this.model;
 
-		return 1 + Number(this.byThread) +
-			box.looks.reduce((most, look) => Math.max(most, depths[looks.call[look]]), 0);
+		return 1 + Number(this.byThread) + box.activities.reduce(
+			(most, activity) => Math.max(most, depths[activities.call[activity]]), 0);
 	}
 }

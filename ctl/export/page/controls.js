@@ -16,14 +16,14 @@ class Controls {
 	 * @param {Address} address
 	 */
 	constructor(model, address) {
-		const states = new Set(model.looks.state.slice(1));
+		const states = new Set(model.activities.state.slice(1));
 
 		this.model = model;
 		this.address = address;
 		this.query = element("#search", HTMLInputElement);
 		this.state = element("#state", HTMLSelectElement);
 		this.state.append(...STATES.filter((_, i) => states.has(i)).map(name => new Option(name)));
-		this.reasons = [...new Set(model.looks.reason.slice(1))].sort((a, b) => a - b)
+		this.reasons = [...new Set(model.activities.reason.slice(1))].sort((a, b) => a - b)
 			.map(reason => this.addReason(reason));
 		this.listen();
 	}

@@ -28,7 +28,7 @@
  * @property {string[]} texts
  * @property {string} frames This and the rest are packed tables: see unpackTables().
  * @property {string} calls
- * @property {string} looks
+ * @property {string} activities
  * @property {string} parties
  * @property {string} spells
  * @property {string} pieces
@@ -150,24 +150,24 @@ function readVarints(bytes, width) {
  * @param {Data} data
  */
 async function unpackTables(data) {
-	const [frames, calls, looks, parties, spells, pieces] = await Promise.all([
+	const [frames, calls, activities, parties, spells, pieces] = await Promise.all([
 		// A line of a function.
 		unpackTable(data.frames, ["name", "kernel", "file", "line", "source"]),
 		// A frame on top of its callers, which come before it.
 		unpackTable(data.calls, ["caller", "frame"]),
 		// What a thread was doing. `wait` is the id of a WaitRow.
-		unpackTable(data.looks, ["call", "name", "pool", "node", "state", "reason",
+		unpackTable(data.activities, ["call", "name", "pool", "node", "state", "reason",
 					 "doing", "what", "wait", "selected"]),
 		// Who or what is waited for: "held by", "pricer/126", the id of that thread.
 		unpackTable(data.parties, ["relation", "name", "thread", "arc"]),
 		// A whole wait, in microseconds. `waker` is a party, and `call` its stack.
 		unpackTable(data.spells, ["since", "length", "flags", "waker", "call"]),
 		// Ticks of one thread. `from` counts from the end of its piece before, until
-		// Model adds them up. `root` is the look that the critical path has for them.
-		unpackTable(data.pieces, ["from", "count", "look", "root", "party", "spell"]),
+		// Model adds them up. `root` is the activity that the critical path has for them.
+		unpackTable(data.pieces, ["from", "count", "activity", "root", "party", "spell"]),
 	]);
 
-	return { frames, calls, looks, parties, spells, pieces };
+	return { frames, calls, activities, parties, spells, pieces };
 }
 
 /** @typedef {Awaited<ReturnType<typeof unpackTables>>} Tables */

@@ -39,15 +39,15 @@ function partyText({ parties, texts }, party) {
  * @param {Moment} moment
  */
 function doingText(model, moment) {
-	const { looks, texts } = model;
+	const { activities, texts } = model;
 	const piece = model.pieceAt(moment);
 
 	if (piece === undefined)
 		return `${moment.thread.label}: no sample`;
-	const look = model.pieces.look[piece];
+	const activity = model.pieces.activity[piece];
 
-	return `${texts[looks.name[look]]}/${moment.thread.tid}: ${texts[looks.doing[look]]}` +
-		(looks.reason[look] === IDLE ? " (idle)" : "");
+	return `${texts[activities.name[activity]]}/${moment.thread.tid}: ` +
+		texts[activities.doing[activity]] + (activities.reason[activity] === IDLE ? " (idle)" : "");
 }
 
 /**
@@ -79,7 +79,7 @@ function describeMoment(model, moment) {
 		doingText(model, moment),
 		lengthText(model, piece),
 		...[...parties].filter(Boolean).map(party => partyText(model, party)),
-		...splitStack(model, model.looks.call[pieces.look[piece]]).map(stack =>
+		...splitStack(model, model.activities.call[pieces.activity[piece]]).map(stack =>
 			`${stack.name[0]}: ${stack.frames.slice(0, stack.name === "user" ? TIP_FRAMES.user : TIP_FRAMES.kernel)
 				.map(frame => shorten(texts[frames.name[frame]], 40)).join(" < ")}`),
 	].join("\n");
@@ -153,15 +153,15 @@ class Details {
 	 * @param {number} piece
 	 */
 	makeStacks(picked, piece) {
-		const { looks, parties, pieces, spells, texts } = this.model;
+		const { activities, parties, pieces, spells, texts } = this.model;
 		const awaited = this.model.chainAt(picked)[0]?.to;
 		const theirs = awaited && this.model.pieceAt(awaited);
 		const spell = pieces.spell[piece];
 
 		return [
-			{ title: picked.thread.label, call: looks.call[pieces.look[piece]] },
+			{ title: picked.thread.label, call: activities.call[pieces.activity[piece]] },
 			{ title: `${awaited?.thread.label} at that moment`,
-			  call: theirs === undefined ? 0 : looks.call[pieces.look[theirs]] },
+			  call: theirs === undefined ? 0 : activities.call[pieces.activity[theirs]] },
 			{ title: `${texts[parties.name[spells.waker[spell]]]} as it ended the wait`,
 			  call: spells.call[spell] },
 		].filter(({ call }) => call).map(({ title, call }) => this.makeStack(title, call));

@@ -7,11 +7,12 @@ const MAX_LINES = 200;
  * The busiest lines, in the order of the source.
  * @param {Box} box
  */
-function linesOf({ tree, looks, row }) {
+function linesOf({ tree, activities, row }) {
 	const { frames } = tree.model;
 
-	return [...groupBy(looks, look => tree.frameAt(look, row - 1) ?? 0)]
-		.map(([frame, some]) => ({ frame, samples: sum(some.map(look => tree.totals.samples[look])) }))
+	return [...groupBy(activities, activity => tree.frameAt(activity, row - 1) ?? 0)]
+		.map(([frame, some]) =>
+			({ frame, samples: sum(some.map(activity => tree.totals.samples[activity])) }))
 		.sort((a, b) => b.samples - a.samples).slice(0, MAX_LINES)
 		.sort((a, b) => frames.file[a.frame] - frames.file[b.frame] ||
 			frames.line[a.frame] - frames.line[b.frame]);

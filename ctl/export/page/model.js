@@ -63,7 +63,7 @@ class Model {
 		this.texts = data.texts;
 		this.frames = tables.frames;
 		this.calls = tables.calls;
-		this.looks = tables.looks;
+		this.activities = tables.activities;
 		this.parties = tables.parties;
 		this.spells = tables.spells;
 		this.pieces = tables.pieces;
@@ -87,22 +87,22 @@ class Model {
 	 * @returns {Thread}
 	 */
 	readThread(thread) {
-		const { looks, pieces } = this;
+		const { activities, pieces } = this;
 		const first = this.threads.at(-1)?.end ?? 0;
 		const end = first + thread.pieces;
-		const last = pieces.look[end - 1];
-		const name = this.texts[looks.name[last]];
+		const last = pieces.activity[end - 1];
+		const name = this.texts[activities.name[last]];
 		let busy = 0;
 
 		for (let piece = first; piece < end; piece++) {
 			if (piece > first)
 				pieces.from[piece] += this.endOf(piece - 1);
-			if (looks.reason[pieces.look[piece]] !== IDLE)
+			if (activities.reason[pieces.activity[piece]] !== IDLE)
 				busy += pieces.count[piece];
 		}
 		return {
 			...thread, index: this.threads.length, first, end, name, busy,
-			label: `${name}/${thread.tid}`, pool: looks.pool[last], node: looks.node[last],
+			label: `${name}/${thread.tid}`, pool: activities.pool[last], node: activities.node[last],
 		};
 	}
 
@@ -185,7 +185,7 @@ class Model {
 
 			if (!chain.length)
 				position = this.lookupPosition(piece, position);
-			else if (this.looks.reason[this.pieces.look[piece]] === IDLE)
+			else if (this.activities.reason[this.pieces.activity[piece]] === IDLE)
 				break;
 			chain.push({ party, from: thread, to: next && { thread: next, position } });
 			passed.add(thread);

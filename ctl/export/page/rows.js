@@ -18,7 +18,7 @@ const AUTO_ROWS = 20;
  */
 
 /**
- * Those that the export selected come first, and then an idle pool buries nobody.
+ * Selected rows come first, and busy ones before idle ones.
  * @param {Row[]} rows
  */
 function sortRows(rows) {

@@ -10,7 +10,7 @@ class Search {
 	 * @param {View} view
 	 */
 	constructor(model, { search, regexp }) {
-		const { calls, frames, looks, texts } = model;
+		const { calls, frames, activities, texts } = model;
 		const below = new Uint8Array(calls.caller.length);
 		const lower = search.toLowerCase();
 		/** @type {(text: string) => boolean} */
@@ -33,11 +33,11 @@ class Search {
 		for (let call = 1; this.active && call < below.length; call++)
 			below[call] = below[calls.caller[call]] ||
 				Number(this.findsText(frames.name[calls.frame[call]]));
-		this.looks = new Uint8Array(looks.call.length);
-		for (let look = 1; this.active && look < this.looks.length; look++)
-			this.looks[look] = below[looks.call[look]] * FOUND_IN.functions |
-				Number(this.findsText(looks.name[look])) * FOUND_IN.threads |
-				Number(this.findsText(looks.what[look])) * FOUND_IN.waits;
+		this.activities = new Uint8Array(activities.call.length);
+		for (let activity = 1; this.active && activity < this.activities.length; activity++)
+			this.activities[activity] = below[activities.call[activity]] * FOUND_IN.functions |
+				Number(this.findsText(activities.name[activity])) * FOUND_IN.threads |
+				Number(this.findsText(activities.what[activity])) * FOUND_IN.waits;
 		const findsProcess = (/** @type {Process} */ { name, cgroup }) =>
 			model.severalProcesses && (test(name) || (cgroup !== "" && test(cgroup)));
 
@@ -56,7 +56,7 @@ class Filter {
 	 * @param {View} view
 	 */
 	constructor(model, tree, view) {
-		const { looks, data } = model;
+		const { activities, data } = model;
 		const [kind, id] = [view.scope.split("-")[0], Number(view.scope.split("-")[1])];
 		const wait = kind === "wait" ? data.waits.find(row => row.id === id) : undefined;
 		const arc = kind === "arc" ? data.arcs.find(a => a.id === id) : undefined;
@@ -86,10 +86,11 @@ class Filter {
 		for (const thread of row?.threads ?? model.threads)
 			this.threads[thread.index] = Number(thread.ran || !view.hideStill);
 		/** Whatever the legend leaves out. */
-		this.anyReason = Uint8Array.from(looks.selected, (selected, look) => Number(
-			(others || selected > 0) && (state < 0 || looks.state[look] === state) &&
-			(!own || looks.node[look] === own)));
-		this.looks = this.anyReason.map((passes, look) => passes & Number(reasons[looks.reason[look]]));
+		this.anyReason = Uint8Array.from(activities.selected, (selected, activity) => Number(
+			(others || selected > 0) && (state < 0 || activities.state[activity] === state) &&
+			(!own || activities.node[activity] === own)));
+		this.activities = this.anyReason.map(
+			(passes, activity) => passes & Number(reasons[activities.reason[activity]]));
 	}
 
 	/**
@@ -98,9 +99,10 @@ class Filter {
 	 * @param {number} piece
 	 */
 	passes(thread, piece) {
-		const { look, party } = this.model.pieces;
+		const { activity, party } = this.model.pieces;
 
-		return this.threads[thread.index] & this.looks[look[piece]] & this.parties[party[piece]];
+		return this.threads[thread.index] & this.activities[activity[piece]] &
+			this.parties[party[piece]];
 	}
 
 	/**
@@ -109,12 +111,13 @@ class Filter {
 	 * @param {number} piece
 	 */
 	concerns(thread, piece) {
-		const { search, model: { looks, pieces } } = this;
-		const look = pieces.look[piece];
+		const { search, model: { activities, pieces } } = this;
+		const activity = pieces.activity[piece];
 
-		return (this.threads[thread.index] & this.anyReason[look] & this.parties[pieces.party[piece]]) > 0 &&
-			(!this.waitId || looks.wait[look] === this.waitId) &&
-			(!search.active || (search.looks[look] | search.threads[thread.index]) > 0);
+		return (this.threads[thread.index] & this.anyReason[activity] &
+			this.parties[pieces.party[piece]]) > 0 &&
+			(!this.waitId || activities.wait[activity] === this.waitId) &&
+			(!search.active || (search.activities[activity] | search.threads[thread.index]) > 0);
 	}
 
 	/**
@@ -123,7 +126,7 @@ class Filter {
 	 * @param {number} piece
 	 */
 	highlights(thread, piece) {
-		return this.looks[this.model.pieces.look[piece]] > 0 && this.concerns(thread, piece);
+		return this.activities[this.model.pieces.activity[piece]] > 0 && this.concerns(thread, piece);
 	}
 }
 
@@ -135,12 +138,12 @@ class Totals {
 	 */
 	constructor(filter, { from, to, critical }) {
 		const { model, search } = filter;
-		const { looks, pieces } = model;
-		const shown = critical ? pieces.root : pieces.look;
+		const { activities, pieces } = model;
+		const shown = critical ? pieces.root : pieces.activity;
 
-		/** By look. On the critical path, look 0 has those that are no part of it. */
-		this.samples = new Float64Array(looks.call.length);
-		this.found = new Float64Array(looks.call.length);
+		/** By activity. On the critical path, activity 0 has those that are no part of it. */
+		this.samples = new Float64Array(activities.call.length);
+		this.found = new Float64Array(activities.call.length);
 		/** By each set of FOUND_IN. */
 		this.foundIn = new Float64Array(8);
 		/** By the id of a row of the waits. */
@@ -153,8 +156,8 @@ class Totals {
 				if (!filter.passes(thread, piece))
 					continue;
 				const count = Math.min(model.endOf(piece), to) - Math.max(pieces.from[piece], from);
-				const where = search.looks[shown[piece]] | byThread;
-				const wait = looks.wait[pieces.look[piece]];
+				const where = search.activities[shown[piece]] | byThread;
+				const wait = activities.wait[pieces.activity[piece]];
 
 				this.waits[wait] += count;
 				if (filter.waitId && wait !== filter.waitId)

@@ -42,10 +42,10 @@ class TrackPainter {
 	 * @param {number} piece
 	 */
 	shadeOf(thread, piece) {
-		const { looks, pieces } = this.model;
+		const { activities, pieces } = this.model;
 		const bright = (!thread.selected && !this.narrowed) || this.filter.highlights(thread, piece);
 
-		return 2 * looks.reason[pieces.look[piece]] + Number(!bright);
+		return 2 * activities.reason[pieces.activity[piece]] + Number(!bright);
 	}
 
 	/**
@@ -77,7 +77,7 @@ class TrackPainter {
 	 */
 	paintPieces(pen, thread, y) {
 		const { model, axis } = this;
-		const { from, look, spell } = model.pieces;
+		const { from, activity, spell } = model.pieces;
 
 		for (let piece = model.findPiece(thread, axis.left);
 		     piece < thread.end && from[piece] < axis.right; piece++) {
@@ -93,17 +93,18 @@ class TrackPainter {
 			useShade(pen, shade);
 			pen.fillRect(x, y + 1, width > 4 ? width - 1 : width, TRACK_HEIGHT);
 			if (width > 8 * CHAR_WIDTH)
-				drawLabel(pen, this.nameOf(look[piece]), x, y, width,
+				drawLabel(pen, this.nameOf(activity[piece]), x, y, width,
 					  shade >> 1 === IDLE ? theme.muted : theme.ink);
 		}
 		pen.globalAlpha = 1;
 	}
 
-	/** @param {number} look */
-	nameOf(look) {
-		const { looks, texts } = this.model;
+	/** @param {number} activity */
+	nameOf(activity) {
+		const { activities, texts } = this.model;
+		const stopped = STATES[activities.state[activity]] === "stopped";
 
-		return texts[(STATES[looks.state[look]] === "stopped" ? looks.doing : looks.what)[look]];
+		return texts[(stopped ? activities.doing : activities.what)[activity]];
 	}
 
 	/**
@@ -179,7 +180,7 @@ class TrackPainter {
 		const { model } = this;
 		const pieces = threads.flatMap(thread => model.pieceAt({ thread, position }) ?? []);
 
-		return [...groupBy(pieces, piece => model.looks.reason[model.pieces.look[piece]])]
+		return [...groupBy(pieces, piece => model.activities.reason[model.pieces.activity[piece]])]
 			.sort(([, a], [, b]) => b.length - a.length)
 			.map(([reason, some]) => `${some.length.toLocaleString("en")} ${REASONS[reason].name}`)
 			.join("; ");

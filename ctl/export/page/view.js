@@ -32,7 +32,7 @@ function defaultView({ ticks, data, threads }) {
 
 // What Escape clears, in turn, when there is no history: as in a copied address.
 /** @type {(keyof View)[][]} */
-const PEELING_ORDER = [["pick"], ["zoom"], ["search"], ["left", "right"], ["from", "to"], ["scope"]];
+const ESCAPE_ORDER = [["pick"], ["zoom"], ["search"], ["left", "right"], ["from", "to"], ["scope"]];
 
 /** @param {string} list */
 function splitList(list) {
@@ -128,7 +128,7 @@ class Address {
 	}
 
 	stepBack() {
-		const keys = PEELING_ORDER.find(some => this.isChanged(some));
+		const keys = ESCAPE_ORDER.find(some => this.isChanged(some));
 
 		// Only the steps that change() made have a state, so this never leaves the page.
 		if (history.state) {

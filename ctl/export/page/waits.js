@@ -20,17 +20,17 @@ function makeChainCell({ chain, deadlock }) {
  * By id. A row that is idle by itself is not if, for most of its time, it holds others up.
  * @param {Model} model
  */
-function reasonsOfWaits({ data, looks, pieces }) {
+function reasonsOfWaits({ data, activities, pieces }) {
 	const busy = new Float64Array(data.waits.length + 1);
 	const reasons = new Uint8Array(busy.length);
 
-	for (let piece = 0; piece < pieces.look.length; piece++) {
-		const look = pieces.look[piece];
+	for (let piece = 0; piece < pieces.activity.length; piece++) {
+		const activity = pieces.activity[piece];
 
-		if (looks.reason[look] === IDLE)
+		if (activities.reason[activity] === IDLE)
 			continue;
-		busy[looks.wait[look]] += pieces.count[piece];
-		reasons[looks.wait[look]] = looks.reason[look];
+		busy[activities.wait[activity]] += pieces.count[piece];
+		reasons[activities.wait[activity]] = activities.reason[activity];
 	}
 	for (const { id, reason, samples } of data.waits)
 		if (reason !== IDLE || 2 * busy[id] <= samples)
@@ -70,14 +70,15 @@ class WaitTable {
 
 	/** @param {WaitRow} wait */
 	longestOf({ id }) {
-		const { looks, pieces, spells, threads } = this.model;
+		const { activities, pieces, spells, threads } = this.model;
 		let longest = { length: -1, thread: threads[0], position: 0 };
 
 		for (const thread of threads) {
 			for (let piece = thread.first; piece < thread.end; piece++) {
 				const length = spells.length[pieces.spell[piece]] || pieces.count[piece];
 
-				if (looks.wait[pieces.look[piece]] === id && length > longest.length)
+				if (activities.wait[pieces.activity[piece]] === id &&
+				    length > longest.length)
 					longest = { length, thread, position: pieces.from[piece] };
 			}
 		}
