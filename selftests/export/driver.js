@@ -154,4 +154,4 @@ function drive(test, use) {
 	});
 }
 
-module.exports = { NAME_WIDTH, ROW_HEIGHT, drive, samplesIn };
+module.exports = { Driver, NAME_WIDTH, ROW_HEIGHT, drive, samplesIn };

@@ -13,3 +13,10 @@ $(OUT)/export/node_modules: export/package.json export/package-lock.json
 	touch $@
 
 $(OUT)/asan/ctl/export/html.o: $(wildcard $(CTL)/export/page/*)
+
+# How long a page of a million captures takes to open.
+time-page: $(OUT)/recording/record_world $(OUT)/export/node_modules $(CTL)/sampctl
+	$< $(OUT)/export/million.data 200 0 30 26000 >/dev/null
+	$(CTL)/sampctl export $(OUT)/export/million.data -o $(OUT)/export/million.html
+	NODE_PATH=$(OUT)/export/node_modules node export/time_page.js $(OUT)/export/million.html
+.PHONY: time-page
