@@ -4,6 +4,7 @@
 #define SAMPCTL_OUTPUT_COLUMN_H
 
 #include <glib.h>
+#include <jansson.h>
 
 #include "util/types.h"
 
@@ -27,6 +28,7 @@ enum column_type {
 	COLUMN_STRING, /* Null if NULL. */
 	COLUMN_STRINGS, /* A GPtrArray. */
 	COLUMN_STACK, /* Its number in the profile. */
+	COLUMN_JSON, /* CSV takes it only if it is a stack or a list of strings. */
 	COLUMN_GROUP, /* A struct that has columns of its own. */
 	COLUMN_OTHER, /* Only the text has it. */
 };
@@ -69,6 +71,7 @@ struct column {
 	COL(tag, member, char * : COLUMN_STRING, const char * : COLUMN_STRING)
 #define COL_STRINGS(tag, member) COL(tag, member, GPtrArray * : COLUMN_STRINGS)
 #define COL_STACK(tag, member) COL(tag, member, u32 : COLUMN_STACK)
+#define COL_JSON(tag, member) COL(tag, member, json_t * : COLUMN_JSON)
 
 /* Includes @columns, which describe @member, or else the row itself. */
 #define COL_GROUP(tag, member, columns)                               \

@@ -164,6 +164,8 @@ static json_t *cell_json(const struct table *table, u32 index, const void *row)
 		return strings_json(*(GPtrArray *const *)cell.value);
 	case COLUMN_STACK:
 		return stack_json(table->profile, *(const u32 *)cell.value);
+	case COLUMN_JSON:
+		return json_incref(*(json_t *const *)cell.value);
 	default:
 		g_assert_not_reached();
 	}
