@@ -33,18 +33,22 @@ static struct elf_file *open_mini(const struct elf_file *file)
 	return elf_file_from_memory(image, written);
 }
 
-static bool is_needed(const char *name)
+static bool is_needed(const char *name, u32 flags)
 {
 	static const char *const needed[] = {
 		"info",	       "abbrev", "aranges",  "line",
 		"line_str",    "ranges", "rnglists", "str",
 		"str_offsets", "addr",	 "frame",    NULL,
 	};
+	static const char *const for_values[] = { "loc", "loclists", "types",
+						  NULL };
 	const char *kind = strchr(name, '_');
 
-	return (g_str_has_prefix(name, ".debug_") ||
-		g_str_has_prefix(name, ".zdebug_")) &&
-	       g_strv_contains(needed, kind + 1);
+	if (!g_str_has_prefix(name, ".debug_") &&
+	    !g_str_has_prefix(name, ".zdebug_"))
+		return false;
+	return g_strv_contains(needed, kind + 1) ||
+	       (flags & DEBUGINFO_VALUES && g_strv_contains(for_values, kind + 1));
 }
 
 /*
@@ -52,7 +56,7 @@ static bool is_needed(const char *name)
  * a link section names. So those that we do not need are marked as empty, in
  * memory only. Returns the cost of the rest.
  */
-static u64 hide_unneeded_sections(const struct elf_file *file)
+static u64 hide_unneeded_sections(const struct elf_file *file, u32 flags)
 {
 	Elf_Scn *section = NULL;
 	GElf_Shdr shdr;
@@ -66,7 +70,7 @@ static u64 hide_unneeded_sections(const struct elf_file *file)
 		name = elf_file_section_name(file, &shdr);
 		if (shdr.sh_type == SHT_NOBITS || !strstr(name, "debug"))
 			continue;
-		if (is_needed(name)) {
+		if (is_needed(name, flags)) {
 			cost += MIN(elf_file_section_cost(file, section),
 				    MAX_ELF_LOAD + 1);
 			continue;
@@ -78,14 +82,14 @@ static u64 hide_unneeded_sections(const struct elf_file *file)
 	return cost;
 }
 
-static bool inflate_needed_sections(struct elf_file *file)
+static bool inflate_needed_sections(struct elf_file *file, u32 flags)
 {
 	Elf_Scn *section = NULL;
 	GElf_Shdr shdr;
 
 	while ((section = elf_nextscn(file->elf, section))) {
 		if (gelf_getshdr(section, &shdr) && shdr.sh_type != SHT_NOBITS &&
-		    is_needed(elf_file_section_name(file, &shdr)) &&
+		    is_needed(elf_file_section_name(file, &shdr), flags) &&
 		    !decompress_section(file, section))
 			return false;
 	}
@@ -112,18 +116,18 @@ static bool strings_are_ended(const struct elf_file *file)
 	return true;
 }
 
-static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file, bool lazy)
+static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file, u32 flags)
 {
 	Dwarf *dwarf = NULL;
 
-	if (hide_unneeded_sections(file) > MAX_ELF_LOAD) {
+	if (hide_unneeded_sections(file, flags) > MAX_ELF_LOAD) {
 		info->problem = "needs more than 512 MiB";
 		return NULL;
 	}
-	if (lazy)
+	if (flags & DEBUGINFO_LAZY)
 		info->lazy = lazy_units_create(file);
 	if (!(info->lazy && lazy_units_damaged(info->lazy)) &&
-	    inflate_needed_sections(file))
+	    inflate_needed_sections(file, flags))
 		dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	if (dwarf && !strings_are_ended(file))
 		g_clear_pointer(&dwarf, dwarf_end);
@@ -135,7 +139,7 @@ static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file, bool laz
 struct debuginfo *debuginfo_create(const struct search_path *search_path,
 				   const struct lookup_context *context,
 				   struct elf_file *file, const char *path,
-				   bool lazy)
+				   u32 flags)
 {
 	struct debuginfo *info = g_new0(struct debuginfo, 1);
 	struct elf_file *source = file;
@@ -155,11 +159,12 @@ struct debuginfo *debuginfo_create(const struct search_path *search_path,
 						     source, path);
 	elf_file_copy_if_remote(info->separate);
 	elf_file_copy_if_remote(info->shared);
-	info->dwarf = open_dwarf(info, source, lazy);
+	info->dwarf = open_dwarf(info, source, flags);
 	if (!info->dwarf)
 		return info;
 	if (info->shared)
-		info->shared_dwarf = open_dwarf(info, info->shared, false);
+		info->shared_dwarf =
+			open_dwarf(info, info->shared, flags & ~DEBUGINFO_LAZY);
 	if (info->shared_dwarf)
 		dwarf_setalt(info->dwarf, info->shared_dwarf);
 	info->lines = lines_create(info->dwarf, info->lazy);

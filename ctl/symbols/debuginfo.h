@@ -24,11 +24,17 @@ struct debuginfo {
 	const char *problem; /* Why DWARF that exists is not used. */
 };
 
-/* If @lazy, compilation units are decompressed only when they are needed. */
+enum debuginfo_flags {
+	/* Compilation units are decompressed only when they are needed. */
+	DEBUGINFO_LAZY = 1 << 0,
+	/* The location lists and type units that arguments need are loaded too. */
+	DEBUGINFO_VALUES = 1 << 1,
+};
+
 struct debuginfo *debuginfo_create(const struct search_path *search_path,
 				   const struct lookup_context *context,
 				   struct elf_file *file, const char *path,
-				   bool lazy);
+				   u32 flags);
 void debuginfo_destroy(struct debuginfo *info);
 
 /* Builds now the indexes that the first lookups would. */

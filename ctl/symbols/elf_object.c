@@ -63,9 +63,11 @@ struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
 	object->go = gotable_create(file);
 	object->plt = plt_create(file);
 	object->eh_frame = eh_frame_open(file);
-	object->info = debuginfo_create(builder->search_path,
-					&object->ref.context, file,
-					object->path, builder->few_frames);
+	object->info =
+		debuginfo_create(builder->search_path, &object->ref.context,
+				 file, object->path,
+				 (builder->few_frames ? DEBUGINFO_LAZY : 0) |
+					 (builder->values ? DEBUGINFO_VALUES : 0));
 	object->sites = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
 					      site_free);
 	object->return_sites = g_hash_table_new(NULL, NULL);
@@ -75,6 +77,7 @@ struct elf_object *elf_object_create(struct frame_builder *builder, u32 id,
 
 void elf_object_destroy(struct elf_object *object)
 {
+	attachment_deinit(&object->values);
 	g_hash_table_unref(object->return_sites);
 	g_hash_table_unref(object->sites);
 	debuginfo_destroy(object->info);

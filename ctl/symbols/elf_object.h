@@ -6,6 +6,7 @@
 #include "symbols/debuginfo.h"
 #include "symbols/frame_builder.h"
 #include "unwind/rule.h"
+#include "util/attachment.h"
 
 /*
  * Its addresses are those of the ELF file, which addr2line takes, and which a
@@ -24,6 +25,7 @@ struct elf_object {
 	Dwarf_CFI *eh_frame;
 	GHashTable *sites;
 	GHashTable *return_sites; /* The results of is_return_site(). */
+	struct attachment values; /* Where the arguments of its functions are. */
 	bool expects_gaps; /* Make no note of missing symbols. */
 };
 

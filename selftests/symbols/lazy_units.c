@@ -72,7 +72,7 @@ TEST_F(libc, the_same_lines_as_from_the_whole)
 	struct lines *whole = lines_create(dwarf, NULL);
 
 	self->info = debuginfo_create(self->search_path, &as_root, self->file,
-				      "debug", true);
+				      "debug", DEBUGINFO_LAZY);
 	/* Code and units are in much the same order, so the sections grow in steps. */
 	for (u64 i = 1; i < ADDRESSES; i++) {
 		u64 addr =
@@ -108,7 +108,7 @@ TEST_F(libc, damage_is_reported_once_it_is_reached)
 	elf_file_destroy(self->file);
 	self->file = elf_file_create(open("debug", O_RDONLY));
 	self->info = debuginfo_create(self->search_path, &as_root, self->file,
-				      "debug", true);
+				      "debug", DEBUGINFO_LAZY);
 
 	debuginfo_locations(self->info,
 			    self->text.sh_addr + self->text.sh_size / 20,

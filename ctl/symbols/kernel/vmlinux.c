@@ -135,7 +135,7 @@ static void load_image(struct vmlinux *vmlinux)
 	vmlinux->text_start = find_text_start(vmlinux->file);
 	vmlinux->info = debuginfo_create(builder->search_path, &as_root,
 					 vmlinux->file,
-					 vmlinux->path ?: "/vmlinux", false);
+					 vmlinux->path ?: "/vmlinux", 0);
 	if (vmlinux->info->problem)
 		dictionary_note(builder->dict, 0,
 				"no source lines for the kernel: its debug info %s",
