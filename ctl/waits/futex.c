@@ -5,6 +5,7 @@
 #include <linux/futex.h>
 #include <string.h>
 
+#include "waits/functions.h"
 #include "waits/syscall.h"
 
 /* These calls have one number on every architecture, and arguments of their own. */
@@ -53,9 +54,7 @@ struct futex_caller futex_caller_named(const char *function)
 {
 	struct futex_caller caller = {};
 
-	function += strspn(function, "_");
-	if (g_str_has_prefix(function, "GI_"))
-		function += strspn(function, "GI_");
+	function = function_bare_name(function).text;
 	for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
 		if (g_str_has_prefix(function, functions[i].part))
 			caller.kind = functions[i].kind;
@@ -207,9 +206,9 @@ static enum resource_kind kind_of(const struct event *event,
 	if (caller.kind == RESOURCE_CONDITION && command(event) == FUTEX_WAIT &&
 	    mutex_owner(event) && !in_own_frame(event))
 		return RESOURCE_MUTEX;
-	return caller.kind	      ?:
-		       caller.in_libc ? kind_in_libc(event) :
-					RESOURCE_FUTEX;
+	if (caller.kind)
+		return caller.kind;
+	return caller.in_libc ? kind_in_libc(event) : RESOURCE_FUTEX;
 }
 
 /* No C library builds its locks on these calls. The first word names the wait. */

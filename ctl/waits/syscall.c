@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "waits/functions.h"
+
 #define MAX_SYSCALLS 1024
 
 #if defined(__x86_64__)
@@ -54,29 +56,19 @@ static const struct syscall families[] = {
 	{ "restart_syscall sched_yield sync", SUBJECT_NONE, 0 },
 };
 
-static bool has_word(const char *words, const char *word)
-{
-	size_t length = strlen(word);
-
-	for (const char *at = words; (at = strstr(at, word)); at += length) {
-		if ((at == words || at[-1] == ' ') &&
-		    (!at[length] || at[length] == ' '))
-			return true;
-	}
-	return false;
-}
-
 static struct syscall *syscall_create(bool compat, u32 number)
 {
 	char *name = seccomp_syscall_resolve_num_arch(compat ? COMPAT_ARCH :
 							       SCMP_ARCH_NATIVE,
 						      (int)number);
 	struct syscall *syscall = g_new0(struct syscall, 1);
+	struct bare_name whole;
 
 	syscall->name = name ?: g_strdup_printf("syscall_%u", number);
 	syscall->nr_args = EVENT_ARGS;
+	whole = (struct bare_name){ syscall->name, strlen(syscall->name) };
 	for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-		if (has_word(families[i].name, syscall->name)) {
+		if (bare_name_is_among(whole, families[i].name)) {
 			syscall->subject = families[i].subject;
 			syscall->nr_args = families[i].nr_args;
 		}

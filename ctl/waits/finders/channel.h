@@ -50,7 +50,7 @@ struct channel {
 
 	/* The closer look, which may read every descriptor on the machine. */
 	void (*examine)(struct search *search, struct channel *channel);
-	bool beside_listener; /* So its peer is worth finding only if it is stalled. */
+	bool beside_listener; /* Its peer then matters only if it is stalled. */
 	const struct socket_entry *socket;
 };
 

@@ -96,7 +96,7 @@ static void describe_other(struct channel *channel)
 	}
 }
 
-/* stat() could hang. But a plain file is always ready, so what is awaited is none. */
+/* stat() could hang. But no thread waits for a plain file, which is always ready. */
 static bool may_be_fifo(const char *link)
 {
 	return *link == '/' && (!matches("/@(dev|proc|sys)/*", link) ||
@@ -187,7 +187,7 @@ static bool is_closed(const struct channel *channel)
 	return g_strcmp0(link, channel->link);
 }
 
-/* Without the one that was awaited, what is left of a set might look idle. */
+/* If the awaited descriptor has been closed, the rest of its set might look idle. */
 static bool is_out_of_date(const GArray *channels)
 {
 	for (u32 i = 0; i < channels->len && !has_listener(channels); i++) {

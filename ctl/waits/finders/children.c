@@ -70,10 +70,8 @@ static struct wanted wanted_by(const struct question *q)
 static bool is_wanted(const struct wanted *wanted, u32 child)
 {
 	g_autofree char *status = proc_read("%u/status", child);
-	const char *state = proc_field(status, "State");
 
-	/* A main thread that has exited looks dead too, while the others live. */
-	if (!state || (*state == 'Z' && proc_number(status, "Threads", 10) < 2))
+	if (proc_shows_ended(status))
 		return false;
 	return !wanted->field ||
 	       id_at(status, wanted->field, wanted->depth) == wanted->id;

@@ -3,7 +3,7 @@
 #include "waits/finders/competitors.h"
 
 #include "waits/finders/cgroups.h"
-#include "waits/finders/cpu_times.h"
+#include "waits/finders/proc.h"
 
 #define MAX_NAMED 8
 #define MIN_PERCENT_TOGETHER 25

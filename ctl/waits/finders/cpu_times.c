@@ -2,8 +2,6 @@
 /* Reads the CPU clock of each process: one system call each, with no lock to wait for. */
 #include "waits/finders/cpu_times.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "util/clock.h"
@@ -74,19 +72,4 @@ GArray *cpu_times_between(const GArray *before, const GArray *after)
 	}
 	g_array_sort(times, compare_busiest_first);
 	return times;
-}
-
-bool process_has_ended(u32 tgid)
-{
-	g_autofree char *status = proc_read("%u/status", tgid);
-
-	return strchr("XZ", proc_state(status)) &&
-	       proc_number(status, "Threads", 10) < 2;
-}
-
-char *process_name(u32 tgid)
-{
-	char *comm = proc_read("%u/comm", tgid);
-
-	return comm ? g_strchomp(comm) : NULL;
 }

@@ -21,10 +21,4 @@ bool cpu_times_has(const GArray *times, u32 tgid);
  */
 GArray *cpu_times_between(const GArray *before, const GArray *after);
 
-/* A zombie has. */
-bool process_has_ended(u32 tgid);
-
-/* Its comm, to be freed, or NULL. */
-char *process_name(u32 tgid);
-
 #endif

@@ -8,7 +8,7 @@
 #include "waits/finders.h"
 #include "waits/finders/competitors.h"
 #include "waits/finders/cpu_limit.h"
-#include "waits/finders/cpu_times.h"
+#include "waits/finders/proc.h"
 
 #define FIRST_PASS_NS (30 * NSEC_PER_MSEC)
 #define PASS_NS (110 * NSEC_PER_MSEC)

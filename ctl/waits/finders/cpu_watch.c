@@ -88,10 +88,9 @@ static u32 note_affinity(struct cpu_watch *watch, u32 tid)
 /* Most threads of a large process are idle, and would be costly to read. */
 static GArray *our_threads(const struct question *q)
 {
-	g_autofree char *status = proc_read("%u/status", q->tgid);
 	GArray *tids;
 
-	if (proc_number(status, "Threads", 10) <= MAX_OWN_THREADS)
+	if (process_nr_threads(q->tgid) <= MAX_OWN_THREADS)
 		return proc_list("%u/task", q->tgid);
 	tids = g_array_new(FALSE, FALSE, sizeof(u32));
 	for (u32 i = 0; i < MAX_READY_THREADS; i++) {

@@ -30,7 +30,7 @@ struct cpu_usage {
 	u64 total_ns;
 	u64 idle_ns;
 	u64 interrupt_ns;
-	u64 softirq_ns; /* Of that. */
+	u64 softirq_ns; /* A part of @interrupt_ns. */
 	u64 steal_ns;
 };
 

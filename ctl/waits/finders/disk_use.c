@@ -159,12 +159,12 @@ static bool is_only_busy_disk(const struct io_look *look,
 
 static void count_sighting(struct disk_use *use, const struct blocked_call *call)
 {
-	use->changing += !!(call->signs & SIGN_CHANGE);
+	use->changing += !!(call->signs & IO_CHANGE);
 	if (call->preempted)
 		return;
 	use->blocked++;
-	use->shut_out += !!(call->signs & SIGN_SHUT_OUT);
-	use->in_writeback += !!(call->signs & SIGN_WRITEBACK);
+	use->shut_out += !!(call->signs & IO_SHUT_OUT);
+	use->in_writeback += !!(call->signs & IO_WRITEBACK);
 }
 
 static bool has_files_only_here(const struct use_tally *tally)
@@ -183,7 +183,7 @@ static bool waits_for_only_busy_disk(const struct use_tally *tally,
 {
 	const struct io_process *earlier = tally->earlier;
 
-	if (!earlier || call->preempted || (call->signs & SIGN_WRITEBACK))
+	if (!earlier || call->preempted || (call->signs & IO_WRITEBACK))
 		return false;
 	for (u32 i = 0; i < earlier->calls->len; i++) {
 		const struct blocked_call *old =
@@ -208,13 +208,13 @@ static bool is_call_here(const struct use_tally *tally,
 	bool out_here = out && storage_includes(tally->storage, out->disk);
 
 	if (!in && !out)
-		return (call->signs & SIGN_STORAGE) &&
+		return (call->signs & IO_STORAGE) &&
 		       (has_files_only_here(tally) ||
 			waits_for_only_busy_disk(tally, look, call));
 	if (!in || !out || in_here == out_here)
 		return in_here || out_here;
 	/* A copy between two disks may be waiting for either. */
-	if (call->signs & (SIGN_WRITEBACK | SIGN_CHANGE))
+	if (call->signs & (IO_WRITEBACK | IO_CHANGE))
 		return out_here;
 	return is_only_busy_disk(look, tally->storage);
 }
@@ -241,7 +241,7 @@ static void weigh_process(struct use_tally *tally, const struct io_look *look,
 	tally->nr_looks++;
 }
 
-/* What all other disks have moved is the most that it can have moved on them. */
+/* A process cannot have moved more on the other disks than they moved in all. */
 static u64 most_elsewhere(const struct use_tally *tally, enum direction way)
 {
 	const struct io_look *look = tally->watch->looks->pdata[0];

@@ -264,7 +264,7 @@ void search_add_freezer(struct search *search, const struct disk_question *asked
 				&g_array_index(process->calls,
 					       struct blocked_call, j);
 
-			if ((call->signs & SIGN_FREEZING) &&
+			if ((call->signs & IO_FREEZING) &&
 			    is_about_disk(asked, user->tgid, call->fds[WRITING]))
 				search_add(search, &(struct finder_fact){
 							   .kind = FACT_HOLDER,

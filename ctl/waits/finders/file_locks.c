@@ -268,7 +268,7 @@ static bool is_request_of(const struct file_lock *lock, const struct question *q
 	return lock->pid == (s32)q->tgid;
 }
 
-/* Once the wait is over, the lock is with one that it was never for. */
+/* Once the wait is over, the lock's holder is a process that was never waited for. */
 static bool still_waits(const struct question *q, const GArray *locks)
 {
 	g_autofree char *place = proc_wchan(q->tid);
@@ -288,11 +288,9 @@ static bool still_waits(const struct question *q, const GArray *locks)
 /* A process can wait for itself, but nothing says which of its threads is at fault. */
 static void drop_own_threads(GArray *suspects, const struct question *q)
 {
-	g_autofree char *status = proc_read("%u/status", q->tid);
-
 	for (u32 i = 0; i < suspects->len; i++) {
 		if (g_array_index(suspects, u32, i) == q->tgid &&
-		    (suspects->len > 1 || proc_number(status, "Threads", 10) > 1))
+		    (suspects->len > 1 || process_nr_threads(q->tid) > 1))
 			g_array_remove_index(suspects, i);
 	}
 }
@@ -304,7 +302,7 @@ void find_file_lock(struct search *search)
 	g_autoptr(GArray) suspects = suspects_create();
 	u32 count = 0;
 
-	/* The arguments say all, and the table may hide the request with its blocker. */
+	/* flock()'s arguments give the request, which /proc/locks may hide. */
 	if (!strcmp(q->syscall->name, "flock") && still_waits(q, locks)) {
 		add_holders(search, suspects,
 			    &(struct file_lock){ LOCK_FLOCK,

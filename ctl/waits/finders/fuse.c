@@ -125,10 +125,10 @@ static bool is_mounts_user(u32 tgid, const struct mount *mount)
 /* "fuse.sshfs" is named after its program. */
 static bool is_mounts_program(u32 tgid, const struct mount *mount)
 {
-	g_autofree char *name = proc_read("%u/comm", tgid);
+	g_autofree char *name = process_name(tgid);
 	const char *subtype = strchr(mount->type, '.');
 
-	return name && subtype && *g_strchomp(name) &&
+	return name && subtype && *name &&
 	       !strncmp(subtype + 1, name, STACKSAMPLER_NAME_SIZE - 1);
 }
 
@@ -149,7 +149,7 @@ static bool is_busy(u32 tgid, const struct mount *mount G_GNUC_UNUSED)
 	return !reading;
 }
 
-/* It differs after the thread has run. 0 if the thread is not blocked. */
+/* A number that changes with each wait of the thread, or 0 unless it waits for FUSE. */
 static u64 wait_number(u32 tid)
 {
 	g_autofree char *status = proc_read("%u/status", tid);
@@ -161,7 +161,7 @@ static u64 wait_number(u32 tid)
 	return proc_number(status, "voluntary_ctxt_switches", 10) + 1;
 }
 
-/* Only while the request is out can its server not be idle. */
+/* An idle server is ruled out only if one request was pending all the while. */
 static void drop_idle_servers(GArray *suspects, u32 waiter)
 {
 	g_autoptr(GArray) before = g_array_copy(suspects);

@@ -18,28 +18,28 @@ static const struct {
 	const char *part; /* Of the name of a function. */
 	u32 signs;
 } signs_by_function[] = {
-	{ "blk_mq_get_tag", SIGN_STORAGE | SIGN_SHUT_OUT },
-	{ "rq_qos_wait", SIGN_STORAGE | SIGN_SHUT_OUT },
-	{ "_queue_enter", SIGN_STORAGE | SIGN_SHUT_OUT },
-	{ "blk_mq_freeze_queue", SIGN_FREEZING },
-	{ "balance_dirty_pages", SIGN_STORAGE | SIGN_WRITEBACK },
-	{ "do_writepages", SIGN_STORAGE | SIGN_WRITEBACK },
-	{ "start_this_handle", SIGN_STORAGE | SIGN_CHANGE },
-	{ "do_get_write_access", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_create", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_mkdir", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_rename", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_rmdir", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_unlink", SIGN_STORAGE | SIGN_CHANGE },
-	{ "ext4_evict_inode", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xlog_grant_head", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xlog_cil_commit", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xfs_create", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xfs_remove", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xfs_rename", SIGN_STORAGE | SIGN_CHANGE },
-	{ "xlog_", SIGN_STORAGE },
-	{ "jbd2_", SIGN_STORAGE },
-	{ "submit_bio_wait", SIGN_STORAGE },
+	{ "blk_mq_get_tag", IO_STORAGE | IO_SHUT_OUT },
+	{ "rq_qos_wait", IO_STORAGE | IO_SHUT_OUT },
+	{ "_queue_enter", IO_STORAGE | IO_SHUT_OUT },
+	{ "blk_mq_freeze_queue", IO_FREEZING },
+	{ "balance_dirty_pages", IO_STORAGE | IO_WRITEBACK },
+	{ "do_writepages", IO_STORAGE | IO_WRITEBACK },
+	{ "start_this_handle", IO_STORAGE | IO_CHANGE },
+	{ "do_get_write_access", IO_STORAGE | IO_CHANGE },
+	{ "ext4_create", IO_STORAGE | IO_CHANGE },
+	{ "ext4_mkdir", IO_STORAGE | IO_CHANGE },
+	{ "ext4_rename", IO_STORAGE | IO_CHANGE },
+	{ "ext4_rmdir", IO_STORAGE | IO_CHANGE },
+	{ "ext4_unlink", IO_STORAGE | IO_CHANGE },
+	{ "ext4_evict_inode", IO_STORAGE | IO_CHANGE },
+	{ "xlog_grant_head", IO_STORAGE | IO_CHANGE },
+	{ "xlog_cil_commit", IO_STORAGE | IO_CHANGE },
+	{ "xfs_create", IO_STORAGE | IO_CHANGE },
+	{ "xfs_remove", IO_STORAGE | IO_CHANGE },
+	{ "xfs_rename", IO_STORAGE | IO_CHANGE },
+	{ "xlog_", IO_STORAGE },
+	{ "jbd2_", IO_STORAGE },
+	{ "submit_bio_wait", IO_STORAGE },
 };
 
 u32 stack_signs(const char *stack)
@@ -170,7 +170,7 @@ static void read_calls(struct io_process *process, u32 tgid)
 		if (!is_blocked(status) && !call.preempted)
 			continue;
 		read_call(tgid, &call);
-		if (!call.preempted || (call.signs & SIGN_CHANGE))
+		if (!call.preempted || (call.signs & IO_CHANGE))
 			g_array_append_val(process->calls, call);
 	}
 	process->nr_entries += tids->len;

@@ -7,14 +7,12 @@
 #include "waits/finders/search.h"
 
 /* What the kernel stack of a blocked thread shows. */
-enum stack_sign {
-	SIGN_STORAGE = 1 << 0, /* It waits for a disk, in whatever way. */
-	SIGN_SHUT_OUT = 1 << 1, /* It waits for room in the disk's queue. */
-	SIGN_WRITEBACK =
-		1 << 2, /* It is held up by dirty pages, or writes them out. */
-	SIGN_CHANGE = 1 << 3, /* It has a change for a journal. */
-	SIGN_FREEZING =
-		1 << 4, /* It has frozen a queue, and waits for it to drain. */
+enum io_sign {
+	IO_STORAGE = 1 << 0, /* It waits for a disk, in whatever way. */
+	IO_SHUT_OUT = 1 << 1, /* It waits for room in the disk's queue. */
+	IO_WRITEBACK = 1 << 2, /* Dirty pages hold it up, or it writes them out. */
+	IO_CHANGE = 1 << 3, /* It has a change for a journal. */
+	IO_FREEZING = 1 << 4, /* It waits for a queue that it froze to drain. */
 };
 
 /* A thread in uninterruptible sleep, or one that was preempted amid a change. */

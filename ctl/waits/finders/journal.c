@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "waits/exec_lock.h"
-#include "waits/finders/cpu_times.h"
 #include "waits/finders/disks.h"
 #include "waits/finders/proc.h"
 #include "waits/finders/sysfs.h"

@@ -4,7 +4,6 @@
 
 #include "util/clock.h"
 #include "waits/finders.h"
-#include "waits/finders/cpu_times.h"
 #include "waits/finders/proc.h"
 #include "waits/finders/sysfs.h"
 

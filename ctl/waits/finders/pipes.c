@@ -102,9 +102,7 @@ static void add_peers(struct channel *channel, GHashTable *holders, enum ends en
 /* With no other thread to use its other end, a blocked call needs a process. */
 static bool cannot_serve_itself(const struct channel *channel)
 {
-	g_autofree char *status = proc_read("%u/status", channel->file.tid);
-
-	return !channel->polled && proc_number(status, "Threads", 10) == 1;
+	return !channel->polled && process_nr_threads(channel->file.tid) == 1;
 }
 
 static void examine_pipe(struct search *search, struct channel *channel)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the files of /proc, and picks the threads that speak for a process. */
+/* Reads the files of /proc, and picks fields out of them. */
 #include "waits/finders/proc.h"
 
 #include <dirent.h>
@@ -10,25 +10,7 @@
 
 #include "waits/exec_lock.h"
 
-#define MAX_THREADS_NAMED 3
-#define MAX_THREADS_READ 512
-#define MAX_SAMPLED_THREADS_READ 32
 #define MAX_FILE_SIZE (16 << 20)
-
-/* From the least telling to the most. */
-enum thread_rank {
-	RANK_DEAD,
-	RANK_ASLEEP,
-	RANK_MAIN,
-	RANK_RUNNING,
-	RANK_STUCK,
-	RANK_STOPPED,
-};
-
-struct ranked_thread {
-	u32 tid;
-	enum thread_rank rank;
-};
 
 static G_GNUC_PRINTF(1, 0) char *proc_path(const char *fmt, va_list args)
 {
@@ -135,79 +117,30 @@ char proc_state(const char *status)
 	return *(proc_field(status, "State") ?: "X");
 }
 
-/* Not from "stat", which waits for a process that is stuck in exec. */
-static enum thread_rank rank_of(u32 tgid, u32 tid)
+/* A main thread that has exited is a zombie too, while the others live. */
+bool proc_shows_ended(const char *status)
 {
-	g_autofree char *status = proc_read("%u/task/%u/status", tgid, tid);
-	char state = proc_state(status);
-
-	if (strchr("XZ", state))
-		return RANK_DEAD;
-	if (state == 'T')
-		return RANK_STOPPED;
-	if (strchr("Dt", state))
-		return RANK_STUCK;
-	if (state == 'R')
-		return RANK_RUNNING;
-	return tid == tgid ? RANK_MAIN : RANK_ASLEEP;
+	return strchr("XZ", proc_state(status)) &&
+	       proc_number(status, "Threads", 10) < 2;
 }
 
-static int compare_ranks(const void *a, const void *b)
+u32 process_nr_threads(u32 tid)
 {
-	const struct ranked_thread *x = a, *y = b;
+	g_autofree char *status = proc_read("%u/status", tid);
 
-	return (int)y->rank - (int)x->rank;
+	return proc_number(status, "Threads", 10);
 }
 
-/* The sort is stable, and the kernel lists the main thread first. */
-/* A chain that leads back into a large target tells too little to read it all. */
-static GArray *threads_to_rank(u32 tgid, bool sampled)
+bool process_has_ended(u32 tgid)
 {
-	g_autofree char *status = sampled ? proc_read("%u/status", tgid) : NULL;
+	g_autofree char *status = proc_read("%u/status", tgid);
 
-	if (proc_number(status, "Threads", 10) <= MAX_SAMPLED_THREADS_READ)
-		return proc_list("%u/task", tgid);
-	return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(u32)), tgid);
+	return proc_shows_ended(status);
 }
 
-static GArray *rank_threads(u32 tgid, bool sampled)
+char *process_name(u32 tgid)
 {
-	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(struct ranked_thread));
-	g_autoptr(GArray) tids = threads_to_rank(tgid, sampled);
+	char *comm = proc_read("%u/comm", tgid);
 
-	for (u32 i = 0; i < MIN(tids->len, MAX_THREADS_READ); i++) {
-		u32 tid = g_array_index(tids, u32, i);
-		struct ranked_thread thread = { tid, rank_of(tgid, tid) };
-
-		if (thread.rank != RANK_DEAD)
-			g_array_append_val(ranked, thread);
-	}
-	g_array_sort(ranked, compare_ranks);
-	return ranked;
-}
-
-bool search_add_process(struct search *search, const struct finder_fact *fact)
-{
-	g_autoptr(GArray) threads =
-		rank_threads(fact->tgid, fact->tgid == search->question->origin);
-	struct finder_fact named = *fact;
-
-	if (fact->tgid == (u32)getpid())
-		return false;
-	for (u32 i = 0; i < MIN(threads->len, MAX_THREADS_NAMED); i++) {
-		g_autofree char *comm = NULL;
-
-		named.tid = g_array_index(threads, struct ranked_thread, i).tid;
-		comm = proc_read("%u/task/%u/comm", named.tgid, named.tid);
-		if (!comm || !*comm)
-			continue;
-		comm[strlen(comm) - 1] = '\0';
-		named.comm = comm;
-		search_add(search, &named);
-		/* A signal stops all threads, so one says as much as many. */
-		if (g_array_index(threads, struct ranked_thread, i).rank ==
-		    RANK_STOPPED)
-			break;
-	}
-	return threads->len;
+	return comm ? g_strchomp(comm) : NULL;
 }

@@ -5,7 +5,7 @@
 
 #include "waits/finders/search.h"
 
-/* These three return text to be freed, or NULL. This takes a path below /proc. */
+/* These three return text to be freed, or NULL. The first takes a path below /proc. */
 char *proc_read(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
 
 /* A link below /proc/@tid, and the function that @tid sleeps in. NULL in exec. */
@@ -23,11 +23,13 @@ u64 proc_number(const char *text, const char *key, int base);
 
 /* The letter of the state in the text of a "status". 'X', dead, if that is NULL. */
 char proc_state(const char *status);
+/* Whether that text is NULL, or is of a zombie with no thread left. */
+bool proc_shows_ended(const char *status);
 
-/*
- * Adds @fact once for each of the few most telling threads of its @tgid,
- * the best first. Returns false if that process is dead, or is sampctl.
- */
-bool search_add_process(struct search *search, const struct finder_fact *fact);
+/* Those of the process that @tid is in, or 0 if it is gone. */
+u32 process_nr_threads(u32 tid);
+bool process_has_ended(u32 tgid);
+/* Its comm, to be freed, or NULL. */
+char *process_name(u32 tgid);
 
 #endif

@@ -3,10 +3,10 @@
 #include "waits/finders/storage.h"
 
 #include "util/clock.h"
-#include "waits/finders/cpu_times.h"
 #include "waits/finders/disk_users.h"
 #include "waits/finders/io_limit.h"
 #include "waits/finders/journal.h"
+#include "waits/finders/proc.h"
 #include "waits/finders/sysfs.h"
 #include "waits/finders/wait_device.h"
 

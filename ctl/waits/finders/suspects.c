@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "waits/finders/proc.h"
+#include "waits/finders/thread_choice.h"
 
 #define MAX_SUSPECTS 256
 #define MAX_NAMED 3

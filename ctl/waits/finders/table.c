@@ -9,7 +9,7 @@
 
 /* In the order in which they run. */
 static const struct {
-	enum finder bit;
+	u32 bits; /* Of enum finder. */
 	void (*find)(struct search *search);
 } finders[] = {
 	{ STORAGE_FINDERS, find_storage },
@@ -35,7 +35,7 @@ struct inquiry *inquiry_create(const struct question *question)
 	inquiry->facts = g_ptr_array_new_with_free_func(
 		(GDestroyNotify)finder_fact_destroy);
 	for (size_t i = 0; i < G_N_ELEMENTS(finders); i++) {
-		if (question->finders & finders[i].bit)
+		if (question->finders & finders[i].bits)
 			g_ptr_array_add(inquiry->searches,
 					search_create(&inquiry->question,
 						      finders[i].find,

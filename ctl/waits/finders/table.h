@@ -11,7 +11,7 @@ struct inquiry {
 	struct question question;
 	GPtrArray *searches; /* Those that have a pass to come. */
 	GPtrArray *facts; /* At the end, at least one: FACT_NOTHING will do. */
-	bool cut_short; /* They are better than none, but not than earlier ones. */
+	bool cut_short; /* So the facts must not replace an earlier answer. */
 };
 
 struct inquiry *inquiry_create(const struct question *question);

@@ -134,7 +134,7 @@ TEST(share_of_a_disk)
 TEST(writers_that_are_held_up)
 {
 	struct flow throttled = { .disk = OURS,
-				  .signs = SIGN_STORAGE | SIGN_WRITEBACK };
+				  .signs = IO_STORAGE | IO_WRITEBACK };
 	struct actor light = { "app", { throttled }, .written_before = MIB },
 		     heavy = { "hog", { throttled }, .written_before = 19 * MIB };
 
@@ -168,11 +168,11 @@ TEST(touching_a_few_files_fills_no_journal)
 TEST(stuck_disk_blames_only_for_a_full_queue)
 {
 	struct actor inside = {
-		.comm = "in", .flows = { { .disk = OURS, .signs = SIGN_STORAGE } }
+		.comm = "in", .flows = { { .disk = OURS, .signs = IO_STORAGE } }
 	};
 	struct actor outside = {
 		.comm = "out",
-		.flows = { { .disk = OURS, .signs = SIGN_STORAGE | SIGN_SHUT_OUT } }
+		.flows = { { .disk = OURS, .signs = IO_STORAGE | IO_SHUT_OUT } }
 	};
 
 	EXPECT_BLAMED("", search_add_disk_users, inside, inside, inside);
@@ -196,14 +196,14 @@ TEST(writer_on_another_disk_is_never_blamed)
 			.bytes = g_rand_int_range(random, 1, 200) * MIB,
 			.flags = g_rand_boolean(random) ? O_DIRECT : 0,
 			.moves = g_rand_boolean(random),
-			.signs = g_rand_int_range(random, 0, SIGN_FREEZING),
+			.signs = g_rand_int_range(random, 0, IO_FREEZING),
 		};
 		away.flows[1] = (struct flow){
 			.disk = OURS,
 			.bytes = g_rand_int_range(random, 0, 2) * 4096,
 			.flags = g_rand_boolean(random) ? O_APPEND : 0,
 			.moves = true,
-			.signs = g_rand_boolean(random) ? SIGN_STORAGE : 0,
+			.signs = g_rand_boolean(random) ? IO_STORAGE : 0,
 		};
 		away.flows[2].disk = g_rand_boolean(random) ? OURS : 0;
 		EXPECT_BLAMED("", search_add_disk_users, app, away);
