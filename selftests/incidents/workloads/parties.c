@@ -18,8 +18,7 @@ static char **arguments;
 static void announce(void)
 {
 	prctl(PR_SET_NAME, program_invocation_short_name);
-	puts("ready");
-	fflush(stdout);
+	ready();
 }
 
 static FRAME void take_inventory(void)

@@ -44,13 +44,6 @@ pid_t actor_fork(const char *name, const int *fds)
 	return 0;
 }
 
-static char state_of(pid_t pid)
-{
-	g_autofree char *status = proc_read("%d/status", pid);
-
-	return proc_state(status);
-}
-
 static u64 switches_of(pid_t pid)
 {
 	g_autofree char *status = proc_read("%d/status", pid);
@@ -66,9 +59,7 @@ void await_blocked(pid_t pid)
 		char state;
 
 		usleep(2000);
-		state = state_of(pid);
-		if (strchr("XZ", state))
-			g_error("process %d has ended", pid);
+		state = live_state(pid);
 		still = state != 'R' && switches_of(pid) == before ? still + 1 :
 								     0;
 	}
@@ -77,8 +68,7 @@ void await_blocked(pid_t pid)
 void stop(pid_t pid)
 {
 	must(kill(pid, SIGSTOP));
-	while (state_of(pid) != 'T')
-		usleep(1000);
+	await_state(pid, 'T');
 }
 
 static bool write_text(const char *path, const char *text)

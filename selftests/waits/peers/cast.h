@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "lib/thread_state.h"
 #include "waits/finders/table.h"
 
 /* The value of a call that has to succeed. */

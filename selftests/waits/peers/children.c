@@ -16,7 +16,7 @@
 		pid_t pid = actor("parent", NO_FDS,                    \
 				  pid_t second G_GNUC_UNUSED = bear(); \
 				  __VA_ARGS__);                        \
-		await_call(pid);                                       \
+		await_wchan(pid, "do_wait|clone|vfork");               \
 		pid;                                                   \
 	})
 
@@ -28,17 +28,6 @@ static pid_t bear(void)
 	second = actor("second", NO_FDS, setpgid(0, 0));
 	actor("third", NO_FDS);
 	return second;
-}
-
-static void await_call(pid_t pid)
-{
-	for (;; usleep(1000)) {
-		g_autofree char *place = proc_read("%d/wchan", pid);
-
-		if (strstr(place, "do_wait") || strstr(place, "clone") ||
-		    strstr(place, "vfork"))
-			return;
-	}
 }
 
 TEST(by_its_id)
@@ -138,7 +127,7 @@ TEST(in_a_pid_namespace)
 	if (!*children)
 		SKIP(return, "no PID namespaces");
 	init = (pid_t)strtol(children, NULL, 10);
-	await_call(init);
+	await_wchan(init, "do_wait");
 	g_free(children);
 	children = proc_read("%d/task/%d/children", init, init);
 	await_blocked((pid_t)strtol(strchr(children, ' '), NULL, 10));

@@ -58,8 +58,9 @@ TEST_F(pipes, the_stopped_come_first_and_a_waiting_shell_is_left_out)
 {
 	pid_t reader = actor("reader", FDS(self->in), read_byte(self->in));
 
-	actor("shell", FDS(self->out), actor("job", FDS(self->out)); wait(NULL));
-	usleep(50000);
+	await_wchan(actor("shell", FDS(self->out), actor("job", FDS(self->out));
+			  wait(NULL)),
+		    "do_wait");
 	EXPECT_STREQ("pipe: data; job", answer(reader, FIND_PEER));
 	stop(actor("paused", FDS(self->out)));
 	EXPECT_STREQ("pipe: data; paused is stopped/2; job/2",

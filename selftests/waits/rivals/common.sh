@@ -7,9 +7,8 @@
 
 set_up()
 {
-	values=/dev/null cgroup=$cgroups/plain
-	mkdir -p "$cgroup"
-	defer remove_cgroups
+	values=/dev/null
+	enter_cgroups
 }
 
 # expect_facts FINDERS PATTERN [PATH]: all the facts about $pid, joined by blanks.
