@@ -33,4 +33,5 @@ done
 for name in deadlock_malloc flock full_pipe mutexes_one_line; do
 	eval "test_$name() { SNAPSHOT=1 check_case $name; }"
 done
+load_sock_diag
 run_tests

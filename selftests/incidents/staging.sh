@@ -6,6 +6,8 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
+# shellcheck source=selftests/runner/guest.sh
+. "$SOURCE_DIR/runner/guest.sh"
 
 incidents=$SOURCE_DIR/incidents
 programs=$incidents/programs
