@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/clock.h"
+#include "util/helper_process.h"
 
 #define WORKER_STACK_SIZE (256 << 10)
 #define MAX_WORKERS 2048
@@ -79,6 +80,18 @@ static u32 nr_idle(void)
 	return pool.nr_workers - pool.running.length;
 }
 
+/* The waiter has to watch the helper process, as the worker only sleeps meanwhile. */
+static void run_as_helper(void *data)
+{
+	struct job *job = data;
+
+	g_mutex_lock(&pool.lock);
+	job->tid = getpid();
+	clock_getcpuclockid(job->tid, &job->cpu_clock);
+	g_mutex_unlock(&pool.lock);
+	job->run(job);
+}
+
 /* Drops the lock meanwhile. */
 static void run_next(void)
 {
@@ -91,7 +104,9 @@ static void run_next(void)
 	pthread_getcpuclockid(pthread_self(), &job->cpu_clock);
 	g_mutex_unlock(&pool.lock);
 
-	job->run(job);
+	if (!job->opens_files || !fuse_may_be_mounted() ||
+	    !run_in_helper_process(run_as_helper, job))
+		job->run(job);
 
 	g_mutex_lock(&pool.lock);
 	*proven_slot(job->resource) = job->resource;
@@ -266,7 +281,7 @@ static bool sleeps_on_target(const struct job *job)
 	bool known;
 	int fd;
 
-	snprintf(path, sizeof(path), "/proc/self/task/%d/syscall", job->tid);
+	snprintf(path, sizeof(path), "/proc/%d/syscall", job->tid);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return true;

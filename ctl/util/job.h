@@ -17,6 +17,7 @@
 struct job {
 	void (*run)(struct job *job);
 	GDestroyNotify clear;
+	bool opens_files; /* Of the target, which may be on a FUSE mount that hangs. */
 	int done; /* Atomic. Once it is set, the results can be read. */
 
 	/* The rest belongs to job.c, under its lock. */
