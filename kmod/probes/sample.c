@@ -49,10 +49,10 @@ static void ss_sample_resumed(struct irq_work *work)
 
 	cpu->resumed = NULL;
 	if (event) {
-		/* If this interrupt came late, the thread may have run on. */
-		bool unmoved = same && event->captured &&
-			       ss_capture_of(event)->sp ==
-				       current_user_stack_pointer();
+		/* If this interrupt came late, the thread may have run on, or exited. */
+		bool unmoved =
+			same && event->captured && ss_capture_mm(current) &&
+			ss_capture_of(event)->sp == current_user_stack_pointer();
 
 		ss_capture_end(&cpu->sampler->accounts.output, event, unmoved);
 	}
