@@ -15,6 +15,7 @@ definitions:
   - {name: min-buffer-size, type: const, value: 65536}
   - {name: max-buffer-size, type: const, value: 268435456}
   - {name: max-sessions, type: const, value: 8}
+  - {name: max-trackers, type: const, value: 16}
   - {name: max-targets, type: const, value: 64}
   - {name: max-threads, type: const, value: 65536}
   - {name: max-followed, type: const, value: 64}
@@ -47,6 +48,10 @@ definitions:
   - name: context
     type: enum
     entries: [task, softirq, hardirq]
+  - name: change
+    type: enum
+    value-start: 1
+    entries: [fork, exec, map, lost]
 
 attribute-sets:
   - name: stacksampler
@@ -139,6 +144,20 @@ attribute-sets:
       - {name: name, type: string}
       - {name: local, type: binary}
       - {name: remote, type: binary}
+  - name: change
+    attributes:
+      - {name: pad, type: pad}
+      - {name: kind, type: u32, enum: change}
+      - {name: time, type: u64}
+      - {name: tgid, type: u32}
+      - {name: tid, type: u32}
+      - {name: parent, type: u32}
+      - {name: start, type: u64}
+      - {name: end, type: u64}
+      - {name: offset, type: u64}
+      - {name: device, type: u32}
+      - {name: inode, type: u64}
+      - {name: path, type: string}
 
 operations:
   list:
@@ -252,3 +271,14 @@ operations:
       do:
         request:
           attributes: [behind]
+    - name: track
+      doc: Log forks, execs and executable mappings for this socket.
+      attribute-set: stacksampler
+      do: {}
+    - name: changes
+      doc: Take the entries of that log.
+      attribute-set: change
+      dump:
+        reply:
+          attributes: [kind, time, tgid, tid, parent, start, end, offset, device,
+                       inode, path]

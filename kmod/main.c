@@ -5,14 +5,16 @@
 #include "copy/kworker.h"
 #include "netlink/commands.h"
 #include "netlink/registry.h"
+#include "netlink/tracking.h"
+#include "probes/mappings.h"
 #include "probes/timer.h"
-#include "probes/tracepoints.h"
+#include "session/hooks.h"
 
 static int __init ss_init(void)
 {
 	int err;
 
-	err = ss_tracepoints_init();
+	err = ss_hooks_init();
 	if (err)
 		return err;
 	err = ss_timer_register_hotplug();
@@ -21,24 +23,33 @@ static int __init ss_init(void)
 	err = ss_registry_init();
 	if (err)
 		goto err_hotplug;
+	ss_mappings_init();
+	err = ss_tracking_init();
+	if (err)
+		goto err_mappings;
 	err = genl_register_family(&ss_family);
 	if (err)
-		goto err_registry;
+		goto err_tracking;
 	ss_kworker_init();
 	return 0;
 
-err_registry:
+err_tracking:
+	ss_tracking_exit();
+err_mappings:
+	ss_mappings_exit();
 	ss_registry_exit();
 err_hotplug:
 	ss_timer_unregister_hotplug();
 	return err;
 }
 
-/* Each session holds a reference to the module, so none is left. */
+/* Each session and each tracker holds a reference to the module, so none is left. */
 static void __exit ss_exit(void)
 {
 	ss_kworker_exit();
 	genl_unregister_family(&ss_family);
+	ss_tracking_exit();
+	ss_mappings_exit();
 	ss_registry_exit();
 	ss_timer_unregister_hotplug();
 }

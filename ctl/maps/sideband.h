@@ -9,10 +9,7 @@
 #include "maps/tracker.h"
 #include "util/error.h"
 
-/*
- * It runs on a thread of its own. The perf events are per CPU, since events per
- * task would add to the cost of each context switch of the target.
- */
+/* It runs on a thread of its own. */
 struct sideband;
 
 /* @forks: whether processes that are yet to be born will be sampled. */

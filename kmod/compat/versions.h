@@ -7,6 +7,7 @@
 #define _SS_VERSIONS_H
 
 #include <linux/dcache.h>
+#include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
@@ -43,6 +44,14 @@ static inline long ss_copy_from_user_nofault(void *to, const void __user *from,
 /* 6.4 made the workers of vhost threads of the process that they serve. */
 #ifndef PF_USER_WORKER
 #define PF_USER_WORKER 0
+#endif
+
+/* 6.7 and 6.8 added these, for the overlay's file behind which a mapping is made. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 7, 0)
+#define file_user_path(file) (&(file)->f_path)
+#endif
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0)
+#define file_user_inode file_inode
 #endif
 
 /* 6.12 added delayed dequeue, which leaves a blocked task on its run queue. */

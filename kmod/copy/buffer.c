@@ -52,8 +52,8 @@ int ss_buffer_init(struct ss_buffer *buffer, u32 size, u32 limit, u32 min_shared
 		u32 own = cpu_online(cpu) ? min(each, left) : 0;
 
 		left -= own;
-		err = err   ?:
-			      ss_ring_init(per_cpu_ptr(buffer->local, cpu), own,
+		if (!err)
+			err = ss_ring_init(per_cpu_ptr(buffer->local, cpu), own,
 					   cpu_to_node(cpu));
 	}
 	if (err)

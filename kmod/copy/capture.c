@@ -127,7 +127,7 @@ struct ss_event *ss_capture_begin(struct ss_output *output, u8 cmd,
 }
 
 /* With PREEMPT_RT, a task waits for a lock that is embedded in the rwsem. */
-static bool ss_is_rwsem(const void *lock, const void *rwsem)
+static bool ss_within_rwsem(const void *lock, const void *rwsem)
 {
 	return lock >= rwsem && lock < rwsem + sizeof(struct rw_semaphore);
 }
@@ -140,7 +140,7 @@ void ss_capture_wait(struct ss_event *event, struct task_struct *task)
 
 	if (task->in_iowait)
 		event->flags |= STACKSAMPLER_F_IOWAIT;
-	if (task->mm && ss_is_rwsem(lock, &task->mm->mmap_lock))
+	if (task->mm && ss_within_rwsem(lock, &task->mm->mmap_lock))
 		event->flags |= STACKSAMPLER_F_MMAP_LOCK;
 	if (capture->syscall < 0)
 		return;
@@ -148,7 +148,7 @@ void ss_capture_wait(struct ss_event *event, struct task_struct *task)
 	capture->waiting = true;
 	capture->has_file = ss_file_read(file, task, capture->args[0]);
 	if (capture->has_file &&
-	    (lock == file->pos_lock || ss_is_rwsem(lock, file->inode_lock)))
+	    (lock == file->pos_lock || ss_within_rwsem(lock, file->inode_lock)))
 		event->flags |= STACKSAMPLER_F_FILE_LOCK;
 }
 

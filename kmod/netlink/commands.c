@@ -9,6 +9,7 @@
 #include "netlink/registry.h"
 #include "netlink/request.h"
 #include "netlink/symbol.h"
+#include "netlink/tracking.h"
 
 /* Sampling shows what a debugger sees, and kernel addresses as in /proc/kallsyms. */
 static int ss_check_privilege(struct sk_buff *request,
@@ -81,23 +82,25 @@ static void ss_explain_start(struct genl_info *info, int err)
 	}
 }
 
-static void ss_send_ready(struct ss_session *session)
+static struct ss_owner ss_sender(struct sk_buff *request, struct genl_info *info)
 {
-	ss_message_send_ready(&ss_family, session);
+	return (struct ss_owner){ .family = &ss_family,
+				  .socket = NETLINK_CB(request).sk,
+				  .portid = info->snd_portid };
 }
 
 /* Starts the session, and puts its first status into @reply. */
-static int ss_start_session(struct genl_info *info, struct sock *socket,
+static int ss_start_session(struct sk_buff *request, struct genl_info *info,
 			    struct ss_config *config,
 			    const struct ss_destination *reply)
 {
-	int id = ss_registry_reserve(socket), err;
+	struct ss_owner owner = ss_sender(request, info);
+	int id = ss_registry_reserve(owner.socket), err;
 	struct ss_session *session;
 
 	if (id < 0)
 		return id;
-	session = ss_session_create(config, id, socket, info->snd_portid,
-				    ss_send_ready);
+	session = ss_session_create(config, id, &owner);
 	if (IS_ERR(session)) {
 		err = PTR_ERR(session);
 		goto err_slot;
@@ -116,7 +119,7 @@ static int ss_start_session(struct genl_info *info, struct sock *socket,
 err_session:
 	ss_session_destroy(session);
 err_slot:
-	ss_registry_release(socket);
+	ss_registry_release(owner.socket);
 	return err;
 }
 
@@ -134,8 +137,7 @@ static int ss_cmd_start(struct sk_buff *request, struct genl_info *info)
 		return err;
 
 	reply.skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
-	err = reply.skb ? ss_start_session(info, NETLINK_CB(request).sk,
-					   &config, &reply) :
+	err = reply.skb ? ss_start_session(request, info, &config, &reply) :
 			  -ENOMEM;
 	ss_targets_put(&config.targets);
 	if (!err)
@@ -231,6 +233,14 @@ static int ss_cmd_shed(struct sk_buff *request, struct genl_info *info)
 	return 0;
 }
 
+static int ss_cmd_track(struct sk_buff *request, struct genl_info *info)
+{
+	struct ss_owner owner = ss_sender(request, info);
+
+	return ss_check_privilege(request, info->extack) ?:
+		       ss_tracking_start(&owner, info->extack);
+}
+
 static struct ss_destination ss_dump_destination(struct sk_buff *skb,
 						 struct netlink_callback *cb)
 {
@@ -272,6 +282,21 @@ static int ss_cmd_drain(struct sk_buff *skb, struct netlink_callback *cb)
 		ss_drain_begin(session);
 	*begun = true;
 	return ss_drain_continue(session, &to) ? 0 : skb->len;
+}
+
+static int ss_cmd_changes(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	struct ss_destination to = ss_dump_destination(skb, cb);
+
+	return ss_check_privilege(cb->skb, cb->extack) ?:
+		       ss_tracking_dump(cb, &to);
+}
+
+/* A part of a dump may be as small as a page, which a long path would not fit in. */
+static int ss_begin_changes(struct netlink_callback *cb)
+{
+	cb->min_dump_alloc = 2 * PATH_MAX;
+	return 0;
 }
 
 static const struct nla_policy ss_start_policy[] = {
@@ -327,6 +352,10 @@ static const struct genl_ops ss_ops[] = {
 	SS_DO(FOLLOW, ss_cmd_follow, ss_follow_policy),
 	SS_DO(SYMBOL, ss_cmd_symbol, ss_symbol_policy),
 	SS_DO(SHED, ss_cmd_shed, ss_shed_policy),
+	{ .cmd = STACKSAMPLER_CMD_TRACK, .doit = ss_cmd_track },
+	{ .cmd = STACKSAMPLER_CMD_CHANGES,
+	  .start = ss_begin_changes,
+	  .dumpit = ss_cmd_changes },
 };
 
 struct genl_family ss_family __ro_after_init = {

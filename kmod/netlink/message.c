@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts the module's structures into the messages of the uapi header. */
 #include <net/genetlink.h>
-#include <net/sock.h>
 
 #include "netlink/message.h"
 #include "probes/cost.h"
@@ -33,7 +32,8 @@ static int ss_put_u64(struct sk_buff *skb, int type, u64 value)
 {
 	static_assert((int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_EVENT_PAD &&
 		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_RUN_PAD &&
-		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_FILE_PAD);
+		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_FILE_PAD &&
+		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_CHANGE_PAD);
 
 	return nla_put_u64_64bit(skb, type, value, STACKSAMPLER_A_PAD);
 }
@@ -314,17 +314,37 @@ int ss_message_status(const struct ss_destination *to,
 	return ss_message_end(to, header, overflow);
 }
 
-/* READY only hastens the next drain, so a failure to send it is ignored. */
-void ss_message_send_ready(const struct genl_family *family,
-			   struct ss_session *session)
+static int ss_put_mapping(struct sk_buff *skb, const struct ss_map_change *change)
 {
-	struct ss_destination to = { .family = family, .portid = session->portid };
+	return ss_put_u64(skb, STACKSAMPLER_A_CHANGE_START, change->start) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_END, change->end) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_OFFSET, change->offset) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_CHANGE_DEVICE, change->device) ||
+	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_INODE, change->inode) ||
+	       ss_put_bytes_if(skb, STACKSAMPLER_A_CHANGE_PATH,
+			       change->path_size, change->path);
+}
 
-	if (sock_flag(session->socket, SOCK_DEAD))
-		return;
-	to.skb = genlmsg_new(0, GFP_KERNEL);
-	if (!to.skb)
-		return;
-	genlmsg_end(to.skb, ss_message_begin(&to, STACKSAMPLER_CMD_READY));
-	genlmsg_unicast(sock_net(session->socket), to.skb, to.portid);
+static int ss_put_change(struct sk_buff *skb, const struct ss_map_change *change)
+{
+	if (nla_put_u32(skb, STACKSAMPLER_A_CHANGE_KIND, change->kind) ||
+	    ss_put_u64(skb, STACKSAMPLER_A_CHANGE_TIME, change->time))
+		return -EMSGSIZE;
+	if (change->kind == STACKSAMPLER_CHANGE_LOST)
+		return 0;
+	return nla_put_u32(skb, STACKSAMPLER_A_CHANGE_TGID, change->tgid) ||
+	       nla_put_u32(skb, STACKSAMPLER_A_CHANGE_TID, change->tid) ||
+	       (change->kind == STACKSAMPLER_CHANGE_FORK &&
+		nla_put_u32(skb, STACKSAMPLER_A_CHANGE_PARENT, change->parent)) ||
+	       (change->kind == STACKSAMPLER_CHANGE_MAP &&
+		ss_put_mapping(skb, change));
+}
+
+int ss_message_change(const struct ss_destination *to,
+		      const struct ss_map_change *change)
+{
+	void *header = ss_message_begin(to, STACKSAMPLER_CMD_CHANGES);
+
+	return ss_message_end(to, header,
+			      !header || ss_put_change(to->skb, change));
 }

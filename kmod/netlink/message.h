@@ -5,6 +5,7 @@
 
 #include <net/genetlink.h>
 
+#include "copy/map_log.h"
 #include "session/session.h"
 
 /* Where messages go: a buffer, and the header that each one gets. */
@@ -16,8 +17,10 @@ struct ss_destination {
 	int flags;
 };
 
-/* Both add one whole message, or return -EMSGSIZE and add nothing. */
+/* These add one whole message, or return -EMSGSIZE and add nothing. */
 int ss_message_event(const struct ss_destination *to, struct ss_event *event);
+int ss_message_change(const struct ss_destination *to,
+		      const struct ss_map_change *change);
 /* Needs ss_sessions_lock. */
 int ss_message_status(const struct ss_destination *to,
 		      struct ss_session *session, bool more);
@@ -25,8 +28,5 @@ int ss_message_status(const struct ss_destination *to,
 /* Adds as much of a user stack as fits, and returns how much that was. */
 u32 ss_message_stack(const struct ss_destination *to, u8 cmd, const u8 *bytes,
 		     u32 size);
-
-void ss_message_send_ready(const struct genl_family *family,
-			   struct ss_session *session);
 
 #endif

@@ -60,7 +60,7 @@ void ss_registry_release(struct sock *socket)
 
 void ss_registry_publish(struct ss_session *session)
 {
-	ss_slot_of(session->socket)->session = session;
+	ss_slot_of(session->owner.socket)->session = session;
 }
 
 struct ss_session *ss_registry_by_socket(const struct sock *socket)
@@ -85,18 +85,16 @@ struct ss_session *ss_registry_from_id(u32 id)
 	return best;
 }
 
-/* By now the port id may belong to a new socket, which is not dead. */
 static struct ss_session *
 ss_registry_remove_closed(const struct netlink_notify *notify)
 {
 	struct ss_session *session;
 	int i;
 
+	lockdep_assert_held(&ss_sessions_lock);
 	for (i = 0; i < ARRAY_SIZE(ss_slots); i++) {
 		session = ss_slots[i].session;
-		if (session && session->portid == notify->portid &&
-		    net_eq(sock_net(session->socket), notify->net) &&
-		    sock_flag(session->socket, SOCK_DEAD)) {
+		if (session && ss_owner_has_closed(&session->owner, notify)) {
 			ss_slots[i] = (struct ss_registry_slot){};
 			return session;
 		}
@@ -110,7 +108,7 @@ static int ss_registry_socket_closed(struct notifier_block *block,
 	const struct netlink_notify *notify = data;
 	struct ss_session *session;
 
-	if (action != NETLINK_URELEASE || notify->protocol != NETLINK_GENERIC)
+	if (!ss_is_generic_release(action, notify))
 		return NOTIFY_DONE;
 
 	mutex_lock(&ss_sessions_lock);

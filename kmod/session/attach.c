@@ -117,6 +117,7 @@ static void ss_attach_finish(void *data, struct ss_thread *thread)
 	bool done;
 
 	do {
+		cpu_relax();
 		rcu_read_lock();
 		raw_spin_lock_irq(&thread->lock);
 		if (thread->phase == SS_UNKNOWN)

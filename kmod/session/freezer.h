@@ -7,7 +7,7 @@
 
 /*
  * Moves each such thread to its new state, and lists it for the sweep. @ticks is a
- * count that was read before ss_fast_path_sync(). May sleep.
+ * count that every CPU has passed. May sleep.
  */
 void ss_freezer_poll(struct ss_accounts *accounts, u64 ticks);
 

@@ -10,7 +10,7 @@
 #include "probes/sample.h"
 #include "probes/sched.h"
 #include "probes/timer.h"
-#include "probes/tracepoints.h"
+#include "session/hooks.h"
 #include "session/session.h"
 
 /* Above a busy target, so that records are refilled before they run out. */
@@ -36,7 +36,7 @@ static void ss_session_maintain(struct kthread_work *work)
 	/* If this fails, new threads that find no record count as missed. */
 	ss_thread_table_grow(&accounts->threads, 0);
 	if (test_and_clear_bit(SS_READY_DUE, &accounts->output.flags))
-		session->send_ready(session);
+		ss_owner_send_ready(&session->owner);
 	if (test_bit(SS_GROWTH_DUE, &accounts->output.flags)) {
 		ss_buffer_grow(&accounts->output.buffer);
 		clear_bit(SS_GROWTH_DUE, &accounts->output.flags);
@@ -44,7 +44,7 @@ static void ss_session_maintain(struct kthread_work *work)
 }
 
 static struct ss_session *ss_session_alloc(struct ss_config *config,
-					   struct sock *socket)
+					   const struct ss_owner *owner)
 {
 	struct ss_accounts *accounts;
 	struct ss_session *session;
@@ -71,8 +71,8 @@ static struct ss_session *ss_session_alloc(struct ss_config *config,
 	memset(&config->targets, 0, sizeof(config->targets));
 	session->sampler.owner = get_pid(task_tgid(current));
 	accounts->output.pid_ns = get_pid_ns(task_active_pid_ns(current));
-	session->socket = socket;
-	sock_hold(socket);
+	session->owner = *owner;
+	sock_hold(owner->socket);
 	return session;
 }
 
@@ -80,7 +80,7 @@ static void ss_session_free(struct ss_session *session)
 {
 	struct ss_accounts *accounts = &session->sampler.accounts;
 
-	sock_put(session->socket);
+	sock_put(session->owner.socket);
 	put_pid_ns(accounts->output.pid_ns);
 	put_pid(session->sampler.owner);
 	ss_targets_put(&session->sampler.targets);
@@ -98,7 +98,7 @@ static void ss_session_quiesce(struct ss_session *session)
 
 	/* A tick that is still due must be taken while the probes say who runs. */
 	ss_timers_sync(sampler);
-	ss_tracepoints_unregister(sampler);
+	ss_hooks_unregister(sampler);
 	ss_timers_deinit(sampler);
 	for_each_possible_cpu(cpu)
 		irq_work_sync(&per_cpu_ptr(sampler->cpus, cpu)->resume_work);
@@ -116,18 +116,15 @@ static int ss_session_scan(struct ss_sampler *sampler)
 }
 
 struct ss_session *ss_session_create(struct ss_config *config, u32 id,
-				     struct sock *socket, u32 portid,
-				     void (*send_ready)(struct ss_session *))
+				     const struct ss_owner *owner)
 {
-	struct ss_session *session = ss_session_alloc(config, socket);
+	struct ss_session *session = ss_session_alloc(config, owner);
 	struct ss_sampler *sampler;
 	int cpu, err = -ENOMEM;
 
 	if (!session)
 		return ERR_PTR(-ENOMEM);
 	session->id = id;
-	session->portid = portid;
-	session->send_ready = send_ready;
 	sampler = &session->sampler;
 
 	sampler->cpus = alloc_percpu(struct ss_cpu);
@@ -156,7 +153,7 @@ struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 	if (err)
 		goto err_worker;
 
-	err = ss_tracepoints_register(sampler);
+	err = ss_hooks_register(sampler);
 	if (err) {
 		ss_timers_deinit(sampler);
 		goto err_worker;

@@ -8,6 +8,7 @@
 
 #include "probes/clock.h"
 #include "session/attach.h"
+#include "session/owner.h"
 #include "session/sweep.h"
 
 /*
@@ -50,11 +51,9 @@ struct ss_session {
 
 	/* Refills the spare records, sends READY and grows the buffer, as is due. */
 	struct kthread_work maintenance;
-	void (*send_ready)(struct ss_session *session);
 
 	u32 id;
-	u32 portid;
-	struct sock *socket;
+	struct ss_owner owner;
 };
 
 /*
@@ -62,8 +61,7 @@ struct ss_session {
  * take the targets out of @config. Fails with -ESRCH if they are gone.
  */
 struct ss_session *ss_session_create(struct ss_config *config, u32 id,
-				     struct sock *socket, u32 portid,
-				     void (*send_ready)(struct ss_session *));
+				     const struct ss_owner *owner);
 /* The clock has stopped, or never started. */
 void ss_session_destroy(struct ss_session *session);
 

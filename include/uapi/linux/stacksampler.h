@@ -59,9 +59,28 @@
  *	without it. A reader that falls behind should ask for this and go on
  *	draining: the ticks that are taken then stay whole.
  *
+ * TRACK
+ *	From any socket, with or without a session. Until the socket closes, the
+ *	module logs for it each fork, exec and executable mapping of every process
+ *	that has an id in the caller's namespace. EOPNOTSUPP comes from an older
+ *	module, and on a kernel that lacks kprobes or has PREEMPT_RT.
+ *
+ * CHANGES	(dump, after TRACK)
+ *	A CHANGES message for each entry that the log had when the dump began,
+ *	oldest first, with attributes from enum stacksampler_change_attr. Each has
+ *	KIND and TIME, and all but LOST have TGID and TID. By KIND:
+ *	FORK: the process is new, and has the mappings of PARENT.
+ *	EXEC: the process has lost all its mappings.
+ *	MAP: START to END is executable, from OFFSET in the file that DEVICE, INODE
+ *	and PATH name as the process's own /proc/PID/maps would. Anonymous memory
+ *	has no PATH, and nor has a file whose path is over PATH_MAX. Unmapping and
+ *	mremap() are not logged.
+ *	LOST: the log was full, and lacks the entries from TIME until this dump.
+ *
  * READY	(notification, sequence number 0, no attributes)
  *	Sent to the owner, once between drains, when a part of the buffer is a
- *	quarter full or the session has stopped.
+ *	quarter full or the session has stopped. Likewise between dumps of CHANGES,
+ *	when the log is a quarter full.
  *
  * Events, with attributes from enum stacksampler_event_attr
  * ---------------------------------------------------------
@@ -142,6 +161,7 @@
 #define STACKSAMPLER_MIN_BUFFER_SIZE 65536
 #define STACKSAMPLER_MAX_BUFFER_SIZE 268435456
 #define STACKSAMPLER_MAX_SESSIONS 8
+#define STACKSAMPLER_MAX_TRACKERS 16
 
 /* Limits of one session. */
 #define STACKSAMPLER_MAX_TARGETS 64
@@ -176,6 +196,8 @@ enum stacksampler_cmd {
 	STACKSAMPLER_CMD_OBJECT,
 	STACKSAMPLER_CMD_SYMBOL,
 	STACKSAMPLER_CMD_SHED,
+	STACKSAMPLER_CMD_TRACK,
+	STACKSAMPLER_CMD_CHANGES,
 };
 
 enum stacksampler_attr {
@@ -365,6 +387,31 @@ enum stacksampler_file_attr {
 
 	__STACKSAMPLER_A_FILE_MAX,
 	STACKSAMPLER_A_FILE_MAX = __STACKSAMPLER_A_FILE_MAX - 1
+};
+
+enum stacksampler_change_attr {
+	STACKSAMPLER_A_CHANGE_PAD = 1,
+	STACKSAMPLER_A_CHANGE_KIND, /* u32: enum stacksampler_change_kind */
+	STACKSAMPLER_A_CHANGE_TIME, /* u64 */
+	STACKSAMPLER_A_CHANGE_TGID, /* u32 */
+	STACKSAMPLER_A_CHANGE_TID, /* u32 */
+	STACKSAMPLER_A_CHANGE_PARENT, /* u32 */
+	STACKSAMPLER_A_CHANGE_START, /* u64 */
+	STACKSAMPLER_A_CHANGE_END, /* u64 */
+	STACKSAMPLER_A_CHANGE_OFFSET, /* u64 */
+	STACKSAMPLER_A_CHANGE_DEVICE, /* u32: as st_dev */
+	STACKSAMPLER_A_CHANGE_INODE, /* u64 */
+	STACKSAMPLER_A_CHANGE_PATH, /* string: also a name such as [vdso] */
+
+	__STACKSAMPLER_A_CHANGE_MAX,
+	STACKSAMPLER_A_CHANGE_MAX = __STACKSAMPLER_A_CHANGE_MAX - 1
+};
+
+enum stacksampler_change_kind {
+	STACKSAMPLER_CHANGE_FORK = 1,
+	STACKSAMPLER_CHANGE_EXEC,
+	STACKSAMPLER_CHANGE_MAP,
+	STACKSAMPLER_CHANGE_LOST,
 };
 
 #endif /* _UAPI_LINUX_STACKSAMPLER_H */

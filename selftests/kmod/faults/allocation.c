@@ -5,6 +5,7 @@
 #include "kmod/faults/audit.h"
 #include "kmod/faults/kernel.h"
 #include "lib/harness.h"
+#include "netlink/changes.h"
 
 #define FAIL_NTH "/proc/thread-self/fail-nth"
 #define CONSOLE_LEVEL "/proc/sys/kernel/printk"
@@ -61,6 +62,11 @@ static bool disarm(int fd)
 	return reached;
 }
 
+static void ignore_change(const struct map_change *change G_GNUC_UNUSED,
+			  void *data G_GNUC_UNUSED)
+{
+}
+
 static bool use_every_command(struct transport *transport,
 			      const FIXTURE_DATA(allocation) * self, GError **err)
 {
@@ -69,13 +75,15 @@ static bool use_every_command(struct transport *transport,
 	u32 outsider = self->outsider;
 	struct session_status status;
 
-	if (!session_start(transport, &self->request, &status, err) ||
+	if (!changes_track(transport, err) ||
+	    !session_start(transport, &self->request, &status, err) ||
 	    !session_watch(transport, &word, 1, err) ||
 	    !session_follow(transport, &outsider, 1, err))
 		return false;
 	g_usleep(5 * G_TIME_SPAN_MILLISECOND);
 	return session_control(transport, STACKSAMPLER_CMD_STOP, status.id, err) &&
-	       session_drain(transport, events, &status, err);
+	       session_drain(transport, events, &status, err) &&
+	       changes_read(transport, ignore_change, NULL, err);
 }
 
 TEST_F(allocation, fails_in_turn)

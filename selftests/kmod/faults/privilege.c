@@ -28,7 +28,8 @@ static bool keep_capabilities(u64 mask)
 static bool refused(struct transport *transport, u8 cmd, u32 id, const char *word)
 {
 	bool dump = cmd == STACKSAMPLER_CMD_STATUS ||
-		    cmd == STACKSAMPLER_CMD_DRAIN;
+		    cmd == STACKSAMPLER_CMD_DRAIN ||
+		    cmd == STACKSAMPLER_CMD_CHANGES;
 	struct nl_msg *request =
 		transport_request(transport, cmd, dump ? NLM_F_DUMP : 0);
 	g_autoptr(GError) err = NULL;
@@ -54,8 +55,12 @@ static bool all_refused(struct transport *transport, u32 id)
 		if (!refused(transport, cmd, id, "CAP_SYS"))
 			return false;
 	}
-	return refused(transport, STACKSAMPLER_CMD_SYMBOL, id, "CAP_SYS") &&
-	       refused(transport, STACKSAMPLER_CMD_SHED, id, "CAP_SYS");
+	for (u8 cmd = STACKSAMPLER_CMD_SYMBOL; cmd <= STACKSAMPLER_CMD_CHANGES;
+	     cmd++) {
+		if (!refused(transport, cmd, id, "CAP_SYS"))
+			return false;
+	}
+	return true;
 }
 
 FIXTURE(lacking)
