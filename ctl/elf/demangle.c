@@ -74,12 +74,14 @@ static char *demangle_as(const char *symbol, int options)
 
 	if (version && version != bare)
 		*version = '\0';
-	cut_clone_suffix(bare);
+	if (strchr(bare, '.'))
+		cut_clone_suffix(bare);
 	/* Rust first: its older symbols are valid C++ too. */
 	if (bare[0] == '_' && (bare[1] == 'Z' || bare[1] == 'R'))
 		name = demangle_with(rust_demangle_callback, bare, DMGL_NO_OPTS);
 	if (!name && bare[0] == '_' && bare[1] == 'Z') {
-		g_autofree char *whole = g_strndup(bare, strcspn(bare, "."));
+		g_autofree char *whole =
+			g_strndup(bare, strchrnul(bare, '.') - bare);
 
 		name = demangle_with(cplus_demangle_v3_callback, whole,
 				     options | DMGL_NO_RECURSE_LIMIT);

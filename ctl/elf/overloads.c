@@ -30,9 +30,13 @@ static const char *name_of(const char *symbol)
 {
 	const char *at = symbol + strlen("_Z");
 
-	if (*at == 'N')
-		return at + 1 + strspn(at + 1, "rVKRO");
-	return at + (*at == 'L');
+	if (*at != 'N')
+		return at + (*at == 'L');
+	do
+		at++;
+	while (*at == 'r' || *at == 'V' || *at == 'K' || *at == 'R' ||
+	       *at == 'O');
+	return at;
 }
 
 bool may_be_overloaded(const char *symbol)
@@ -43,7 +47,24 @@ bool may_be_overloaded(const char *symbol)
 		return false;
 	name = name_of(symbol);
 	/* Both "std::" and its abbreviations begin with S. T and G are thunks and guards. */
-	return !strchr("STG", *name) && !g_str_has_prefix(name, "9__gnu_cxx");
+	if (!*name || *name == 'S' || *name == 'T' || *name == 'G')
+		return false;
+	return *name != '9' || name[1] != '_' ||
+	       !g_str_has_prefix(name, "9__gnu_cxx");
+}
+
+/* Of its length and its two ends, as a large program has megabytes of them. */
+static u32 hash_identifier(const char *text, size_t length)
+{
+	u64 head = 0, tail = 0;
+
+	if (length >= sizeof(head)) {
+		memcpy(&head, text, sizeof(head));
+		memcpy(&tail, text + length - sizeof(tail), sizeof(tail));
+	} else {
+		memcpy(&head, text, length);
+	}
+	return hash_bits(head + length + hash_bits(tail, 32), 32);
 }
 
 /* Of the identifiers that a name begins with, each a length and a text. */
@@ -56,12 +77,13 @@ static u32 hash_scopes(const char *symbol)
 	do {
 		size_t length = 0;
 
-		for (at += *at == 'L'; g_ascii_isdigit(*at); at++)
+		for (at += *at == 'L'; *at >= '0' && *at <= '9'; at++)
 			length = 10 * length + *at - '0';
 		if (!length)
 			break;
-		for (; length && *at; length--)
-			hash = 33 * hash + *at++;
+		length = strnlen(at, length);
+		hash = 33 * hash + hash_identifier(at, length);
+		at += length;
 	} while (nested);
 	return hash;
 }
@@ -132,10 +154,14 @@ static bool are_twins(const char *a, const char *b)
 static bool find_twin(const struct overloads *o, const char *symbol)
 {
 	struct overload_candidate best[NR_CANDIDATES] = {};
-	u32 link = o->first[hash_scopes(symbol) % o->nr_chains];
+	u32 hash = hash_scopes(symbol), link = o->first[hash % o->nr_chains];
 
-	for (int i = 0; link && i < MAX_COMPARED; i++, link = o->next[link - 1])
-		rank(best, symbol, range_at(o->functions, link - 1)->name);
+	for (int i = 0; link && i < MAX_COMPARED; i++, link = o->next[link - 1]) {
+		const char *other = range_at(o->functions, link - 1)->name;
+
+		if (hash_scopes(other) == hash)
+			rank(best, symbol, other);
+	}
 	for (int i = 0; i < NR_CANDIDATES && best[i].symbol; i++) {
 		if (are_twins(symbol, best[i].symbol))
 			return true;

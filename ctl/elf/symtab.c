@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "util/radix_sort.h"
+
 #define MAX_SYMBOLS (4 << 20)
 #define MAX_NESTED 8
 
@@ -15,9 +17,20 @@ struct symbol {
 
 struct symbol_table {
 	const struct elf_file *file;
+	Elf_Data *entries;
 	Elf_Data *names;
+	u32 count;
+	bool is_64_bit;
 	bool complete; /* The table has the local symbols too. */
 };
+
+/* gelf_getsym() would take longer than all else that is done with a symbol. */
+static const GElf_Sym *entry_at(const struct symbol_table *table, u32 index,
+				GElf_Sym *copy)
+{
+	return table->is_64_bit ? (GElf_Sym *)table->entries->d_buf + index :
+				  gelf_getsym(table->entries, index, copy);
+}
 
 static bool is_of_kind(const GElf_Sym *sym, enum symbol_kind kind)
 {
@@ -48,34 +61,30 @@ static u64 unsized_end(const struct symbol_table *table, const GElf_Sym *sym)
 	return table->complete ? shdr.sh_addr + shdr.sh_size : sym->st_value + 1;
 }
 
-static void add_symbol(GArray *symbols, const struct symbol_table *table,
-		       const GElf_Sym *sym)
+/* Returns false if the entry has no name, or covers nothing. */
+static bool read_symbol(const struct symbol_table *table, const GElf_Sym *sym,
+			struct symbol *symbol)
 {
-	struct symbol symbol = {
+	if (sym->st_name >= table->names->d_size)
+		return false;
+	*symbol = (struct symbol){
 		.range.start = sym->st_value,
 		.range.end = sym->st_size ? sym->st_value + sym->st_size :
 					    unsized_end(table, sym),
+		.range.name = (char *)table->names->d_buf + sym->st_name,
 		.local = GELF_ST_BIND(sym->st_info) == STB_LOCAL,
 		.unsized = !sym->st_size,
 	};
-
-	if (sym->st_name >= table->names->d_size ||
-	    symbol.range.end <= symbol.range.start)
-		return;
-	symbol.range.name = (char *)table->names->d_buf + sym->st_name;
-	if (*symbol.range.name)
-		g_array_append_val(symbols, symbol);
+	return symbol->range.start < symbol->range.end && *symbol->range.name;
 }
 
 /* strip --discard-all and --keep-symbol leave a table with no local function. */
-static bool has_local_function(Elf_Data *data, size_t nr_locals)
+static bool has_local_function(const struct symbol_table *table, u32 nr_locals)
 {
-	GElf_Sym sym;
+	GElf_Sym copy;
 
-	for (size_t i = 0; i < MIN(nr_locals, MAX_SYMBOLS); i++) {
-		if (!gelf_getsym(data, i, &sym))
-			break;
-		if (GELF_ST_TYPE(sym.st_info) == STT_FUNC)
+	for (u32 i = 0; i < MIN(nr_locals, table->count); i++) {
+		if (GELF_ST_TYPE(entry_at(table, i, &copy)->st_info) == STT_FUNC)
 			return true;
 	}
 	return false;
@@ -85,75 +94,98 @@ static void add_table(GArray *symbols, const struct elf_file *file,
 		      const char *name, enum symbol_kind kind)
 {
 	struct symbol_table table = { .file = file };
+	u32 count = symbols->len;
 	Elf_Scn *section;
 	GElf_Shdr shdr;
-	Elf_Data *data;
-	GElf_Sym sym;
+	GElf_Sym copy;
 
 	section = elf_file_section(file, name, &shdr);
 	if (!section)
 		return;
-	data = elf_file_data(file, section);
+	table.entries = elf_file_data(file, section);
 	table.names = elf_file_strings(file, shdr.sh_link);
-	if (!data || !table.names)
+	if (!table.entries || table.entries->d_type != ELF_T_SYM || !table.names)
 		return;
-	table.complete = has_local_function(data, shdr.sh_info);
-	for (int i = 0; i < MAX_SYMBOLS && gelf_getsym(data, i, &sym); i++) {
-		if (is_of_kind(&sym, kind))
-			add_symbol(symbols, &table, &sym);
+	table.is_64_bit = gelf_getclass(file->elf) == ELFCLASS64;
+	table.count = MIN(table.entries->d_size /
+				  gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT),
+			  MAX_SYMBOLS);
+	table.complete = has_local_function(&table, shdr.sh_info);
+
+	g_array_set_size(symbols, count + table.count);
+	for (u32 i = 0; i < table.count; i++) {
+		const GElf_Sym *sym = entry_at(&table, i, &copy);
+
+		if (is_of_kind(sym, kind) &&
+		    read_symbol(&table, sym,
+				&g_array_index(symbols, struct symbol, count)))
+			count++;
 	}
+	g_array_set_size(symbols, count);
 }
 
-static int compare_starts(const void *left, const void *right)
+/* The more underscores a name begins with, the more internal it is. */
+static size_t nr_marks(const char *name)
 {
-	const struct symbol *a = left, *b = right;
+	size_t count = 0;
 
-	return (a->range.start > b->range.start) -
-	       (a->range.start < b->range.start);
+	while (name[count] == '_')
+		count++;
+	return count == 2 && name[2] == 'G' && g_str_has_prefix(name, "__GI_") ?
+		       SIZE_MAX :
+		       count;
 }
 
-static size_t marks(const char *name)
+static size_t length_before_version(const char *name)
 {
-	return g_str_has_prefix(name, "__GI_") ? SIZE_MAX : strspn(name, "_");
+	return strchrnul(name, '@') - name;
 }
 
 /* read, not __read or __GI___libc_read; pread, not pread64. */
 static bool is_better_alias(const struct symbol *a, const struct symbol *b)
 {
-	size_t a_marks = marks(a->range.name), b_marks = marks(b->range.name);
+	size_t a_marks, b_marks;
 
 	if (a->unsized != b->unsized)
 		return b->unsized;
 	if (a->local != b->local)
 		return b->local;
+	a_marks = nr_marks(a->range.name);
+	b_marks = nr_marks(b->range.name);
 	if (a_marks != b_marks)
 		return a_marks < b_marks;
-	return strcspn(a->range.name, "@") < strcspn(b->range.name, "@");
+	return length_before_version(a->range.name) <
+	       length_before_version(b->range.name);
 }
 
-static GArray *choose_aliases(GArray *symbols)
+static GArray *choose_aliases(const struct symbol *symbols, u32 count)
 {
-	const struct symbol *next = (struct symbol *)symbols->data;
-	GArray *ranges = ranges_create();
+	g_autofree u32 *order = radix_order(symbols, count, sizeof(*symbols));
+	GArray *ranges = g_array_set_size(ranges_create(), count);
+	u32 nr_ranges = 0;
 	u64 covered = 0;
 
-	for (size_t left = symbols->len; left;) {
-		struct symbol best = *next++;
+	for (u32 next = 0; next < count;) {
+		const struct symbol *best = &symbols[order[next++]];
+		struct range range;
 
-		for (left--; left && next->range.start == best.range.start;
-		     next++, left--) {
-			if (is_better_alias(next, &best))
-				best = *next;
+		for (; next < count &&
+		       symbols[order[next]].range.start == best->range.start;
+		     next++) {
+			if (is_better_alias(&symbols[order[next]], best))
+				best = &symbols[order[next]];
 		}
-		if (!best.unsized)
-			covered = best.range.end;
-		else if (best.range.start < covered)
+		range = best->range;
+		if (!best->unsized)
+			covered = range.end;
+		else if (range.start < covered)
 			continue; /* A label inside a function. */
-		else if (left)
-			best.range.end = MIN(best.range.end, next->range.start);
-		g_array_append_val(ranges, best.range);
+		else if (next < count)
+			range.end =
+				MIN(range.end, symbols[order[next]].range.start);
+		*range_at(ranges, nr_ranges++) = range;
 	}
-	return ranges;
+	return g_array_set_size(ranges, nr_ranges);
 }
 
 GArray *symtab_read(struct elf_file *const *files, size_t count,
@@ -166,8 +198,7 @@ GArray *symtab_read(struct elf_file *const *files, size_t count,
 		add_table(symbols, files[i], ".symtab", kind);
 		add_table(symbols, files[i], ".dynsym", kind);
 	}
-	g_array_sort(symbols, compare_starts);
-	return choose_aliases(symbols);
+	return choose_aliases((struct symbol *)symbols->data, symbols->len);
 }
 
 const struct range *symtab_find(const GArray *symbols, u64 addr)

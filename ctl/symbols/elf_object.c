@@ -133,13 +133,16 @@ static void name_by_symbol(GArray *locations, const char *symbol)
 
 static void find_locations(struct elf_object *object, u64 addr, GArray *locations)
 {
+	bool in_plt = plt_contains(object->plt, addr);
 	const struct range *symbol;
 	char *stub;
 
 	/* Go's own table has the names that its programmers know, and every inlined call. */
 	if (object->go && gotable_location(object->go, addr, locations))
 		return;
-	debuginfo_locations(object->info, addr, locations);
+	/* No unit has the PLT, and it would take a search of them all to learn that. */
+	if (!in_plt)
+		debuginfo_locations(object->info, addr, locations);
 	note_problem(object);
 	stub = plt_name(object->plt, addr);
 	symbol = stub ? NULL : debuginfo_function(object->info, addr);
@@ -148,7 +151,7 @@ static void find_locations(struct elf_object *object, u64 addr, GArray *location
 	locations_set_function(locations, stub);
 	for (u32 i = 0; i < locations->len; i++)
 		debuginfo_tell_apart(object->info, location_at(locations, i));
-	if (!locations->len && !plt_contains(object->plt, addr))
+	if (!locations->len && !in_plt)
 		note_missing_symbols(object);
 }
 
