@@ -100,9 +100,9 @@ static bool decompress_up_to(struct compressed_section *s, u64 size)
 
 static bool decompress(struct compressed_section *s, u64 size)
 {
-	/* In the time that zlib takes for half, libdeflate does it all. */
-	if (s->header.ch_type != ELFCOMPRESS_ZLIB ||
-	    size == s->header.ch_size || size - s->done > s->header.ch_size / 2)
+	/* libdeflate does it all in the instructions that zlib takes for three quarters. */
+	if (s->header.ch_type != ELFCOMPRESS_ZLIB || size == s->header.ch_size ||
+	    size - s->done > s->header.ch_size / 4 * 3)
 		return decompress_all(s);
 	return decompress_up_to(s, size);
 }
