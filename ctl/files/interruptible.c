@@ -63,7 +63,9 @@ int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		return -1;
 	o = g_atomic_rc_box_new0(struct open_job);
 	*o = (struct open_job){
-		.job = { .run = open_job_run, .clear = open_job_clear },
+		.job = { .run = open_job_run,
+			 .clear = open_job_clear,
+			 .opens_files = true },
 		.root = file_root_get(root),
 		.path = g_strdup(path),
 		.uid = uid,

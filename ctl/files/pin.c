@@ -154,7 +154,9 @@ struct pin *pin_get(struct pins *pins, const struct file_origin *origin)
 	/* Even if a job is under way, as that one's process may be gone. */
 	p = g_atomic_rc_box_new0(struct pin_job);
 	*p = (struct pin_job){
-		.job = { .run = pin_job_run, .clear = pin_job_clear },
+		.job = { .run = pin_job_run,
+			 .clear = pin_job_clear,
+			 .opens_files = true },
 		.pin = pin_share(pin),
 		.origin = file_origin_copy(origin),
 	};
