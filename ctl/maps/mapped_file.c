@@ -158,6 +158,7 @@ static struct opening *prepare(struct mapping *mapping,
 	*o = (struct opening){
 		.job.run = mapping->kind == MAPPING_VDSO ? copy_vdso : open_file,
 		.job.clear = opening_clear,
+		.job.opens_files = true,
 		.origin = file_origin_copy(origin),
 		.pin = pin_share(mapping->pin),
 		.tgid = tgid,

@@ -92,6 +92,21 @@ static inline bool ss_targets_are_gone(const struct ss_sampler *sampler)
 	       !READ_ONCE(sampler->accounts.threads.nr_targets);
 }
 
+/* The owner opens files in child processes, which send no signal when they exit. */
+static inline bool ss_is_owners_helper(const struct ss_sampler *sampler,
+				       struct task_struct *task)
+{
+	bool is_child;
+
+	if (task->exit_signal)
+		return false;
+	rcu_read_lock();
+	is_child = task_tgid(rcu_dereference(task->real_parent)) ==
+		   sampler->owner;
+	rcu_read_unlock();
+	return is_child;
+}
+
 /* As ss_targets_match(), less the sampler itself and the tasks that it cannot name. */
 static inline bool ss_is_wanted(const struct ss_sampler *sampler,
 				struct task_struct *task, const char *name)
@@ -100,6 +115,7 @@ static inline bool ss_is_wanted(const struct ss_sampler *sampler,
 		return false;
 	return sampler->targets.kind == SS_TARGET_PROCESSES ||
 	       (!ss_is_sampler_task(sampler, task) &&
+		!ss_is_owners_helper(sampler, task) &&
 		task_pid_nr_ns(task, sampler->accounts.output.pid_ns));
 }
 

@@ -23,10 +23,11 @@
  *	can have one, and is freed when the socket closes. It stops ticking at
  *	STOP, after DURATION or, with TGID, when the last thread of the targets
  *	has died. The other three take in tasks as they come, and leave out the
- *	caller's process, the session's worker, and tasks that have no id in the
- *	caller's namespace. Without CHILDREN, a task that stops matching ends as
- *	if it had died; if it comes back, it is another THREAD. A task that moves
- *	or renames itself is noticed at once, and any other at the next drain.
+ *	caller's process, its children that have no exit signal, the session's
+ *	worker, and tasks that have no id in the caller's namespace. Without
+ *	CHILDREN, a task that stops matching ends as if it had died; if it comes
+ *	back, it is another THREAD. A task that moves or renames itself is noticed
+ *	at once, and any other at the next drain.
  *
  * STOP, PAUSE, RESUME	ID
  *	From any socket.
