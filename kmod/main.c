@@ -43,7 +43,7 @@ err_hotplug:
 	return err;
 }
 
-/* Each session and each tracker holds a reference to the module, so none is left. */
+/* An open session or tracker holds a reference to the module, so none is left. */
 static void __exit ss_exit(void)
 {
 	ss_kworker_exit();

@@ -16,6 +16,9 @@ static struct ss_registry_slot {
 
 static int ss_last_id;
 
+/* Those grace periods are longer than a whole snapshot, so close() does not wait. */
+static struct workqueue_struct *ss_closing;
+
 static struct ss_registry_slot *ss_slot_of(const struct sock *socket)
 {
 	int i;
@@ -33,6 +36,8 @@ int ss_registry_reserve(struct sock *socket)
 	struct ss_registry_slot *slot;
 	int ret;
 
+	/* Closed sessions must not pile up, or count against the limit on memory. */
+	flush_workqueue(ss_closing);
 	mutex_lock(&ss_sessions_lock);
 	slot = ss_slot_of(NULL);
 	if (ss_slot_of(socket)) {
@@ -102,6 +107,11 @@ ss_registry_remove_closed(const struct netlink_notify *notify)
 	return NULL;
 }
 
+static void ss_registry_destroy(struct work_struct *work)
+{
+	ss_session_destroy(container_of(work, struct ss_session, destruction));
+}
+
 static int ss_registry_socket_closed(struct notifier_block *block,
 				     unsigned long action, void *data)
 {
@@ -118,8 +128,9 @@ static int ss_registry_socket_closed(struct notifier_block *block,
 	mutex_unlock(&ss_sessions_lock);
 
 	if (session) {
-		ss_session_destroy(session);
-		/* Unloading waits for us, as it unregisters this notifier. */
+		INIT_WORK(&session->destruction, ss_registry_destroy);
+		queue_work(ss_closing, &session->destruction);
+		/* Unloading waits for this notifier, and then for the work. */
 		module_put(THIS_MODULE);
 	}
 	return NOTIFY_DONE;
@@ -131,10 +142,19 @@ static struct notifier_block ss_registry_notifier = {
 
 int __init ss_registry_init(void)
 {
-	return netlink_register_notifier(&ss_registry_notifier);
+	int err;
+
+	ss_closing = alloc_workqueue(KBUILD_MODNAME, WQ_UNBOUND, 0);
+	if (!ss_closing)
+		return -ENOMEM;
+	err = netlink_register_notifier(&ss_registry_notifier);
+	if (err)
+		destroy_workqueue(ss_closing);
+	return err;
 }
 
 void ss_registry_exit(void)
 {
 	netlink_unregister_notifier(&ss_registry_notifier);
+	destroy_workqueue(ss_closing);
 }

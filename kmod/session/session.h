@@ -51,6 +51,7 @@ struct ss_session {
 
 	/* Refills the spare records, sends READY and grows the buffer, as is due. */
 	struct kthread_work maintenance;
+	struct work_struct destruction; /* Queued once the socket has closed. */
 
 	u32 id;
 	struct ss_owner owner;
