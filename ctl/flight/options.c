@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Parses and checks --trigger and the options that go with it. */
+/* Parses and checks --trigger-wait and the options that go with it. */
 #include "flight/options.h"
 
 #include <string.h>
@@ -59,7 +59,8 @@ static bool parse_span(const char *what, const char *text, u64 *ns, GError **err
 
 static bool add_states(u32 *states, const char *list, GError **err)
 {
-	g_auto(GStrv) words = g_strsplit(list, ",", -1);
+	/* An empty list would split into no word at all, and so be accepted. */
+	g_auto(GStrv) words = g_strsplit(*list ? list : ",", ",", -1);
 
 	for (char **word = words; *word; word++) {
 		u32 state = STATE_RUNNABLE;
