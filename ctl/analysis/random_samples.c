@@ -2,6 +2,8 @@
 /* Draws the numbers of the samples, then finds them in one pass over the runs. */
 #include "analysis/random_samples.h"
 
+#include "util/compare.h"
+
 u64 count_samples(const struct selection *sel)
 {
 	u64 total = 0;
@@ -11,11 +13,6 @@ u64 count_samples(const struct selection *sel)
 			total += cursor.run.count;
 	}
 	return total;
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-	return descending(*(const u64 *)b, *(const u64 *)a);
 }
 
 /* Robert Floyd's way to draw @count different numbers below @total. Sorted. */
@@ -37,14 +34,14 @@ static GArray *draw_numbers(u64 count, u64 total, u32 seed)
 			*number = most;
 		g_hash_table_add(drawn, number);
 	}
-	g_array_sort(numbers, compare_numbers);
+	g_array_sort(numbers, compare_u64);
 	return numbers;
 }
 
 static int compare_samples(const void *a, const void *b)
 {
-	return compare_numbers(&((const struct drawn_sample *)a)->tick,
-			       &((const struct drawn_sample *)b)->tick);
+	return compare_u64(&((const struct drawn_sample *)a)->tick,
+			   &((const struct drawn_sample *)b)->tick);
 }
 
 GArray *draw_samples(const struct selection *sel, u64 count, u64 total, u32 seed)

@@ -4,7 +4,6 @@
 #define SAMPCTL_OUTPUT_SENTENCES_H
 
 #include "analysis/verdict.h"
-#include "output/hint.h"
 #include "output/screen.h"
 
 #define MAX_DEADLOCKS 3

@@ -10,6 +10,7 @@
 #include "output/caveats.h"
 #include "output/frames.h"
 #include "output/gain_text.h"
+#include "output/hint.h"
 #include "output/phrases.h"
 #include "output/sentences.h"
 #include "output/wait_chain.h"

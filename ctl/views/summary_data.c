@@ -5,6 +5,7 @@
 #include "output/cause_table.h"
 #include "output/caveats.h"
 #include "output/gain_text.h"
+#include "output/hint.h"
 #include "output/sentences.h"
 #include "output/wait_tables.h"
 #include "profile/names.h"
