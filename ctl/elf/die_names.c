@@ -9,11 +9,11 @@
 #include <dwarf.h>
 
 #include "elf/demangle.h"
+#include "elf/die_links.h"
 #include "elf/die_string.h"
 #include "elf/overloads.h"
 
 #define MAX_DEPTH 64
-#define MAX_LINKS 8
 #define MAX_PARAMETERS 64
 
 /* A namespace, class or function of C++. */
@@ -53,55 +53,23 @@ void die_names_destroy(struct die_names *names)
 	g_free(names);
 }
 
-static bool follow(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attr;
-
-	return dwarf_formref_die(dwarf_attr(die, name, &attr), die);
-}
-
-/* Moves from a function towards its declaration. */
-static bool follow_origin(Dwarf_Die *die)
-{
-	return follow(die, DW_AT_abstract_origin) ||
-	       follow(die, DW_AT_specification);
-}
-
-/* Moves on to the DIE that has the attribute, if there is one. */
-static bool find_owner(Dwarf_Die *die, unsigned int name)
-{
-	for (int i = 0; !dwarf_hasattr(die, name); i++) {
-		if (i == MAX_LINKS || !follow_origin(die))
-			return false;
-	}
-	return true;
-}
-
-static const char *string_of(const Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Die owner = *die;
-
-	return find_owner(&owner, name) ? die_string(&owner, name) : NULL;
-}
-
 static const char *linkage_name(Dwarf_Die *die)
 {
-	return string_of(die, DW_AT_linkage_name) ?:
-		       string_of(die, DW_AT_MIPS_linkage_name);
+	return die_inherited_string(die, DW_AT_linkage_name) ?:
+		       die_inherited_string(die, DW_AT_MIPS_linkage_name);
 }
 
 static Dwarf_Word line_of(Dwarf_Die *die)
 {
-	Dwarf_Attribute attr;
 	Dwarf_Word line = 0;
 
-	dwarf_formudata(dwarf_attr(die, DW_AT_decl_line, &attr), &line);
+	die_number(die, DW_AT_decl_line, &line);
 	return line;
 }
 
 static Dwarf_Die declaration_of(Dwarf_Die die)
 {
-	for (int i = 0; i < MAX_LINKS && follow_origin(&die); i++)
+	for (int i = 0; i < MAX_DIE_LINKS && die_follow_origin(&die); i++)
 		;
 	return die;
 }
@@ -138,7 +106,7 @@ static void check_overload(GArray *scopes, GHashTable **seen)
 static bool is_standard_library(Dwarf_Die *die)
 {
 	const char *name = dwarf_tag(die) == DW_TAG_namespace ?
-				   string_of(die, DW_AT_name) :
+				   die_inherited_string(die, DW_AT_name) :
 				   NULL;
 
 	return name && (!strcmp(name, "std") || !strcmp(name, "__gnu_cxx"));
@@ -224,11 +192,8 @@ static void spell(struct spelling *s, const char *text)
 
 static bool is_lambda(Dwarf_Die *type)
 {
-	Dwarf_Die die;
-
-	for (int end = dwarf_child(type, &die); !end;
-	     end = dwarf_siblingof(&die, &die)) {
-		if (g_str_has_prefix(string_of(&die, DW_AT_name) ?: "",
+	for_each_child(type, die) {
+		if (g_str_has_prefix(die_inherited_string(&die, DW_AT_name) ?: "",
 				     "operator()"))
 			return true;
 	}
@@ -238,7 +203,7 @@ static bool is_lambda(Dwarf_Die *type)
 static void spell_qualified(struct spelling *s, Dwarf_Die *named)
 {
 	Dwarf_Die die = declaration_of(*named);
-	const char *name = string_of(named, DW_AT_name);
+	const char *name = die_inherited_string(named, DW_AT_name);
 	const struct scope *scope;
 	GArray *scopes;
 
@@ -272,8 +237,8 @@ static void spell_type(struct spelling *s, Dwarf_Die typed)
 	Dwarf_Die type = typed;
 	size_t tag;
 
-	if (s->steps_left-- <= 0 || !find_owner(&type, DW_AT_type) ||
-	    !follow(&type, DW_AT_type)) {
+	if (s->steps_left-- <= 0 || !die_find_owner(&type, DW_AT_type) ||
+	    !die_follow(&type, DW_AT_type)) {
 		spell(s, "void");
 		return;
 	}
@@ -282,7 +247,7 @@ static void spell_type(struct spelling *s, Dwarf_Die typed)
 		spell_type(s, type);
 		spell(s, marks[tag]);
 	} else if (tag == DW_TAG_base_type) {
-		spell(s, string_of(&type, DW_AT_name) ?: "");
+		spell(s, die_inherited_string(&type, DW_AT_name) ?: "");
 	} else {
 		spell_qualified(s, &type);
 	}
@@ -291,9 +256,9 @@ static void spell_type(struct spelling *s, Dwarf_Die typed)
 static bool points_to_const(Dwarf_Die die)
 {
 	/* "this" is a pointer, which may itself be const. */
-	for (int i = 0; i < MAX_LINKS && follow(&die, DW_AT_type); i++) {
+	for (int i = 0; i < MAX_DIE_LINKS && die_follow(&die, DW_AT_type); i++) {
 		if (dwarf_tag(&die) == DW_TAG_pointer_type)
-			return follow(&die, DW_AT_type) &&
+			return die_follow(&die, DW_AT_type) &&
 			       dwarf_tag(&die) == DW_TAG_const_type;
 	}
 	return false;
@@ -302,11 +267,9 @@ static bool points_to_const(Dwarf_Die die)
 static void spell_parameters(struct spelling *s, Dwarf_Die *function)
 {
 	bool is_const = false, any = false;
-	Dwarf_Die die;
 
 	spell(s, "(");
-	for (int end = dwarf_child(function, &die); !end;
-	     end = dwarf_siblingof(&die, &die)) {
+	for_each_child(function, die) {
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
 		if (dwarf_hasattr(&die, DW_AT_artificial)) {
@@ -322,12 +285,11 @@ static void spell_parameters(struct spelling *s, Dwarf_Die *function)
 
 static bool is_cxx(Dwarf_Die *die)
 {
-	Dwarf_Attribute attr;
 	Dwarf_Word language;
 	Dwarf_Die unit;
 
 	if (!dwarf_diecu(die, &unit, NULL, NULL) ||
-	    dwarf_formudata(dwarf_attr(&unit, DW_AT_language, &attr), &language))
+	    !die_number(&unit, DW_AT_language, &language))
 		return false;
 	return language == DW_LANG_C_plus_plus ||
 	       language == DW_LANG_C_plus_plus_03 ||
@@ -359,7 +321,7 @@ void die_names_find(struct die_names *names, Dwarf_Die *die,
 		    struct source_location *location)
 {
 	const char *linkage = linkage_name(die),
-		   *name = string_of(die, DW_AT_name);
+		   *name = die_inherited_string(die, DW_AT_name);
 	Dwarf_Die declaration = declaration_of(*die);
 
 	/* In C, a linkage name is an internal alias such as __GI_read. */

@@ -4,10 +4,10 @@
 
 #include <dwarf.h>
 
+#include "elf/die_links.h"
 #include "elf/die_names.h"
 #include "elf/die_string.h"
 #include "elf/dropped.h"
-#include "util/ranges.h"
 
 #define MAX_DEPTH 128
 #define MAX_RANGES (4 << 20)
@@ -200,13 +200,6 @@ static void index_functions(struct lines *lines, struct loaded_unit *unit,
 	} while (!dwarf_siblingof(&die, &die));
 }
 
-static bool number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word *value)
-{
-	Dwarf_Attribute attr;
-
-	return !dwarf_formudata(dwarf_attr(die, name, &attr), value);
-}
-
 static Dwarf_Die *top_die(struct loaded_unit *unit)
 {
 	return unit->split ? split_unit_die(unit->split) : &unit->die;
@@ -219,7 +212,7 @@ static struct loaded_unit *load_unit(struct lines *lines, const Dwarf_Die *die)
 	u8 type;
 
 	unit->die = *die;
-	if (number_of(&unit->die, DW_AT_stmt_list, &offset))
+	if (die_number(&unit->die, DW_AT_stmt_list, &offset))
 		hide_dropped_lines(debug_section(dwarf_getelf(lines->dwarf),
 						 "line"),
 				   offset, lines->first_code);
@@ -297,8 +290,8 @@ static void set_call_site(struct source_location *location, Dwarf_Die *unit,
 	Dwarf_Word file, line;
 	Dwarf_Files *files;
 
-	if (number_of(call, DW_AT_call_file, &file) &&
-	    number_of(call, DW_AT_call_line, &line) &&
+	if (die_number(call, DW_AT_call_file, &file) &&
+	    die_number(call, DW_AT_call_line, &line) &&
 	    !dwarf_getsrcfiles(unit, &files, NULL))
 		set_source(location, unit,
 			   dwarf_filesrc(files, file, NULL, NULL), line);
@@ -325,30 +318,48 @@ add_location(struct lines *lines, GArray *locations, Dwarf_Die *function)
 	return location;
 }
 
-void lines_find(struct lines *lines, u64 addr, GArray *locations)
+bool lines_scopes(struct lines *lines, u64 addr, struct code_scopes *scopes)
 {
 	struct loaded_unit *unit = find_unit(lines, addr);
-	struct source_location *location;
-	Dwarf_Line *row;
 	Dwarf_Die scope;
-	bool found;
-	int line;
+	struct range_walk walk = { .die = &scope };
 
 	if (!unit)
-		return;
-	found = die_at(dwarf_cu_getdwarf(top_die(unit)->cu), unit->functions,
-		       addr, &scope);
-	location = add_location(lines, locations, found ? &scope : NULL);
-	for (int i = 0; found && i < MAX_DEPTH && descend(unit, &scope, addr);
+		return false;
+	*scopes = (struct code_scopes){ .unit = unit->die, .split = unit->split };
+	if (!die_at(dwarf_cu_getdwarf(top_die(unit)->cu), unit->functions, addr,
+		    &scope))
+		return true;
+	walk.split = unit->split;
+	if (next_range(&walk))
+		scopes->entry = walk.range;
+	scopes->functions[scopes->count++] = scope;
+	for (int i = 0; i < MAX_INLINED_CALLS && descend(unit, &scope, addr);
 	     i++) {
-		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-			set_call_site(location, &unit->die, &scope);
-			location = add_location(lines, locations, &scope);
-		}
+		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
+			scopes->functions[scopes->count++] = scope;
+	}
+	return true;
+}
+
+void lines_find(struct lines *lines, u64 addr, GArray *locations)
+{
+	struct source_location *location;
+	struct code_scopes scopes;
+	Dwarf_Line *row;
+	int line;
+
+	if (!lines_scopes(lines, addr, &scopes))
+		return;
+	location = add_location(lines, locations,
+				scopes.count ? &scopes.functions[0] : NULL);
+	for (u32 i = 1; i < scopes.count; i++) {
+		set_call_site(location, &scopes.unit, &scopes.functions[i]);
+		location = add_location(lines, locations, &scopes.functions[i]);
 	}
 
-	row = dwarf_getsrc_die(&unit->die, addr);
+	row = dwarf_getsrc_die(&scopes.unit, addr);
 	if (row && !dwarf_lineno(row, &line))
-		set_source(location, &unit->die, dwarf_linesrc(row, NULL, NULL),
-			   line);
+		set_source(location, &scopes.unit,
+			   dwarf_linesrc(row, NULL, NULL), line);
 }

@@ -6,6 +6,9 @@
 #include "elf/lazy_units.h"
 #include "elf/location.h"
 #include "elf/split_unit.h"
+#include "util/ranges.h"
+
+#define MAX_INLINED_CALLS 128
 
 /* Reads only the compilation units that it is asked about. */
 struct lines;
@@ -21,6 +24,19 @@ void lines_set_split_finder(struct lines *lines, split_finder find, void *data);
 
 /* Builds now the index of units that the first lookup would. */
 void lines_preload(struct lines *lines);
+
+/* The DIEs around an address. */
+struct code_scopes {
+	Dwarf_Die unit; /* Has the lines. */
+	const struct split_unit *split; /* Has the functions, if @unit is a skeleton. */
+	struct range entry; /* The part of the function's code that it begins with. */
+	u32 count;
+	/* The function, and then the calls inlined into it. */
+	Dwarf_Die functions[1 + MAX_INLINED_CALLS];
+};
+
+/* Returns false if no unit has @addr. */
+bool lines_scopes(struct lines *lines, u64 addr, struct code_scopes *scopes);
 
 /* Adds the function at @addr and then those inlined into it, if it knows any. */
 void lines_find(struct lines *lines, u64 addr, GArray *locations);

@@ -14,6 +14,10 @@ const struct arch arch_x86_64 = {
 	.pc = 16,
 	.ra = 16,
 	.code_mask = UINT64_MAX,
+	/* rbx, rbp, r12 to r15 */
+	.callee_saved = REG_BIT(3) | REG_BIT(6) | (REG_BIT(16) - REG_BIT(12)),
+	/* rax, rcx, r11 */
+	.syscall_clobbers = REG_BIT(0) | REG_BIT(2) | REG_BIT(11),
 };
 
 const struct arch arch_i386 = {
@@ -25,6 +29,9 @@ const struct arch arch_i386 = {
 	.pc = 8,
 	.ra = 8,
 	.code_mask = UINT32_MAX,
+	/* ebx, ebp, esi, edi */
+	.callee_saved = REG_BIT(3) | REG_BIT(5) | REG_BIT(6) | REG_BIT(7),
+	.syscall_clobbers = REG_BIT(0),
 };
 
 const struct arch arch_arm64 = {
@@ -37,6 +44,9 @@ const struct arch arch_arm64 = {
 	.ra = 30,
 	/* Pointer authentication puts a signature in the higher bits. */
 	.code_mask = (UINT64_C(1) << 48) - 1,
+	/* x19 to x29 */
+	.callee_saved = REG_BIT(30) - REG_BIT(19),
+	.syscall_clobbers = REG_BIT(0),
 };
 
 const struct arch *arch_of_machine(u16 machine)

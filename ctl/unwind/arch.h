@@ -9,6 +9,8 @@
 /* Where a system call leaves its result, on each architecture. */
 #define REG_RESULT 0
 
+#define REG_BIT(reg) (UINT64_C(1) << (reg))
+
 /* Registers go by their DWARF numbers. */
 struct arch {
 	u16 machine; /* As in an ELF header. */
@@ -19,6 +21,9 @@ struct arch {
 	u8 pc;
 	u8 ra; /* The link register, or else @pc. */
 	u64 code_mask; /* The bits of a return address that are the address. */
+	/* These two have a bit for each register. */
+	u64 callee_saved;
+	u64 syscall_clobbers;
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_arm64;

@@ -9,8 +9,8 @@
 #define BRANCH_SIZE 3
 
 struct evaluation {
-	struct unwind_state *machine;
-	u64 cfa;
+	const struct expr_inputs *inputs;
+	bool narrow; /* Values have 32 bits. */
 	u64 values[MAX_DEPTH];
 	size_t depth;
 	bool failed;
@@ -21,7 +21,7 @@ static void push(struct evaluation *e, u64 value)
 	if (e->depth == MAX_DEPTH)
 		e->failed = true;
 	else
-		e->values[e->depth++] = value;
+		e->values[e->depth++] = e->narrow ? (u32)value : value;
 }
 
 static u64 peek(struct evaluation *e, u64 index)
@@ -43,17 +43,35 @@ static u64 pop(struct evaluation *e)
 
 static void push_register(struct evaluation *e, u64 reg, u64 offset)
 {
-	if (reg < e->machine->arch->nr_regs)
-		push(e, e->machine->regs[reg] + offset);
+	const struct unwind_state *machine = e->inputs->machine;
+
+	if (reg < machine->arch->nr_regs && e->inputs->known & REG_BIT(reg))
+		push(e, machine->regs[reg] + offset);
 	else
 		e->failed = true;
+}
+
+static void push_operand(struct evaluation *e, const Dwarf_Op *op)
+{
+	u64 value;
+
+	if (e->inputs->operand(e->inputs->data, op, &value))
+		push(e, value);
+	else
+		e->failed = true;
+}
+
+static s64 as_signed(const struct evaluation *e, u64 value)
+{
+	return e->narrow ? (s32)value : (s64)value;
 }
 
 static void dereference(struct evaluation *e, u64 size)
 {
 	u64 value;
 
-	if (size <= sizeof(value) && stack_read(e->machine, pop(e), size, &value))
+	if (size <= sizeof(value) &&
+	    stack_read(e->inputs->machine, pop(e), size, &value))
 		push(e, value);
 	else
 		e->failed = true;
@@ -68,6 +86,15 @@ static u64 combine(struct evaluation *e, u8 atom, u64 a, u64 b)
 		return a - b;
 	case DW_OP_mul:
 		return a * b;
+	case DW_OP_div:
+		e->failed |= !b;
+		/* The least number over -1 would trap. */
+		if (!b || as_signed(e, b) == -1)
+			return -a;
+		return as_signed(e, a) / as_signed(e, b);
+	case DW_OP_mod:
+		e->failed |= !b;
+		return b ? a % b : 0;
 	case DW_OP_and:
 		return a & b;
 	case DW_OP_or:
@@ -79,19 +106,19 @@ static u64 combine(struct evaluation *e, u8 atom, u64 a, u64 b)
 	case DW_OP_shr:
 		return b < 64 ? a >> b : 0;
 	case DW_OP_shra:
-		return (s64)a >> (b < 64 ? b : 63);
+		return as_signed(e, a) >> (b < 64 ? b : 63);
 	case DW_OP_eq:
 		return a == b;
 	case DW_OP_ne:
 		return a != b;
 	case DW_OP_lt:
-		return (s64)a < (s64)b;
+		return as_signed(e, a) < as_signed(e, b);
 	case DW_OP_le:
-		return (s64)a <= (s64)b;
+		return as_signed(e, a) <= as_signed(e, b);
 	case DW_OP_gt:
-		return (s64)a > (s64)b;
+		return as_signed(e, a) > as_signed(e, b);
 	case DW_OP_ge:
-		return (s64)a >= (s64)b;
+		return as_signed(e, a) >= as_signed(e, b);
 	default:
 		e->failed = true;
 		return 0;
@@ -100,7 +127,7 @@ static u64 combine(struct evaluation *e, u8 atom, u64 a, u64 b)
 
 static void execute(struct evaluation *e, const Dwarf_Op *op)
 {
-	u64 a, b;
+	u64 a, b, c;
 
 	switch (op->atom) {
 	case DW_OP_lit0 ... DW_OP_lit31:
@@ -116,10 +143,13 @@ static void execute(struct evaluation *e, const Dwarf_Op *op)
 		push_register(e, op->number, op->number2);
 		break;
 	case DW_OP_call_frame_cfa:
-		push(e, e->cfa);
+	case DW_OP_fbreg:
+	case DW_OP_addr:
+	case DW_OP_entry_value:
+		push_operand(e, op);
 		break;
 	case DW_OP_deref:
-		dereference(e, e->machine->arch->word_size);
+		dereference(e, e->inputs->machine->arch->word_size);
 		break;
 	case DW_OP_deref_size:
 		dereference(e, op->number);
@@ -141,6 +171,18 @@ static void execute(struct evaluation *e, const Dwarf_Op *op)
 		a = pop(e);
 		push(e, b);
 		push(e, a);
+		break;
+	case DW_OP_rot:
+		c = pop(e);
+		b = pop(e);
+		a = pop(e);
+		push(e, c);
+		push(e, a);
+		push(e, b);
+		break;
+	case DW_OP_abs:
+		a = pop(e);
+		push(e, as_signed(e, a) < 0 ? -a : a);
 		break;
 	case DW_OP_neg:
 		push(e, -pop(e));
@@ -173,10 +215,11 @@ static size_t branch_target(const Dwarf_Op *ops, size_t count,
 	return i;
 }
 
-bool expr_evaluate(const Dwarf_Op *ops, size_t count,
-		   struct unwind_state *state, u64 cfa, u64 *result)
+bool expr_run(const Dwarf_Op *ops, size_t count,
+	      const struct expr_inputs *inputs, u64 *result)
 {
-	struct evaluation e = { .machine = state, .cfa = cfa };
+	struct evaluation e = { .inputs = inputs,
+				.narrow = inputs->machine->arch->word_size == 4 };
 	size_t next = 0;
 
 	for (int steps = 0; next < count; steps++) {
@@ -190,7 +233,19 @@ bool expr_evaluate(const Dwarf_Op *ops, size_t count,
 			next = branch_target(ops, count, op);
 	}
 	*result = pop(&e);
-	if (state->arch->word_size == 4)
-		*result = (u32)*result;
 	return !e.failed;
+}
+
+static bool only_cfa(void *cfa, const Dwarf_Op *op, u64 *value)
+{
+	*value = *(const u64 *)cfa;
+	return op->atom == DW_OP_call_frame_cfa;
+}
+
+bool expr_evaluate(const Dwarf_Op *ops, size_t count,
+		   struct unwind_state *state, u64 cfa, u64 *result)
+{
+	const struct expr_inputs inputs = { state, UINT64_MAX, only_cfa, &cfa };
+
+	return expr_run(ops, count, &inputs, result);
 }

@@ -189,6 +189,7 @@ struct rule *rule_from_cfi(const struct arch *arch, Dwarf_CFI *cfi, u64 addr)
 	if (ra < 0 || ra >= arch->nr_regs || !read_cfa(arch, frame, &rule->cfa))
 		return NULL;
 	rule->ra = ra;
+	rule->complete = true;
 
 	for (u8 reg = 0; reg < arch->nr_regs; reg++) {
 		struct value value;

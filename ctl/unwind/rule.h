@@ -53,6 +53,8 @@ struct rule {
 	 * use on the goroutine's stack or, if there was no switch, the former SP.
 	 */
 	u8 link_slot;
+	/* @saved has every callee-saved register that the function has changed. */
+	bool complete;
 	u32 depth;
 	/* With RULE_SWITCHES: the thread's entry function, relative to the PC. */
 	s32 entry_distance;

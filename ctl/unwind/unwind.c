@@ -69,15 +69,19 @@ static bool restore(struct unwind_state *state, const struct rule *rule, u64 cfa
 	return true;
 }
 
+bool unwind_cfa(struct unwind_state *state, const struct rule *rule,
+		bool sp_lost, u64 *cfa)
+{
+	return (sp_lost && cfa_from_frame_record(state, rule, cfa)) ||
+	       locate(state, &rule->cfa, 0, cfa);
+}
+
 static bool step(struct unwind_state *state, const struct rule *rule, bool sp_lost)
 {
 	const struct arch *arch = state->arch;
 	u64 cfa;
 
-	if (!(sp_lost && cfa_from_frame_record(state, rule, &cfa)) &&
-	    !locate(state, &rule->cfa, 0, &cfa))
-		return false;
-	if (!restore(state, rule, cfa))
+	if (!unwind_cfa(state, rule, sp_lost, &cfa) || !restore(state, rule, cfa))
 		return false;
 	state->regs[arch->pc] = state->regs[rule->ra] & arch->code_mask;
 	return true;

@@ -24,4 +24,8 @@ typedef const struct rule *(*unwind_visit)(void *data, u64 pc, enum pc_kind kind
 enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 			  void *data);
 
+/* The CFA of the frame that @state is at. @sp_lost is as in RULE_LOSES_SP. */
+bool unwind_cfa(struct unwind_state *state, const struct rule *rule,
+		bool sp_lost, u64 *cfa);
+
 #endif
