@@ -12,7 +12,7 @@ _sampctl_values()
 	diff:--view | diff:-v) echo functions lines waits ;;
 	*:--view | *:-v)
 		echo summary threads lines functions tree stacks callers callees \
-			samples waits chains critical
+			samples values waits chains critical
 		;;
 	*:--by) echo lines functions ;;
 	*:--state) echo running runnable sleeping uninterruptible stopped lost blocked ;;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* sampctl report: lists the views, parses their options and runs one. */
+/* sampctl report: parses the options of the views, and runs one. */
 #include <string.h>
 
 #include "cmd/command.h"
 #include "util/parse.h"
-#include "views/view.h"
+#include "views/all_views.h"
 
 #define TEXT_MIN_SHARE 0.005
 
@@ -23,14 +23,8 @@ static const char *const view_option_names[] = {
 	"--min-share", "--seed",  "--by",
 };
 
-static const struct view *const views[] = {
-	&summary_view, &threads_view, &lines_view,   &functions_view,
-	&tree_view,    &stacks_view,  &callers_view, &callees_view,
-	&samples_view, &waits_view,   &chains_view,  &critical_view,
-};
-
 #define OTHER_VIEWS \
-	"threads, lines, functions, tree, stacks, callers, callees, samples, waits, chains or critical"
+	"threads, lines, functions, tree, stacks, callers, callees, samples, values, waits, chains or critical"
 
 struct report_options {
 	const char *recording;
@@ -41,8 +35,8 @@ struct report_options {
 
 static bool parse_view(const char *name, const struct view **view, GError **err)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
-		*view = views[i];
+	for (size_t i = 0; all_views[i]; i++) {
+		*view = all_views[i];
 		if (!strcmp((*view)->name, name))
 			return true;
 	}
@@ -178,9 +172,10 @@ static const struct argp_option option_table[] = {
 	{ "input", 'i', "FILE", 0, "The same as FILE", 0 },
 	{ "view", 'v', "VIEW", 0, "summary (the default), " OTHER_VIEWS, 0 },
 	{ "format", 'f', "FORMAT", 0, "text (the default), csv or json", 0 },
-	{ "limit", 'n', "COUNT", 0, "At most COUNT rows or samples; 0 is all", 0 },
+	{ "limit", 'n', "COUNT", 0,
+	  "At most COUNT rows, samples, or values of an argument; 0 is all", 0 },
 	{ "function", OPT_FUNCTION, "FUNCTION", 0,
-	  "Whose callers or callees to give", 0 },
+	  "Whose callers, callees or values to give", 0 },
 	{ "match", OPT_MATCH, "FUNCTION", 0,
 	  "Only the rows of this function (lines, functions, callers, callees, critical)",
 	  0 },
@@ -214,6 +209,7 @@ static const struct argp report_argp = {
 	       "  sampctl report --view lines --my-code server --hide-idle\n"
 	       "  sampctl report --view callees --function serve --match fsync\n"
 	       "  sampctl report --view samples -n 10 --from 2.1s --to 2.4s\n"
+	       "  sampctl report --view values --function fill_order --state blocked\n"
 	       "  sampctl report --view threads --format csv",
 	.children = children,
 };

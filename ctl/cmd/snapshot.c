@@ -17,6 +17,7 @@
 enum {
 	OPTION_FORMAT = 0x100,
 	OPTION_SLEEPERS,
+	OPTION_VALUES,
 };
 
 struct snapshot_options {
@@ -47,6 +48,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_SLEEPERS:
 		opts->sleepers = true;
 		break;
+	case OPTION_VALUES:
+		opts->sampler.symbols.values = true;
+		break;
 	case ARGP_KEY_END:
 		if (!sampler_has_target(&opts->sampler))
 			fail_usage(&err,
@@ -68,6 +72,9 @@ static const struct argp snapshot_argp = {
 			  "text (default) or json", 0 },
 			{ "sleepers", OPTION_SLEEPERS, NULL, 0,
 			  "Among many programs, print the threads that just sleep too",
+			  0 },
+			{ "values", OPTION_VALUES, NULL, 0,
+			  "Print the arguments of the program's functions too, which may be secrets",
 			  0 },
 			{},
 		},
@@ -114,7 +121,9 @@ static int run_snapshot(int argc, char **argv)
 
 	argp_parse(&snapshot_argp, argc, argv, 0, NULL, &opts);
 	opts.sampler.close_early = true;
-	opts.sampler.symbols.few_frames = opts.count == 1;
+	/* The type of an argument may be in any unit. */
+	opts.sampler.symbols.few_frames = opts.count == 1 &&
+					  !opts.sampler.symbols.values;
 	request->hz = opts.count == 1 ? SINGLE_HZ : SERIES_HZ;
 	request->duration_ns = opts.count * NSEC_PER_SEC / request->hz;
 	do {

@@ -15,7 +15,10 @@
 #include "views/summary.h"
 #include "views/view.h"
 
-#define OPTION_DETACH 0x100
+enum {
+	OPTION_DETACH = 0x100,
+	OPTION_VALUES,
+};
 
 struct start_options {
 	struct recorder_options recorder;
@@ -76,6 +79,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_DETACH:
 		opts->detach = true;
 		break;
+	case OPTION_VALUES:
+		opts->sampler.symbols.values = true;
+		break;
 	case ARGP_KEY_ARGS:
 		all->command = state->argv + state->next;
 		break;
@@ -99,6 +105,9 @@ static const struct argp start_argp = {
 			  0 },
 			{ "detach", OPTION_DETACH, NULL, 0,
 			  "Record in the background, and print the session's ID",
+			  0 },
+			{ "values", OPTION_VALUES, NULL, 0,
+			  "Record the arguments of the program's functions too, which may be secrets",
 			  0 },
 			{},
 		},

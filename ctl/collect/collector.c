@@ -26,6 +26,7 @@ struct collector {
 	struct dictionary *dict;
 	struct sink *sink;
 	struct resolver *resolver;
+	struct values *values; /* NULL without --values. */
 	struct thread_table *threads;
 	struct classifier *classifier;
 	struct holds *holds;
@@ -78,6 +79,11 @@ void collector_destroy(struct collector *c)
 	g_free(c);
 }
 
+void collector_use_values(struct collector *c, struct values *values)
+{
+	c->values = values;
+}
+
 static u32 kernel_stack(struct collector *c, const struct event *event)
 {
 	u32 *recent = kernel_stacks_slot(&c->kernel_stacks, event), stack;
@@ -109,6 +115,7 @@ struct user_capture event_user_capture(const struct event *event)
 		.interrupted_sp = event->interrupted_sp,
 		.interrupted_size = event->stack_received - size,
 		.capped = event->flags & STACKSAMPLER_F_CAPPED,
+		.in_syscall = event->in_syscall,
 	};
 }
 
@@ -124,6 +131,21 @@ static u32 user_stack(struct collector *c, const struct event *event, u32 *quali
 		stack = resolver_user_stack(c->resolver, &capture, &found);
 	*quality = found;
 	return stack;
+}
+
+/* Whoever asked for the values of a program did not ask for those of its peers. */
+static void take_user_stack(struct collector *c, const struct event *event,
+			    struct run_record *run)
+{
+	run->values = 0;
+	if (c->values && !(event->flags & STACKSAMPLER_F_OUTSIDE)) {
+		struct user_capture capture = event_user_capture(event);
+
+		values_take(c->values, &capture, event->time_ns - c->start_ns,
+			    run);
+	} else {
+		run->user_stack = user_stack(c, event, &run->quality);
+	}
 }
 
 static void describe_waker(struct collector *c, const struct event *event,
@@ -236,7 +258,7 @@ static void take_capture(struct collector *c, struct live_thread *live,
 	live->wait_resource = 0;
 	run->cpu = event->cpu;
 	run->kernel_stack = kernel_stack(c, event);
-	run->user_stack = user_stack(c, event, &run->quality);
+	take_user_stack(c, event, run);
 	run->syscall = dictionary_string(c->dict, syscall->name);
 	run->nr_args = syscall->nr_args;
 	memcpy(run->args, event->args, sizeof(run->args));

@@ -6,6 +6,7 @@
 #include "collect/objects.h"
 #include "collect/topics.h"
 #include "symbols/resolver.h"
+#include "values/values.h"
 
 struct collector;
 
@@ -13,6 +14,9 @@ struct collector;
 struct collector *collector_create(struct dictionary *dict, struct sink *sink,
 				   struct resolver *resolver, u64 start_ns);
 void collector_destroy(struct collector *collector);
+
+/* From now on the target's runs get their values. The caller owns @values. */
+void collector_use_values(struct collector *collector, struct values *values);
 
 void collector_event(struct collector *collector, const struct event *event);
 

@@ -30,6 +30,7 @@ struct sampler {
 	struct held_sink dict_sink;
 	struct dictionary *dict;
 	struct resolver *resolver;
+	struct values *values; /* NULL without --values. */
 	struct collector *collector;
 	struct culprits *culprits;
 	struct drainer *drainer;
@@ -136,6 +137,11 @@ struct sampler *sampler_create(const struct sampler_options *options,
 	sampler->collector = collector_create(sampler->dict, sink,
 					      sampler->resolver,
 					      sampler->status.start_ns);
+	if (options->symbols.values)
+		sampler->values = values_create(sampler->dict,
+						resolver_user(sampler->resolver),
+						MAX_VALUES_SIZE);
+	collector_use_values(sampler->collector, sampler->values);
 	topics_set_scope(collector_topics(sampler->collector),
 			 scope_of(&sampler->status));
 	interrupt_time_update(&sampler->interrupts, &sampler->status);
@@ -149,6 +155,7 @@ void sampler_destroy(struct sampler *sampler)
 	g_clear_pointer(&sampler->drainer, drainer_destroy);
 	g_clear_pointer(&sampler->culprits, culprits_destroy);
 	g_clear_pointer(&sampler->collector, collector_destroy);
+	g_clear_pointer(&sampler->values, values_destroy);
 	g_clear_pointer(&sampler->resolver, resolver_destroy);
 	g_clear_pointer(&sampler->transport, transport_destroy);
 	g_clear_pointer(&sampler->closer, g_thread_join);
@@ -184,6 +191,7 @@ static void put_beginning(struct sampler *sampler)
 		.arch = system.machine,
 		.scope = scope_of(status),
 		.scope_text = *status->cgroup ? status->cgroup : status->name,
+		.flags = sampler->values ? SESSION_VALUES : 0,
 	};
 	sink_put(sampler->sink, &record);
 	held_sink_release(&sampler->dict_sink);

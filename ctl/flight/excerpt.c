@@ -17,6 +17,8 @@ static const u32 definition_sizes[NR_RECORD_TYPES] = {
 	[RECORD_FRAME] = BODY_SIZE(frame),
 	[RECORD_STACK] = BODY_SIZE(stack),
 	[RECORD_RESOURCE] = BODY_SIZE(resource),
+	[RECORD_ARGUMENT] = BODY_SIZE(argument),
+	[RECORD_VALUES] = BODY_SIZE(values),
 };
 
 /* The dictionary has a copy of each definition, and tables and caches besides. */

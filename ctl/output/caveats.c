@@ -7,6 +7,7 @@
 #include "output/phrases.h"
 #include "output/runtime_advice.h"
 #include "output/screen.h"
+#include "profile/arguments.h"
 #include "profile/timeline.h"
 
 #define MAX_SHOWN_TRIGGERS 3
@@ -68,6 +69,17 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 		add_caveat(list,
 			   "The true rate was %.*f Hz: a sample also counts for the ticks shed just before it.",
 			   true_hz(p) < 10, true_hz(p));
+}
+
+static void add_values(GPtrArray *list, const struct profile *p)
+{
+	if (!profile_has_values(p))
+		return;
+	if (p->values->len > 1)
+		add_caveat(list,
+			   "The recording holds the values of arguments, which may be secrets: see --view samples and --view values.");
+	else
+		add_caveat(list, NO_VALUES_FOUND);
 }
 
 static void add_flight(GPtrArray *list, const struct profile *p)
@@ -146,6 +158,7 @@ GPtrArray *caveats_of(const struct groups *groups, u32 max_files)
 	if (p->ending == ENDING_DAMAGED)
 		add_caveat(list,
 			   "The recording has a damaged chunk: this is all of it before that.");
+	add_values(list, p);
 	add_losses(list, groups);
 	if (p->clock.paused_ns)
 		add_caveat(list, "Paused for %s, which is left out.",

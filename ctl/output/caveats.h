@@ -5,6 +5,9 @@
 
 #include "analysis/groups.h"
 
+#define NO_VALUES_FOUND \
+	"--values found none: it needs the program's full debug info (-g)."
+
 /*
  * What a reader must know before believing a summary, as sentences: how the
  * recording ended, what was lost or left out, which runtimes hide their functions,

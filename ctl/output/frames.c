@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "output/arguments.h"
+#include "profile/arguments.h"
 #include "profile/pattern.h"
 
 #define SEPARATOR " < "
@@ -161,18 +163,88 @@ static void print_frame(struct screen *screen, const struct profile *p,
 		    where, *frame->source ? " " : "", frame->source);
 }
 
-static void print_frames(struct screen *screen, const struct profile *p, u32 at,
+struct thread_position {
+	u32 stack;
+	u32 cursor; /* For values_of_frame(). */
+};
+
+/* Goes outwards through the alike stacks of several threads at once. */
+struct stack_walk {
+	const struct profile *profile;
+	u32 count;
+	struct thread_position *positions;
+	/* Of the frame that the walk is at. */
+	struct thread_arguments *threads;
+	bool has_values;
+};
+
+static void read_arguments(struct stack_walk *walk)
+{
+	walk->has_values = false;
+	for (u32 i = 0; i < walk->count; i++) {
+		struct thread_position *at = &walk->positions[i];
+		const struct values_record *values =
+			values_of_frame(walk->profile, &at->cursor, at->stack);
+
+		walk->threads[i].first = values ? values->arguments : 0;
+		walk->has_values |= !!values;
+	}
+}
+
+/* Moves to the caller. Returns whether that would print just as the callee did. */
+static bool step_outwards(struct stack_walk *walk)
+{
+	const struct profile *p = walk->profile;
+	size_t size = walk->count * sizeof(*walk->threads);
+	g_autofree struct thread_arguments *before =
+		g_memdup2(walk->threads, size);
+	u32 frame = profile_stack(p, walk->positions->stack)->frame;
+
+	for (u32 i = 0; i < walk->count; i++)
+		walk->positions[i].stack =
+			profile_stack(p, walk->positions[i].stack)->caller;
+	read_arguments(walk);
+	return profile_stack(p, walk->positions->stack)->frame == frame &&
+	       !memcmp(before, walk->threads, size);
+}
+
+/* Such a line is folded and not cut, as its end has what the reader came for. */
+static void print_call(struct screen *screen, const struct stack_walk *walk,
+		       const struct frame *frame, int indent)
+{
+	g_autofree char *call =
+		call_text(walk->profile, frame, walk->threads, walk->count);
+	g_autofree char *location = frame_location(frame);
+	g_autofree char *line =
+		g_strdup_printf(DIM "u" PLAIN " %s" DIM "%s" PLAIN " %s", call,
+				inlined_mark(frame), location);
+
+	if (indent + text_columns(line) < screen->width)
+		screen_line(screen, "%*s%s" DIM "  %s", indent, "", line,
+			    frame->source);
+	else
+		screen_wrap(screen, indent, "%s", line);
+	print_varying_arguments(screen, walk->profile, walk->threads,
+				walk->count, indent + 6);
+}
+
+static void print_frames(struct screen *screen, struct stack_walk *walk,
 			 int indent)
 {
-	int columns = widest_name(screen, p, at);
+	const struct profile *p = walk->profile;
+	int columns = widest_name(screen, p, walk->positions->stack);
 
-	while (at) {
-		u32 frame = profile_stack(p, at)->frame, repeats = 0;
+	read_arguments(walk);
+	while (walk->positions->stack) {
+		const struct frame *frame =
+			profile_leaf(p, walk->positions->stack);
+		u32 repeats = 0;
 
-		print_frame(screen, p, profile_frame(p, frame), indent, columns);
-		for (at = profile_stack(p, at)->caller;
-		     at && profile_stack(p, at)->frame == frame;
-		     at = profile_stack(p, at)->caller)
+		if (walk->has_values)
+			print_call(screen, walk, frame, indent);
+		else
+			print_frame(screen, p, frame, indent, columns);
+		while (step_outwards(walk))
 			repeats++;
 		if (repeats)
 			screen_line(screen, "%*s" DIM "  ... and %s more time%s",
@@ -181,30 +253,90 @@ static void print_frames(struct screen *screen, const struct profile *p, u32 at,
 	}
 }
 
+void print_stacks_with_values(struct screen *screen, const struct profile *p,
+			      const struct run *runs, u32 count, int indent)
+{
+	g_autofree struct thread_position *positions =
+		g_new0(struct thread_position, count);
+	g_autofree struct thread_arguments *threads =
+		g_new0(struct thread_arguments, count);
+	struct stack_walk walk = { p, 1, .positions = positions,
+				   .threads = threads };
+
+	positions->stack = runs->kernel_stack;
+	print_frames(screen, &walk, indent);
+
+	walk.count = profile_has_values(p) ? count : 1;
+	for (u32 i = 0; i < walk.count; i++) {
+		positions[i] = (struct thread_position){ runs[i].user_stack,
+							 runs[i].values };
+		threads[i].tid = profile_thread(p, runs[i].thread)->tid;
+	}
+	print_frames(screen, &walk, indent);
+	if (quality_remarks[runs->quality])
+		screen_line(screen, "%*s" DIM "u" PLAIN YELLOW " %s", indent,
+			    "", quality_remarks[runs->quality]);
+}
+
 void print_full_stacks(struct screen *screen, const struct profile *p,
 		       const struct run *run, int indent)
 {
-	print_frames(screen, p, run->kernel_stack, indent);
-	print_frames(screen, p, run->user_stack, indent);
-	if (quality_remarks[run->quality])
-		screen_line(screen, "%*s" DIM "u" PLAIN YELLOW " %s", indent,
-			    "", quality_remarks[run->quality]);
+	struct run bare = *run;
+
+	/* It stands for many samples, and the values of one would mislead. */
+	bare.values = 0;
+	print_stacks_with_values(screen, p, &bare, 1, indent);
 }
 
-json_t *stack_json(const struct profile *p, u32 stack)
+static json_t *frames_json(const struct profile *p, u32 stack, u32 cursor)
 {
 	json_t *frames = json_array();
 
 	for_each_caller(p, at, stack) {
 		const struct frame *frame = profile_leaf(p, at);
+		const struct values_record *values =
+			values_of_frame(p, &cursor, at);
 
 		json_array_append_new(
 			frames,
-			json_pack("{ss ss sI ss sb}", "function", frame->name,
-				  "file", frame->file, "line",
+			json_pack("{ss ss sI ss sb so*}", "function",
+				  frame->name, "file", frame->file, "line",
 				  (json_int_t)frame->line, "object",
 				  profile_object(p, frame->object)->name,
-				  "inlined", frame->flags & FRAME_INLINED));
+				  "inlined", frame->flags & FRAME_INLINED,
+				  "arguments",
+				  values ? arguments_json(p, values->arguments) :
+					   NULL));
 	}
 	return frames;
+}
+
+json_t *stack_json(const struct profile *p, u32 stack)
+{
+	return frames_json(p, stack, 0);
+}
+
+json_t *user_stack_json(const struct profile *p, const struct run *run)
+{
+	return frames_json(p, run->user_stack, run->values);
+}
+
+GPtrArray *user_stack_calls(const struct profile *p, const struct run *run)
+{
+	GPtrArray *calls = g_ptr_array_new_with_free_func(g_free);
+	u32 cursor = run->values;
+
+	for_each_caller(p, at, run->values ? run->user_stack : 0) {
+		const struct values_record *values =
+			values_of_frame(p, &cursor, at);
+
+		if (values)
+			g_ptr_array_insert(
+				calls, 0,
+				call_text(p, profile_leaf(p, at),
+					  &(struct thread_arguments){
+						  .first = values->arguments },
+					  1));
+	}
+	return calls;
 }

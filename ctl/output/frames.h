@@ -22,7 +22,21 @@ void print_brief_stacks(struct screen *screen, const struct profile *profile,
 void print_full_stacks(struct screen *screen, const struct profile *profile,
 		       const struct run *run, int indent);
 
+/*
+ * print_full_stacks() with arguments, for single samples. The stacks of the @count
+ * runs are alike, and are printed once.
+ */
+void print_stacks_with_values(struct screen *screen,
+			      const struct profile *profile,
+			      const struct run *runs, u32 count, int indent);
+
 /* An array of frames, innermost first. */
 json_t *stack_json(const struct profile *profile, u32 stack);
+
+/* The same for the user stack of @run, with the arguments that it has. */
+json_t *user_stack_json(const struct profile *profile, const struct run *run);
+
+/* The text of each frame of that stack which has arguments, outermost first. */
+GPtrArray *user_stack_calls(const struct profile *profile, const struct run *run);
 
 #endif

@@ -310,7 +310,7 @@ static void add_run(struct profile *p, const struct run_record *record)
 		.tick = record->tick,
 		.count = record->count,
 		.since_ns = record->since_ns,
-		.details = thread->details->len,
+		.details = thread->details->len + !!record->values,
 		.kernel_stack = record->kernel_stack,
 		.user_stack = record->user_stack,
 		.syscall = record->syscall,
@@ -321,10 +321,14 @@ static void add_run(struct profile *p, const struct run_record *record)
 		.nr_args = record->nr_args,
 		.flags = record->flags & RECORDED_RUN_FLAGS,
 		.kind = kind_of(p, record),
+		.has_values = record->values,
 	};
+	u64 values = record->values;
 
 	if (thread->runs->len)
 		put_after(last_run(thread), &run);
+	if (values)
+		g_array_append_val(thread->details, values);
 	g_array_append_vals(thread->details, record->args, run.nr_args);
 	set_wake(thread, &run, &record->wake);
 	p->end_tick = MAX(p->end_tick, run.tick + run.count);
@@ -501,6 +505,12 @@ static void profile_put(struct sink *sink, const struct record *record)
 	case RECORD_PROCESS:
 		add_process(p, &record->process)->recorded = true;
 		break;
+	case RECORD_ARGUMENT:
+		g_array_append_vals(p->arguments, &record->argument, 1);
+		break;
+	case RECORD_VALUES:
+		g_array_append_vals(p->values, &record->values, 1);
+		break;
 	case RECORD_END:
 	case NR_RECORD_TYPES:
 		break;
@@ -527,6 +537,8 @@ struct profile *profile_create(void)
 	p->objects = array_of(sizeof(struct object));
 	p->frames = array_of(sizeof(struct frame));
 	p->stacks = array_of(sizeof(struct stack));
+	p->arguments = array_of(sizeof(struct argument_record));
+	p->values = array_of(sizeof(struct values_record));
 	p->resources = array_of(sizeof(struct resource));
 	p->threads = array_of(sizeof(struct thread));
 	p->processes = array_of(sizeof(struct process_info));
@@ -542,6 +554,8 @@ struct profile *profile_create(void)
 	add_object(p, &(struct object_record){});
 	add_frame(p, &(struct frame_record){});
 	g_array_set_size(p->stacks, 1);
+	g_array_set_size(p->arguments, 1);
+	g_array_set_size(p->values, 1);
 	add_resource(p, &(struct resource_record){});
 	add_thread(p, &(struct thread_record){ .flags = THREAD_OUTSIDE });
 	return p;
@@ -566,6 +580,8 @@ void profile_destroy(struct profile *p)
 	g_array_unref(p->processes);
 	g_array_unref(p->threads);
 	g_array_unref(p->resources);
+	g_array_unref(p->values);
+	g_array_unref(p->arguments);
 	g_array_unref(p->stacks);
 	g_array_unref(p->frames);
 	g_array_unref(p->objects);

@@ -62,6 +62,7 @@ struct run {
 	u32 name; /* A string: the thread's name at these ticks. */
 	u32 kernel_stack;
 	u32 user_stack;
+	u32 values; /* See profile/arguments.h. */
 	u32 syscall;
 	u32 resource;
 	u32 cpu;
@@ -94,6 +95,7 @@ struct stored_run {
 	u8 flags;
 	u8 kind;
 	bool woken;
+	bool has_values; /* Their number is just before @details. */
 };
 
 /* Under the last name and cgroup that it had. */
@@ -117,7 +119,7 @@ struct thread {
 	u64 end_tick; /* Only if @exited: see thread_end_tick(). */
 	GArray *names; /* struct rename_record, in order; never empty. */
 	GArray *runs; /* struct stored_run, in order. */
-	GArray *details; /* u64: the arguments and wakes of @runs. */
+	GArray *details; /* u64: the values, arguments and wakes of @runs. */
 };
 
 struct profile {
@@ -133,6 +135,8 @@ struct profile {
 	GArray *objects; /* struct object */
 	GArray *frames; /* struct frame */
 	GArray *stacks; /* struct stack */
+	GArray *arguments; /* struct argument_record */
+	GArray *values; /* struct values_record */
 	GArray *resources; /* struct resource */
 	GArray *threads; /* struct thread */
 	GArray *processes; /* struct process_info */

@@ -180,6 +180,9 @@ bool thread_run(const struct profile *p, u32 id, u32 index, struct run *run)
 		.flags = stored->flags,
 		.kind = stored->kind,
 	};
+	if (stored->has_values)
+		run->values =
+			g_array_index(thread->details, u64, stored->details - 1);
 	if (stored->nr_args || stored->woken)
 		run->args = &g_array_index(thread->details, u64, stored->details);
 	if (stored->woken)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Interns strings, objects, frames and stacks, and emits their records. */
+/* Interns strings, objects, frames, stacks and values, and emits their records. */
 #include "recording/dictionary.h"
 
 #include "util/intern.h"
@@ -18,6 +18,8 @@ struct dictionary {
 	struct intern *objects;
 	struct intern *frames;
 	struct intern *stacks;
+	struct intern *arguments;
+	struct intern *values;
 	struct intern *notes;
 	/* A cache: each frame of each capture is looked up, and most repeat. */
 	struct recent_stack recent[1 << RECENT_BITS];
@@ -34,6 +36,8 @@ struct dictionary *dictionary_create(struct sink *sink)
 	dict->objects = intern_create(sizeof(struct object_record), 0);
 	dict->frames = intern_create(sizeof(struct frame_record), 0);
 	dict->stacks = intern_create(sizeof(struct stack_record), 0);
+	dict->arguments = intern_create(sizeof(struct argument_record), 0);
+	dict->values = intern_create(sizeof(struct values_record), 0);
 	dict->notes = intern_create(sizeof(struct note_record), 0);
 	return dict;
 }
@@ -41,6 +45,8 @@ struct dictionary *dictionary_create(struct sink *sink)
 void dictionary_destroy(struct dictionary *dict)
 {
 	intern_destroy(dict->notes);
+	intern_destroy(dict->values);
+	intern_destroy(dict->arguments);
 	intern_destroy(dict->stacks);
 	intern_destroy(dict->frames);
 	intern_destroy(dict->objects);
@@ -127,6 +133,21 @@ u32 dictionary_find_stack(const struct dictionary *dict, u32 caller, u32 frame)
 	return find_recent(dict, caller, frame) ?:
 						  intern_find(dict->stacks,
 							      &(struct stack_record){ caller, frame });
+}
+
+u32 dictionary_argument(struct dictionary *dict,
+			const struct argument_record *argument)
+{
+	struct record record = { .type = RECORD_ARGUMENT, .argument = *argument };
+
+	return number(dict, dict->arguments, argument, &record);
+}
+
+u32 dictionary_values(struct dictionary *dict, const struct values_record *values)
+{
+	struct record record = { .type = RECORD_VALUES, .values = *values };
+
+	return number(dict, dict->values, values, &record);
 }
 
 void dictionary_note(struct dictionary *dict, u32 object, const char *fmt, ...)

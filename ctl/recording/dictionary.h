@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Numbers strings, objects, frames and stacks, and sends the record of each to
- * a sink the first time that it is seen.
+ * Numbers strings, objects, frames, stacks and their values, and sends the record
+ * of each to a sink the first time that it is seen.
  */
 #ifndef SAMPCTL_RECORDING_DICTIONARY_H
 #define SAMPCTL_RECORDING_DICTIONARY_H
@@ -21,6 +21,10 @@ u32 dictionary_string(struct dictionary *dict, const char *text);
 u32 dictionary_object(struct dictionary *dict, const struct object_record *obj);
 u32 dictionary_frame(struct dictionary *dict, const struct frame_record *frame);
 u32 dictionary_stack(struct dictionary *dict, u32 caller, u32 frame);
+u32 dictionary_argument(struct dictionary *dict,
+			const struct argument_record *argument);
+u32 dictionary_values(struct dictionary *dict,
+		      const struct values_record *values);
 
 /* 0 if that stack has no number yet. Several threads may call this at once. */
 u32 dictionary_find_stack(const struct dictionary *dict, u32 caller, u32 frame);

@@ -9,9 +9,9 @@
  * A recording is a stream of records. The collector produces the stream, the
  * writer stores it, the reader replays it and the profile is built from it.
  *
- * Strings, objects, frames, stacks, resources and threads are each numbered
- * from 1 in the order of their records, which come before any use. 0 means
- * none. Ticks count from 0 and stand still during a pause. Times are
+ * Strings, objects, frames, stacks, arguments, values, resources and threads are
+ * each numbered from 1 in the order of their records, which come before any use.
+ * 0 means none. Ticks count from 0 and stand still during a pause. Times are
  * nanoseconds since the start of the session, pauses included.
  */
 
@@ -46,6 +46,10 @@ enum scope {
 	NR_SCOPES,
 };
 
+enum session_flags {
+	SESSION_VALUES = 1 << 0, /* It was started with --values. */
+};
+
 /* The first record. It holds its texts themselves, not string numbers. */
 struct session_record {
 	u32 hz;
@@ -56,6 +60,7 @@ struct session_record {
 	const char *arch;
 	u32 scope;
 	const char *scope_text; /* The path of the cgroup, or the pattern. */
+	u32 flags;
 };
 
 /* A process that the user named, as opposed to a child of one. */
@@ -104,6 +109,33 @@ struct frame_record {
 struct stack_record {
 	u32 caller;
 	u32 frame;
+};
+
+enum value_state {
+	VALUE_UNAVAILABLE, /* It was not in what was captured. */
+	VALUE_KNOWN, /* Of a struct: at least in part. */
+	VALUE_OPTIMIZED_OUT,
+	VALUE_NOT_SHOWN, /* It is too large, or of a type that is not read. */
+	NR_VALUE_STATES,
+};
+
+/* A list of arguments is its first, followed by the list of the rest. */
+struct argument_record {
+	u32 next;
+	u32 name;
+	u32 state;
+	u32 text; /* Only for VALUE_KNOWN. */
+};
+
+/*
+ * The arguments of the innermost frame of @stack, on top of the values of the
+ * frames outside it. They are kept apart from stacks, which thus stay equal
+ * whatever their values. A frame of which nothing is known has no record.
+ */
+struct values_record {
+	u32 outer;
+	u32 stack;
+	u32 arguments; /* 0: the function takes none. */
 };
 
 enum process_flags {
@@ -242,6 +274,7 @@ struct run_record {
 	u32 resource;
 	s64 since_ns; /* When a sleeping, uninterruptible or stopped run began. */
 	struct wake wake;
+	u32 values; /* Of the frames of @user_stack. */
 };
 
 /* Ends the thread's open run, which had @count samples in all. */
@@ -396,6 +429,8 @@ enum record_type {
 	RECORD_END, /* The session ended in good order. */
 	RECORD_FACT,
 	RECORD_PROCESS,
+	RECORD_ARGUMENT,
+	RECORD_VALUES,
 	NR_RECORD_TYPES,
 };
 
@@ -421,6 +456,8 @@ struct record {
 		struct note_record note;
 		struct fact_record fact;
 		struct process_record process;
+		struct argument_record argument;
+		struct values_record values;
 	};
 };
 

@@ -31,6 +31,7 @@ static const struct field session_fields[] = {
 	TEXT(session.arch),
 	FIELD(FIELD_OPEN_ENUM, session.scope, NR_SCOPES - 1),
 	TEXT(session.scope_text),
+	U32(session.flags),
 };
 
 static const struct field target_fields[] = {
@@ -112,6 +113,7 @@ static const struct field run_fields[] = {
 	U32(run.wake.waker.tid),
 	U32(run.wake.waker.tgid),
 	STRING(run.wake.waker.name),
+	FIELD(FIELD_REFERENCE, run.values, RECORD_VALUES),
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(run_fields) <= SCHEMA_MAX_FIELDS);
 
@@ -190,6 +192,19 @@ static const struct field process_fields[] = {
 	STRING(process.name), STRING(process.cgroup),
 };
 
+static const struct field argument_fields[] = {
+	FIELD(FIELD_REFERENCE, argument.next, RECORD_ARGUMENT),
+	STRING(argument.name),
+	FIELD(FIELD_OPEN_ENUM, argument.state, NR_VALUE_STATES - 1),
+	STRING(argument.text),
+};
+
+static const struct field values_fields[] = {
+	FIELD(FIELD_REFERENCE, values.outer, RECORD_VALUES),
+	FIELD(FIELD_REQUIRED, values.stack, RECORD_STACK),
+	FIELD(FIELD_REFERENCE, values.arguments, RECORD_ARGUMENT),
+};
+
 const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_SESSION] = { session_fields, G_N_ELEMENTS(session_fields) },
 	[RECORD_TARGET] = { target_fields, G_N_ELEMENTS(target_fields) },
@@ -210,4 +225,6 @@ const struct schema schemas[NR_RECORD_TYPES] = {
 	[RECORD_NOTE] = { note_fields, G_N_ELEMENTS(note_fields) },
 	[RECORD_FACT] = { fact_fields, G_N_ELEMENTS(fact_fields) },
 	[RECORD_PROCESS] = { process_fields, G_N_ELEMENTS(process_fields) },
+	[RECORD_ARGUMENT] = { argument_fields, G_N_ELEMENTS(argument_fields) },
+	[RECORD_VALUES] = { values_fields, G_N_ELEMENTS(values_fields) },
 };

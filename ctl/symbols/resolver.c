@@ -77,6 +77,11 @@ void resolver_destroy(struct resolver *resolver)
 	g_free(resolver);
 }
 
+struct user_resolver *resolver_user(struct resolver *resolver)
+{
+	return resolver->user;
+}
+
 void resolver_use_module(struct resolver *resolver)
 {
 	kernel_resolver_use_module(resolver->kernel);

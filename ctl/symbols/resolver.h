@@ -25,6 +25,9 @@ struct resolver *resolver_create(const struct symbol_options *options,
 void resolver_destroy(struct resolver *resolver);
 DEFINE_DESTROY(resolver)
 
+/* The part of it that unwinds user stacks. */
+struct user_resolver *resolver_user(struct resolver *resolver);
+
 /* Has the loaded module name kernel addresses, if it can. */
 void resolver_use_module(struct resolver *resolver);
 

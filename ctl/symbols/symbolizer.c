@@ -31,7 +31,7 @@ struct symbolizer {
 	GError *error;
 	struct symbolizer_totals totals;
 
-	/* By old number. Only strings, objects and stacks have new ones. */
+	/* By old number. Only what the dictionary numbers has new ones. */
 	GArray *numbers[NR_RECORD_TYPES];
 	GArray *frames;
 	/* Whether its innermost frame was replaced. */
@@ -199,6 +199,15 @@ static u32 take_stack(struct symbolizer *s, const struct stack_record *old,
 			    stack_with_frames(s->dict, caller, frame->frames);
 }
 
+/* A frame that was replaced may now be several, and its values not the innermost's. */
+static u32 take_values(struct symbolizer *s, const struct values_record *old,
+		       const struct values_record *renumbered)
+{
+	return s->stack_replaced->data[old->stack] ?
+		       renumbered->outer :
+		       dictionary_values(s->dict, renumbered);
+}
+
 /* Drops the old notes of an object that was found: it makes its own anew. */
 static void take_note(struct symbolizer *s, const struct note_record *note)
 {
@@ -227,6 +236,12 @@ static void put(struct sink *sink, const struct record *old)
 		break;
 	case RECORD_STACK:
 		number = take_stack(s, &old->stack, record.stack.caller);
+		break;
+	case RECORD_ARGUMENT:
+		number = dictionary_argument(s->dict, &record.argument);
+		break;
+	case RECORD_VALUES:
+		number = take_values(s, &old->values, &record.values);
 		break;
 	case RECORD_FRAME:
 		take_frame(s, &record.frame);
@@ -261,6 +276,8 @@ struct symbolizer *symbolizer_create(const struct symbol_options *options,
 	s->numbers[RECORD_STRING] = table_create(sizeof(u32));
 	s->numbers[RECORD_OBJECT] = table_create(sizeof(u32));
 	s->numbers[RECORD_STACK] = table_create(sizeof(u32));
+	s->numbers[RECORD_ARGUMENT] = table_create(sizeof(u32));
+	s->numbers[RECORD_VALUES] = table_create(sizeof(u32));
 	s->frames = table_create(sizeof(struct old_frame));
 	g_array_set_clear_func(s->frames, old_frame_clear);
 	s->stack_replaced = g_byte_array_append(g_byte_array_new(), &no, 1);

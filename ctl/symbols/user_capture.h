@@ -32,6 +32,7 @@ struct user_capture {
 	u64 interrupted_sp;
 	size_t interrupted_size;
 	bool capped; /* The stack goes on past --stack-size. */
+	bool in_syscall;
 	struct early_walk early;
 };
 

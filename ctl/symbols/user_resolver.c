@@ -5,6 +5,7 @@
  */
 #include "symbols/user_resolver.h"
 
+#include "elf/demangle.h"
 #include "elf/segments.h"
 #include "maps/mapped_file.h"
 #include "symbols/code_site.h"
@@ -38,6 +39,12 @@ struct walk {
 	struct address_space *space;
 	u64 version;
 	struct rule *frame_pointer; /* Made when first needed. */
+
+	/* Only for user_resolver_frames(). */
+	GArray *kept;
+	const struct unwind_state *state;
+	struct walked_frame *visited;
+	u64 known; /* The registers of the next frame. */
 };
 
 struct user_resolver *user_resolver_create(struct frame_builder *builder,
@@ -227,6 +234,11 @@ static const struct rule *visit_object(struct walk *walk,
 	if (kind == PC_INFERRED && !is_return_site(object, addr))
 		return NULL;
 	site = code_site_at(object, addr, flags);
+	if (walk->visited)
+		*walk->visited = (struct walked_frame){ .object = object,
+							.site = site,
+							.addr = addr,
+							.is_return = is_return };
 	site_cache_add(&walk->user->cache,
 		       &(struct cached_site){ pc, walk->version, kind, site });
 	return frame_list_add_site(&walk->user->frames, site);
@@ -313,6 +325,39 @@ static const struct rule *visit(void *data, u64 pc, enum pc_kind kind)
 		      visit_uncached(walk, pc, kind);
 }
 
+/* The cache of sites does not know their objects, so this goes without it. */
+static const struct rule *visit_and_keep(void *data, u64 pc, enum pc_kind kind)
+{
+	struct walk *walk = data;
+	size_t nr_inner = walk->user->frames.count;
+	struct walked_frame frame = {};
+	const struct rule *rule;
+
+	walk->visited = &frame;
+	rule = visit_uncached(walk, pc, kind);
+	walk->visited = NULL;
+	walk->known =
+		frame_state_init(&frame.state, walk->state, walk->known, rule);
+	frame.stack = nr_inner;
+	g_array_append_val(walk->kept, frame);
+	return rule;
+}
+
+/* Until now, the stack of each of @frames is how many functions lie inside it. */
+static void number_stacks(const struct dictionary *dict, GArray *frames, u32 stack)
+{
+	u32 passed = 0;
+
+	for (u32 i = 0; i < frames->len; i++) {
+		struct walked_frame *frame =
+			&g_array_index(frames, struct walked_frame, i);
+
+		for (; passed < frame->stack; passed++)
+			stack = dictionary_stack_at(dict, stack)->caller;
+		frame->stack = stack;
+	}
+}
+
 static u32 add_callees(struct user_resolver *user, u32 stack, const u32 *frames,
 		       size_t count)
 {
@@ -323,13 +368,15 @@ static u32 add_callees(struct user_resolver *user, u32 stack, const u32 *frames,
 	return stack;
 }
 
-u32 user_resolver_stack(struct user_resolver *user,
-			const struct user_capture *capture,
-			enum stack_quality *quality)
+u32 user_resolver_frames(struct user_resolver *user,
+			 const struct user_capture *capture,
+			 enum stack_quality *quality, GArray *frames)
 {
 	const struct early_walk *early = &capture->early;
-	struct walk walk = { .user = user, .capture = capture };
 	struct unwind_state state;
+	struct walk walk = {
+		.user = user, .capture = capture, .kept = frames, .state = &state
+	};
 	u32 stack;
 
 	*quality = capture->nr_regs ? STACK_UNREADABLE : STACK_NONE;
@@ -337,30 +384,43 @@ u32 user_resolver_stack(struct user_resolver *user,
 	if (!capture->tgid || !user_capture_load(capture, &state))
 		return 0;
 	walk.arch = state.arch;
+	walk.known = known_at_capture(state.arch, capture->in_syscall);
 	walk.space = await_space(user, capture->tgid, capture->time_ns);
 	walk.version =
 		tracker_version(user->tracker, walk.space, capture->time_ns);
 
-	if (early->version && early->version == walk.version) {
+	if (!frames && early->version && early->version == walk.version) {
 		*quality = early->quality;
 		stack = add_callees(user, early->stack, early->frames,
 				    early->nr_frames);
 	} else {
 		user->frames.count = 0;
-		*quality = unwind(&state, visit, &walk);
+		*quality = unwind(&state, frames ? visit_and_keep : visit, &walk);
 		stack = add_callees(user, 0, user->frames.ids,
 				    user->frames.count);
 		g_free(walk.frame_pointer);
 	}
+	if (frames)
+		number_stacks(user->builder->dict, frames, stack);
 	if (*quality == STACK_CAPPED && !capture->capped)
 		*quality = STACK_TRUNCATED;
 	return stack;
+}
+
+u32 user_resolver_stack(struct user_resolver *user,
+			const struct user_capture *capture,
+			enum stack_quality *quality)
+{
+	return user_resolver_frames(user, capture, quality, NULL);
 }
 
 void user_resolver_walk_early(struct user_resolver *user,
 			      struct user_capture *captures, u32 count,
 			      u32 nr_threads)
 {
+	/* Values need the registers of each frame, which an early walk does not keep. */
+	if (user->builder->values)
+		return;
 	for (struct user_capture *c = captures; c < captures + count; c++) {
 		const struct address_space *space;
 
@@ -375,31 +435,64 @@ void user_resolver_walk_early(struct user_resolver *user,
 			nr_threads);
 }
 
-/* Only code mappings are tracked: find data from the nearest one below it. */
-char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
-			     u64 addr)
+/*
+ * The object that has @addr, which becomes an address in that object. Only code
+ * mappings are tracked, so data is found from the nearest one below it.
+ */
+static struct elf_object *object_around(struct user_resolver *user,
+					const struct address_space *space,
+					u32 tgid, u64 time_ns, u64 *addr)
 {
+	struct mapping *mapping =
+		tracker_find_below(user->tracker, space, *addr, time_ns);
+	struct elf_object *object =
+		mapping ? await_object(user, mapping, tgid, tgid) : NULL;
 	const struct region *code;
-	struct mapping *mapping;
-	struct elf_object *object;
 	u64 start;
 
-	if (!tgid)
-		return NULL;
-	mapping = tracker_find_below(user->tracker,
-				     await_space(user, tgid, time_ns), addr,
-				     time_ns);
-	object = mapping ? await_object(user, mapping, tgid, tgid) : NULL;
 	if (!object)
 		return NULL;
 	code = &mapping->region;
 	if (!segments_address(object->segments, code->offset,
 			      code->offset + (code->end - code->start), &start))
 		return NULL;
-	addr += start - code->start;
-	return segments_contain(object->segments, addr) ?
-		       elf_object_variable(object, addr) :
-		       NULL;
+	*addr += start - code->start;
+	return segments_contain(object->segments, *addr) ? object : NULL;
+}
+
+char *user_resolver_variable(struct user_resolver *user, u32 tgid, u64 time_ns,
+			     u64 addr)
+{
+	struct elf_object *object;
+
+	if (!tgid)
+		return NULL;
+	object = object_around(user, await_space(user, tgid, time_ns), tgid,
+			       time_ns, &addr);
+	return object ? elf_object_variable(object, addr) : NULL;
+}
+
+char *user_resolver_pointee(struct user_resolver *user,
+			    const struct user_capture *capture, u64 addr)
+{
+	/* Not await_space(), which may free the objects of the walked frames. */
+	const struct address_space *space =
+		tracker_space(user->tracker, capture->tgid, capture->time_ns);
+	struct elf_object *object = object_around(user, space, capture->tgid,
+						  capture->time_ns, &addr);
+	const struct range *symbol;
+	g_autofree char *name = NULL;
+
+	if (!object)
+		return NULL;
+	symbol = debuginfo_variable(object->info, addr) ?:
+			 debuginfo_function(object->info, addr);
+	if (!symbol)
+		return NULL;
+	name = demangle(symbol->name);
+	if (addr == symbol->start)
+		return g_steal_pointer(&name);
+	return g_strdup_printf("%s+%" PRIu64, name, addr - symbol->start);
 }
 
 void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,

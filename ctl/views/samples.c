@@ -26,6 +26,8 @@ struct sample_row {
 	double wait_seconds;
 	s64 holder_tid;
 	const char *quality;
+	json_t *user_stack;
+	GPtrArray *calls;
 };
 
 static const struct column columns[] = {
@@ -44,7 +46,8 @@ static const struct column columns[] = {
 	{ "holder_tid", COL_TID(sample_row, holder_tid) },
 	{ "quality", COL_STRING(sample_row, quality) },
 	{ "kernel_stack", COL_STACK(sample_row, run.kernel_stack) },
-	{ "user_stack", COL_STACK(sample_row, run.user_stack) },
+	{ "user_stack", COL_JSON(sample_row, user_stack) },
+	{ "calls", COL_STRINGS(sample_row, calls) },
 	{},
 };
 
@@ -55,6 +58,8 @@ static void add_row(struct report *r, const struct run *run, u64 tick)
 	const struct thread_ref *holder =
 		resource_holder_at(p, run->resource, tick);
 	g_autoptr(GPtrArray) args = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) calls = user_stack_calls(p, run);
+	json_auto_t *user_stack = user_stack_json(p, run);
 	struct sample_row row = {
 		.run = *run,
 		.thread = *profile_thread(p, run->thread),
@@ -69,6 +74,8 @@ static void add_row(struct report *r, const struct run *run, u64 tick)
 		.wait_seconds = NAN,
 		.holder_tid = holder ? holder->tid : NO_TID,
 		.quality = quality_names[run->quality],
+		.user_stack = user_stack,
+		.calls = calls,
 	};
 
 	if (state_is_blocked(run->state))
@@ -142,8 +149,7 @@ static void print_sample(struct report *r, const struct run *run, u64 tick)
 {
 	const struct profile *p = r->profile;
 	g_autofree char *what = run_describe(p, run);
-	g_autofree char *who =
-		thread_text(p, profile_thread(p, run->thread)->tid, run->name);
+	g_autofree char *who = run_thread_text(p, run);
 	struct word moment = word_moment((s64)tick_time_ns(p, tick));
 
 	screen_gap(&r->screen);
@@ -162,7 +168,7 @@ static void print_sample(struct report *r, const struct run *run, u64 tick)
 		print_wait_of(r, run, tick);
 	if (run->syscall)
 		print_syscall(r, run);
-	print_full_stacks(&r->screen, p, run, 4);
+	print_stacks_with_values(&r->screen, p, run, 1, 4);
 }
 
 static bool write_samples(struct report *r, GError **err)

@@ -8,9 +8,11 @@
 #include "analysis/graph.h"
 #include "analysis/snapshot.h"
 #include "output/cause_clauses.h"
+#include "output/caveats.h"
 #include "output/frames.h"
 #include "output/phrases.h"
 #include "output/sentences.h"
+#include "profile/arguments.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 
@@ -245,8 +247,9 @@ static void print_group(struct screen *screen, const struct snapshot *s,
 	if (s->verdict->causes)
 		print_processes(screen, s, runs);
 	print_culprit(screen, s, (const struct run *)runs->data);
-	print_full_stacks(screen, s->profile, (const struct run *)runs->data,
-			  INDENT);
+	print_stacks_with_values(screen, s->profile,
+				 (const struct run *)runs->data, runs->len,
+				 INDENT);
 }
 
 static void mark_objects(const struct profile *p, u32 stack, bool *shown)
@@ -270,6 +273,10 @@ static void print_notes(struct screen *screen, const struct profile *p,
 		if (!printed++)
 			screen_gap(screen);
 		screen_wrap(screen, 0, "%s", profile_string(p, note->text));
+	}
+	if (profile_has_values(p) && p->values->len == 1) {
+		screen_gap(screen);
+		screen_wrap(screen, 0, NO_VALUES_FOUND);
 	}
 }
 

@@ -5,6 +5,7 @@
 #include "output/common_columns.h"
 #include "output/frames.h"
 #include "output/phrases.h"
+#include "profile/arguments.h"
 #include "profile/names.h"
 #include "profile/timeline.h"
 #include "views/snapshot.h"
@@ -34,7 +35,7 @@ static json_t *thread_json(const struct snapshot *s, struct graph *graph,
 	bool timed = state_is_blocked(run->state) && run->since_ns;
 	g_autofree char *wait = run_waits(run) ? run_describe(p, run) : NULL;
 
-	return json_pack("{s:I, s:I, s:s, s:s, s:s?, s:b, s:I, s:s?, s:o, s:o}",
+	return json_pack("{s:I, s:I, s:s, s:s, s:s?, s:b, s:I, s:s?, s:o, s:o, s:o*}",
 			 "tid", (json_int_t)profile_thread(p, run->thread)->tid,
 			 "tgid", (json_int_t)process->tgid, "name",
 			 thread_label(p, run->name), "process", process->name,
@@ -43,7 +44,8 @@ static json_t *thread_json(const struct snapshot *s, struct graph *graph,
 			 "wait", wait, "age",
 			 timed ? json_real(ns_seconds(MAX(now - run->since_ns, 0))) :
 				 json_null(),
-			 "waits_for", edge_json(s, graph, run));
+			 "waits_for", edge_json(s, graph, run), "user_stack",
+			 profile_has_values(p) ? user_stack_json(p, run) : NULL);
 }
 
 static json_t *group_json(const struct snapshot *s, struct graph *graph,

@@ -16,7 +16,7 @@ struct report {
 	struct table table; /* It has the format, and writes to @screen. */
 
 	u64 limit; /* The most rows. */
-	const char *function; /* Whose callers or callees to give. */
+	const char *function; /* Whose callers, callees or values to give. */
 	const char *match; /* Only rows of such functions, unless NULL. */
 	double min_share; /* Of a node of the tree. */
 	enum grain grain; /* What the critical path is ranked by. */
@@ -76,6 +76,7 @@ extern const struct view stacks_view;
 extern const struct view callers_view;
 extern const struct view callees_view;
 extern const struct view samples_view;
+extern const struct view values_view;
 extern const struct view waits_view;
 extern const struct view chains_view;
 extern const struct view critical_view;

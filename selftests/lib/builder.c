@@ -4,7 +4,7 @@
 
 #include "lib/frames.h"
 
-struct builder *builder_open_scope(const char *path, enum scope scope)
+static struct builder *open_session(const char *path, enum scope scope, u32 flags)
 {
 	struct builder *b = g_new0(struct builder, 1);
 
@@ -17,17 +17,30 @@ struct builder *builder_open_scope(const char *path, enum scope scope)
 	g_array_set_size(b->next_ticks, 1);
 	builder_put(b, RECORD_SESSION,
 		    .session = { BUILDER_HZ, 128 << 10, 2, 0, "6.1.0", "x86_64",
-				 scope });
+				 scope, .flags = flags });
+	return b;
+}
+
+struct builder *builder_open_scope(const char *path, enum scope scope)
+{
+	return open_session(path, scope, 0);
+}
+
+static struct builder *with_target(struct builder *b)
+{
+	builder_put(b, RECORD_TARGET,
+		    .target = { BUILDER_TGID, builder_string(b, "app") });
 	return b;
 }
 
 struct builder *builder_open(const char *path)
 {
-	struct builder *b = builder_open_scope(path, SCOPE_PROCESSES);
+	return with_target(open_session(path, SCOPE_PROCESSES, 0));
+}
 
-	builder_put(b, RECORD_TARGET,
-		    .target = { BUILDER_TGID, builder_string(b, "app") });
-	return b;
+struct builder *builder_open_with_values(const char *path)
+{
+	return with_target(open_session(path, SCOPE_PROCESSES, SESSION_VALUES));
 }
 
 void builder_close(struct builder *b)

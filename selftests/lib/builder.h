@@ -23,6 +23,8 @@ struct builder {
 struct builder *builder_open(const char *path);
 /* The same without a target record. */
 struct builder *builder_open_scope(const char *path, enum scope scope);
+/* The same as the first, as if with --values. */
+struct builder *builder_open_with_values(const char *path);
 /* Ends the session after the last tick of any thread, and frees the builder. */
 void builder_close(struct builder *b);
 

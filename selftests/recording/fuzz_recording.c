@@ -9,6 +9,7 @@
 
 #include "export/export.h"
 #include "recording/chunk.h"
+#include "views/all_views.h"
 #include "views/diff.h"
 #include "views/snapshot.h"
 
@@ -16,12 +17,6 @@ size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t max_size,
 			       unsigned int seed);
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
-
-static const struct view *const views[] = {
-	&summary_view, &threads_view, &lines_view,   &functions_view,
-	&tree_view,    &stacks_view,  &callers_view, &callees_view,
-	&samples_view, &waits_view,   &chains_view,  &critical_view,
-};
 
 static GByteArray *records_in(const u8 *data, size_t size)
 {
@@ -83,8 +78,8 @@ static void print_views(FILE *file, const struct profile *profile, size_t varian
 	struct export_job job = { file, sel, .critical = variant & 4 };
 
 	report_init(&report, sel, &screen);
-	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-		views[i]->write(&report, NULL);
+	for (size_t i = 0; all_views[i]; i++)
+		all_views[i]->write(&report, NULL);
 	view_diff(&report, (const struct selection *[]){ sel, sel }, ~0U);
 	export_html(&job, NULL);
 	export_svg(&job, NULL);
