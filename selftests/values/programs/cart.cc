@@ -7,7 +7,10 @@
 #define CALLED __attribute__((noinline))
 #define use_whole(variable) asm volatile("" : : "r"(&(variable)) : "memory")
 
-enum class Size : unsigned char { Small, Large = 200 };
+enum class Size : unsigned char {
+	Small,
+	Large = 200
+};
 
 struct Item {
 	int id;
