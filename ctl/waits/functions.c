@@ -98,9 +98,11 @@ bool bare_name_is_among(struct bare_name name, const char *names)
 	return false;
 }
 
+/* g_str_has_prefix() measures both strings, so the first letters are compared first. */
 static bool has_any_prefix(const char *text, const char *const *prefixes)
 {
-	while (*prefixes && !g_str_has_prefix(text, *prefixes))
+	while (*prefixes &&
+	       (**prefixes != *text || !g_str_has_prefix(text, *prefixes)))
 		prefixes++;
 	return *prefixes;
 }
