@@ -12,7 +12,7 @@
 #define MAX_CREDIT_NS ((s64)(2 * NSEC_PER_SEC))
 #define CPU_DIVISOR 50
 /* A whole machine always has something to ask about. */
-#define MACHINE_CPU_DIVISOR 500
+#define MACHINE_CPU_DIVISOR 1000
 
 /* The rest of the module's places are left to the holders of locks. */
 #define MAX_FOLLOWED (STACKSAMPLER_MAX_FOLLOWED * 3 / 4)

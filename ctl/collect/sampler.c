@@ -90,6 +90,9 @@ static void spare_the_machine(void)
 	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 	/* The arena of a thread grows by a system call for each page. */
 	mallopt(M_ARENA_MAX, 1);
+	/* What a drain frees, the next one needs: do not fault it in again. */
+	mallopt(M_MMAP_THRESHOLD, 4 << 20);
+	mallopt(M_TRIM_THRESHOLD, 8 << 20);
 }
 
 static enum scope scope_of(const struct session_status *status)

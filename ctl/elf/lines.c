@@ -17,11 +17,13 @@ struct loaded_unit {
 	Dwarf_Die die; /* Has the lines. */
 	struct split_unit *split; /* Has the functions, if @die is a skeleton. */
 	GArray *functions;
+	bool has_nested; /* @functions has those inside types and functions too. */
 };
 
 struct lines {
 	Dwarf *dwarf;
 	struct lazy_units *lazy;
+	Elf_Data *debug_line;
 	u64 first_code;
 	GArray *aranges;
 	GArray *unit_ranges; /* Built only if .debug_aranges lacks an address. */
@@ -46,6 +48,7 @@ struct lines *lines_create(Dwarf *dwarf, struct lazy_units *lazy)
 
 	lines->dwarf = dwarf;
 	lines->lazy = lazy;
+	lines->debug_line = debug_section(dwarf_getelf(dwarf), "line");
 	lines->first_code = first_code_address(dwarf_getelf(dwarf));
 	lines->units = g_hash_table_new_full(NULL, NULL, NULL, unit_free);
 	lines->names = die_names_create();
@@ -186,15 +189,19 @@ static void index_functions(struct lines *lines, struct loaded_unit *unit,
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_subprogram:
 			add_ranges(lines, unit->functions, unit->split, &die);
-			index_functions(lines, unit, &die, depth + 1);
+			if (unit->has_nested)
+				index_functions(lines, unit, &die, depth + 1);
 			break;
 		case DW_TAG_namespace:
 		case DW_TAG_module:
+			index_functions(lines, unit, &die, depth + 1);
+			break;
 		case DW_TAG_class_type:
 		case DW_TAG_structure_type:
 		case DW_TAG_union_type:
 		case DW_TAG_lexical_block:
-			index_functions(lines, unit, &die, depth + 1);
+			if (unit->has_nested)
+				index_functions(lines, unit, &die, depth + 1);
 			break;
 		}
 	} while (!dwarf_siblingof(&die, &die));
@@ -213,9 +220,7 @@ static struct loaded_unit *load_unit(struct lines *lines, const Dwarf_Die *die)
 
 	unit->die = *die;
 	if (die_number(&unit->die, DW_AT_stmt_list, &offset))
-		hide_dropped_lines(debug_section(dwarf_getelf(lines->dwarf),
-						 "line"),
-				   offset, lines->first_code);
+		hide_dropped_lines(lines->debug_line, offset, lines->first_code);
 	if (lines->find_split &&
 	    !dwarf_cu_info(die->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) &&
 	    type == DW_UT_skeleton)
@@ -227,14 +232,27 @@ static struct loaded_unit *load_unit(struct lines *lines, const Dwarf_Die *die)
 	return unit;
 }
 
+/* Types and the bodies of functions are most of a unit, and few have code inside. */
+static void index_nested_functions(struct lines *lines, struct loaded_unit *unit)
+{
+	unit->has_nested = true;
+	g_array_set_size(unit->functions, 0);
+	index_functions(lines, unit, top_die(unit), 0);
+	ranges_sort(unit->functions);
+}
+
 static struct loaded_unit *find_unit(struct lines *lines, u64 addr)
 {
+	struct loaded_unit *unit;
 	Dwarf_Die die;
 
 	if (!find_unit_die(lines, addr, &die))
 		return NULL;
-	return g_hash_table_lookup(lines->units, die.addr) ?:
+	unit = g_hash_table_lookup(lines->units, die.addr) ?:
 		       load_unit(lines, &die);
+	if (!unit->has_nested && !ranges_find(unit->functions, addr))
+		index_nested_functions(lines, unit);
+	return unit;
 }
 
 static bool holds(const struct loaded_unit *unit, Dwarf_Die *die, u64 addr)

@@ -7,16 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Room for saved registers is added so many at a time. */
+#define SAVED_STEP 8
+
 static struct rule *append(struct rule *rule, u8 reg, struct value value)
 {
-	size_t count = rule->nr_saved + 1;
-
 	if (value.ops || value.base != REG_CFA || !value.in_memory ||
 	    value.offset > -(s64)sizeof(u64) || value.offset < INT32_MIN)
 		rule->irregular = true;
 	else
 		rule->depth = MAX(rule->depth, -value.offset);
-	rule = g_realloc(rule, sizeof(*rule) + count * sizeof(*rule->saved));
+	if (rule->nr_saved % SAVED_STEP == 0)
+		rule = g_realloc(rule,
+				 sizeof(*rule) + (rule->nr_saved + SAVED_STEP) *
+							 sizeof(*rule->saved));
 	rule->saved[rule->nr_saved++] = (struct saved_reg){ reg, value };
 	return rule;
 }
