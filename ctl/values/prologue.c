@@ -4,7 +4,10 @@
 
 #include <dwarf.h>
 
+#include "elf/segments.h"
+
 #define MAX_PROLOGUE_ROWS 64
+#define MAX_EPILOGUE_INSTRUCTIONS 16
 
 /* From here to @end, the CFA is @reg plus @offset. */
 struct cfa_row {
@@ -113,4 +116,54 @@ bool frame_base_is_set(const struct elf_object *object, u64 reg, u64 entry,
 	return reg != object->arch->sp ||
 	       (read_body_row(object, entry, body, &settled) &&
 		settled.offset == here.offset);
+}
+
+/* B and BL, or BR, BLR and RET. */
+static bool arm64_is_jump(u32 insn)
+{
+	return (insn & 0x7c000000) == 0x14000000 ||
+	       (insn & 0xfe000000) == 0xd6000000;
+}
+
+/* Knows only the instructions by which prologues and epilogues move SP and FP. */
+static bool arm64_writes(u32 insn, u64 reg)
+{
+	bool is_add_or_sub = (insn & 0xbf800000) == 0x91000000 ||
+			     (insn & 0xbfe00000) == 0x8b200000;
+	bool loads_pair = (insn & 0xfe400000) == 0xa8400000;
+	bool moves_base = (insn & 0x3a800000) == 0x28800000 ||
+			  (insn & 0x3b200400) == 0x38000400;
+	u32 first = insn & 31, base = insn >> 5 & 31, second = insn >> 10 & 31;
+
+	return (is_add_or_sub && first == reg) || (moves_base && base == reg) ||
+	       (loads_pair && (first == reg || second == reg));
+}
+
+static bool is_unnoticed(const struct elf_object *object, u32 insn,
+			 u64 insn_addr, u64 addr)
+{
+	struct cfa_row before, here;
+	bool moves_sp = arm64_writes(insn, arch_arm64.sp);
+
+	return (moves_sp || arm64_writes(insn, arch_arm64.fp)) &&
+	       read_cfa_row(object, addr, &here) &&
+	       (moves_sp || here.reg == arch_arm64.fp) &&
+	       read_cfa_row(object, insn_addr, &before) &&
+	       before.reg == here.reg && before.offset == here.offset;
+}
+
+bool cfi_lags_behind(const struct elf_object *object, u64 addr)
+{
+	u32 code[MAX_EPILOGUE_INSTRUCTIONS];
+	u64 start = addr - sizeof(code);
+
+	if (object->arch != &arch_arm64 ||
+	    segments_copy(object->segments, object->file, start, code,
+			  sizeof(code)) != sizeof(code))
+		return false;
+	for (u32 i = G_N_ELEMENTS(code); i-- && !arm64_is_jump(code[i]);) {
+		if (is_unnoticed(object, code[i], start + i * sizeof(*code), addr))
+			return true;
+	}
+	return false;
 }

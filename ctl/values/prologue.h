@@ -19,4 +19,11 @@ u64 prologue_end(struct code_scopes *scopes);
 bool frame_base_is_set(const struct elf_object *object, u64 reg, u64 entry,
 		       u64 body, u64 addr);
 
+/*
+ * Whether the code has just moved SP, or the register that the CFA is reckoned from,
+ * and the CFI at @addr does not know. That of clang 14 for arm64 is right only in a
+ * function's body.
+ */
+bool cfi_lags_behind(const struct elf_object *object, u64 addr);
+
 #endif

@@ -3,6 +3,7 @@
 #include "values/values.h"
 
 #include "values/format.h"
+#include "values/prologue.h"
 #include "values/site.h"
 
 /* What the dictionary spends on a record or a string, apart from its text. */
@@ -123,6 +124,23 @@ static void set_frame(struct value_frame *frame, struct walked_frame *walked,
 	};
 }
 
+/* Once a frame has been unwound by a wrong rule, nothing is sure of it or its callers. */
+static void distrust_wrong_frames(struct values *v)
+{
+	bool wrong = false;
+
+	for (u32 i = 0; i < MIN(v->walked->len, MAX_VALUE_FRAMES + 1); i++) {
+		struct walked_frame *walked = walked_at(v, i);
+
+		wrong = wrong || (walked->object && !walked->is_return &&
+				  cfi_lags_behind(walked->object, walked->addr));
+		if (wrong) {
+			walked->state.known = 0;
+			walked->state.has_cfa = false;
+		}
+	}
+}
+
 static u32 add_frames(struct values *v)
 {
 	const struct value_site *caller = NULL;
@@ -165,6 +183,7 @@ void values_take(struct values *v, const struct user_capture *capture,
 	run->user_stack = user_resolver_frames(v->user, capture, &quality,
 					       full ? NULL : v->walked);
 	run->quality = quality;
+	distrust_wrong_frames(v);
 	run->values = add_frames(v);
 
 	if (v->walked->len > MAX_VALUE_FRAMES)

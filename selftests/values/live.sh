@@ -35,12 +35,14 @@ test_none_without_the_option()
 
 test_snapshot_tells_threads_apart_and_leaves_out_outsiders()
 {
-	local text
+	local text price=12.5
 
+	# There it is in a vector register.
+	[ "$(uname -m)" != aarch64 ] || price='<unavailable>'
 	start "$shelves"
 	eventually grep -q do_wait "/proc/$pid/wchan"
 	text=$(sampctl snapshot --values -p "$pid")
-	expect_match "u fill_order\(order_id=<varies>, price=12.5\) shelves.c:[0-9]+[^$nl]*
+	expect_match "u fill_order\(order_id=<varies>, price=$price\) shelves.c:[0-9]+[^$nl]*
  +order_id=2  in threads [0-9]+ [0-9]+
  +order_id=1  in thread [0-9]+$nl" "$text"
 	expect_match 'outside the target.* u keep +shelves.c' "$text"
