@@ -24,7 +24,7 @@ struct culprits {
 	struct sink *sink;
 	struct finder_thread *thread;
 	GHashTable *hops; /* From a followed thread to its distance from the target. */
-	u32 nr_pending;
+	GHashTable *pending; /* The topics that the finders have yet to answer. */
 	s64 credit_ns;
 	u64 cost_ns; /* The finders' CPU time, and the time, when that was set. */
 	u64 time_ns;
@@ -43,6 +43,7 @@ struct culprits *culprits_create(struct dictionary *dict, struct sink *sink,
 	c->sink = sink;
 	c->thread = thread;
 	c->hops = g_hash_table_new(NULL, NULL);
+	c->pending = g_hash_table_new(NULL, NULL);
 	c->credit_ns = MAX_CREDIT_NS;
 	return c;
 }
@@ -50,6 +51,7 @@ struct culprits *culprits_create(struct dictionary *dict, struct sink *sink,
 void culprits_destroy(struct culprits *c)
 {
 	finder_thread_destroy(c->thread);
+	g_hash_table_destroy(c->pending);
 	g_hash_table_destroy(c->hops);
 	g_free(c);
 }
@@ -99,8 +101,8 @@ static void take_answers(struct culprits *c, struct topics *topics,
 
 		if (!request)
 			return;
-		c->nr_pending--;
 		topic = request->owner;
+		g_hash_table_remove(c->pending, topic);
 		facts = request->inquiry->facts;
 		topic->cut_short = request->inquiry->cut_short;
 		if (!topics_answer(topics, topic, facts))
@@ -134,8 +136,9 @@ static void update_credit(struct culprits *c, const struct session_status *statu
 static void ask(struct culprits *c, struct topics *topics,
 		const struct session_status *status, bool behind)
 {
+	u32 room = MAX_PENDING - g_hash_table_size(c->pending);
 	struct ask_limits limits = {
-		.most = c->credit_ns > 0 ? MAX_PENDING - c->nr_pending : 0,
+		.most = c->credit_ns > 0 ? room : 0,
 		.spare = c->credit_ns > MAX_CREDIT_NS / 2,
 		.repeats = c->credit_ns > MAX_CREDIT_NS / 2,
 		.lag_ns = behind ? now_ns() - status->time_ns : 0,
@@ -149,10 +152,21 @@ static void ask(struct culprits *c, struct topics *topics,
 
 		request->inquiry = inquiry_create(&topic->question);
 		request->owner = topic;
+		g_hash_table_add(c->pending, topic);
 		g_queue_push_tail(&requests, request);
 	}
-	c->nr_pending += due->len;
 	finder_thread_ask(c->thread, &requests);
+}
+
+/* With no fact at all, a read that awaits work would pass for one that awaits a reply. */
+static void put_unanswered(void *key, void *value G_GNUC_UNUSED, void *c)
+{
+	const struct topic *topic = key;
+
+	if (!topic->digest && topic->question.finders & (FIND_PEER | FIND_POLLED))
+		put_fact(c, topic,
+			 &(struct finder_fact){ FACT_NOTHING,
+						.detail = "out of time" });
 }
 
 void culprits_step(struct culprits *c, struct topics *topics,
@@ -165,7 +179,10 @@ void culprits_step(struct culprits *c, struct topics *topics,
 	if (status->state == STACKSAMPLER_SESSION_ENDED)
 		finder_thread_finish(c->thread);
 	take_answers(c, topics, objects, outsiders);
-	if (status->state == STACKSAMPLER_SESSION_ENDED && c->nr_pending)
-		dictionary_note(c->dict, 0,
-				"the search for who is behind some waits did not end in time");
+	if (status->state != STACKSAMPLER_SESSION_ENDED ||
+	    !g_hash_table_size(c->pending))
+		return;
+	g_hash_table_foreach(c->pending, put_unanswered, c);
+	dictionary_note(c->dict, 0,
+			"the search for who is behind some waits did not end in time");
 }

@@ -16,6 +16,7 @@ struct descriptors run_descriptors(const struct profile *p, const struct run *ru
 		bool reply = !strcmp(awaited, "a reply");
 		bool input = reply || !*awaited || !strcmp(awaited, "data");
 
+		d.unanswered |= fact->kind == FACT_NOTHING && fact->detail;
 		if (fact->kind != FACT_DESCRIPTOR)
 			continue;
 		d.any = true;

@@ -11,6 +11,7 @@ struct descriptors {
 	const struct fact_record *just_sent; /* A request, or only a heartbeat. */
 	bool serves;
 	bool any;
+	bool unanswered; /* The finders ran out of time, so no role is known. */
 };
 
 /* Both take a whole run. */

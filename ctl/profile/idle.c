@@ -145,6 +145,7 @@ void idle_judge_destroy(struct idle_judge *j)
 static const struct judgement idle = { WAIT_IDLE, GROUNDS_PLAIN };
 static const struct judgement blocked = { WAIT_BLOCKED, GROUNDS_PLAIN };
 static const struct judgement unknown = { WAIT_UNKNOWN, GROUNDS_PLAIN };
+static const struct judgement no_role = { WAIT_UNKNOWN, GROUNDS_NO_ROLE };
 static const struct judgement minor = { WAIT_UNKNOWN, GROUNDS_MINOR };
 
 /* One run, and all that is known around it. */
@@ -377,6 +378,14 @@ static const struct fact_record *idle_peer(const struct idle_case *c)
 	return peer;
 }
 
+/* sock_diag gave it no name, so it may as well be a listener. */
+static bool is_unlisted_socket(const struct idle_case *c,
+			       const struct fact_record *open)
+{
+	return g_str_has_prefix(profile_string(c->judge->profile, open->name),
+				"socket:[");
+}
+
 static struct judgement judge_open(const struct idle_case *c,
 				   const struct fact_record *open)
 {
@@ -389,9 +398,11 @@ static struct judgement judge_open(const struct idle_case *c,
 		return minor;
 	if (peer && is_filter(c) && is_of_target(c, peer))
 		return idle;
-	return unless_background(c, run_kind(c->run)->class == WAIT_IDLE ?
-					    unknown :
-					    judgement);
+	if (run_kind(c->run)->class == WAIT_IDLE)
+		judgement = unknown;
+	else if (is_unlisted_socket(c, open))
+		judgement = no_role;
+	return unless_background(c, judgement);
 }
 
 static struct judgement judge_descriptor(const struct idle_case *c)
@@ -415,6 +426,8 @@ static struct judgement judge_descriptor(const struct idle_case *c)
 	/* Only the process itself can end it, as with a condition. */
 	if (d.any)
 		return kind->finders & FIND_POLLED ? idle : judge_place(c);
+	if (kind->class != WAIT_IDLE && d.unanswered)
+		return unless_background(c, no_role);
 	/* A poll of one descriptor is how a client reads with a timeout. */
 	if (kind->class == WAIT_UNKNOWN && wake && wake->kind != WAKER_TIMER)
 		return blocked;

@@ -21,6 +21,7 @@ enum grounds {
 	GROUNDS_JUST_SENT, /* Idle, if what the loop has just sent was no request. */
 	GROUNDS_CHILD, /* Its call names no child, but it has one that is at work. */
 	GROUNDS_IDLE_PEER, /* It is owed nothing, and its peer waits for work. */
+	GROUNDS_NO_ROLE, /* The finders could not learn what its descriptor is for. */
 	/* Unknown, but only a lone background thread of a server that is idle. */
 	GROUNDS_MINOR,
 };

@@ -341,7 +341,7 @@ struct note_record {
 
 /* What a fact says. Each comment names the fields that the kind uses. */
 enum fact_kind {
-	/* The finders looked, and found nothing. */
+	/* The finders found nothing. @detail is "out of time" if they never ended. */
 	FACT_NOTHING,
 	/*
 	 * @who holds the lock, by the kernel's own account. @value, if set, is how
