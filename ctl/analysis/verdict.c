@@ -72,13 +72,20 @@ static bool is_large(const struct wait *wait)
 	return group_share(wait->group, wait->tally.samples) >= MIN_WAIT_SHARE;
 }
 
+/* A role that could not be learnt must not make a housekeeper's naps a delay. */
+static bool may_await_work(const struct wait *wait)
+{
+	return wait->idle || wait->judgement.grounds == GROUNDS_NO_ROLE;
+}
+
 static bool only_sleeps(const struct waits *waits)
 {
 	for (u32 i = 0; i < waits->ranked->len; i++) {
 		const struct wait *wait = waits->ranked->pdata[i];
 		enum resource_kind kind = wait->key.resource_kind;
 
-		if (wait->idle && !(wait_kind(wait)->traits & WAIT_SLEEP) &&
+		if (may_await_work(wait) &&
+		    !(wait_kind(wait)->traits & WAIT_SLEEP) &&
 		    kind != RESOURCE_JOIN && kind != RESOURCE_CHILD &&
 		    kind != RESOURCE_SIGNAL && is_large(wait))
 			return false;
@@ -91,8 +98,8 @@ static bool takes_input(const struct waits *waits)
 	for (u32 i = 0; i < waits->ranked->len; i++) {
 		const struct wait *wait = waits->ranked->pdata[i];
 
-		if (wait->idle && wait_kind(wait)->traits & WAIT_INPUT &&
-		    is_large(wait))
+		if (may_await_work(wait) &&
+		    wait_kind(wait)->traits & WAIT_INPUT && is_large(wait))
 			return true;
 	}
 	return false;

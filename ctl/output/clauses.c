@@ -98,6 +98,10 @@ void say_reason(struct sentence *s, const struct run *run, const struct run *who
 	if (object && object->resource != run->resource &&
 	    !(run_kind(run)->finders & FIND_JOURNAL_USERS))
 		object = NULL;
+	/* A read may be for work as well as for a reply. */
+	if (run_kind(run)->evidence == BY_DESCRIPTOR &&
+	    run_descriptors(p, whole).unanswered)
+		awaited = NULL;
 	/* The limit itself is about to be named. */
 	if (awaited && strstr(awaited, "a cgroup's") &&
 	    fact_first(facts, FACT_LIMIT))

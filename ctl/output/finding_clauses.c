@@ -51,7 +51,8 @@ static const char *doubt_of(const struct verdict *verdict,
 	const u64 *states = verdict->waits->groups->all.states;
 
 	if (wait_kind(f->wait)->blind_spot ||
-	    f->wait->judgement.grounds == GROUNDS_UNANSWERED)
+	    f->wait->judgement.grounds == GROUNDS_UNANSWERED ||
+	    f->wait->judgement.grounds == GROUNDS_NO_ROLE)
 		return "Cannot tell";
 	if (share_of(states[STATE_RUNNING], verdict->ticks) < STILL)
 		return "Nothing runs, for no known reason";
@@ -168,6 +169,8 @@ static void say_doubt(struct sentence *s, const struct wait *wait)
 		say(s, " (%s)", site->name);
 	if (wait->judgement.grounds == GROUNDS_UNANSWERED)
 		say(s, "; it still takes other work, and may expect no reply");
+	if (wait->judgement.grounds == GROUNDS_NO_ROLE)
+		say(s, "; it may only be waiting for work");
 	if (kind->blind_spot && kind->class == WAIT_IDLE)
 		say(s, "; %s", kind->blind_spot);
 }

@@ -688,21 +688,42 @@ TEST(loss_does_not_change_the_verdict)
 	EXPECT_STREQ(verdict_of_naps(0), verdict_of_naps(10));
 }
 
-TEST(a_housekeeper_on_a_crowded_machine_is_no_alarm)
+static void add_crowded_housekeeper(struct builder *b)
 {
-	struct builder *b = builder_open(RECORDING);
 	struct run_record nap = SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
 				      THREAD "tidy:4 libc/usleep");
 	u32 thread = builder_thread(b, 101, "janitor");
 
-	add_listener(b);
 	for (int tick = 0; tick < TICKS; tick += 10) {
-		add_run(b, thread, 7, nap);
+		add_run(b, thread, 6, nap);
 		builder_run(b, thread, STATE_RUNNABLE, .count = 2,
 			    .user_stack = nap.user_stack);
-		add_run(b, thread, 1, running(b, THREAD "tidy:5"));
+		add_run(b, thread, 2, running(b, THREAD "tidy:5"));
 	}
+}
+
+TEST(a_housekeeper_on_a_crowded_machine_is_no_alarm)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	add_listener(b);
+	add_crowded_housekeeper(b);
 	EXPECT_MATCH("^Idle: ", headline(b));
+}
+
+TEST(finders_that_run_out_of_time_raise_no_alarm)
+{
+	struct builder *b = builder_open(RECORDING);
+	struct run_record read = SLEEP(b, RESOURCE_SOCKET, "", "read",
+				       "main:1 serve:2 libc/read");
+
+	add_fact(b, add_stuck(b, 100, "app", 1, read), read,
+		 (struct fact_record){
+			 FACT_NOTHING,
+			 .detail = builder_string(b, "out of time") });
+	add_crowded_housekeeper(b);
+	EXPECT_MATCH("^Cannot tell: .* at serve [^,]*; it may only be waiting for work",
+		     headline(b));
 }
 
 TEST(a_brake_is_named_before_the_io_beside_it)
