@@ -83,4 +83,35 @@ TEST(runs_of_one_program_differ_by_noise)
 	EXPECT_WITHIN(15, 20, noise);
 }
 
+/* A thread that is in one read() all along, under these frames of the kernel. */
+static const char *write_reader(const char *name, const char *kernel)
+{
+	struct builder *b = builder_open(scratch_path(name));
+
+	builder_run(b, builder_thread(b, 100, "app"), STATE_UNINTERRUPTIBLE,
+		    .count = 1000, .flags = RUN_OLD | RUN_OPEN,
+		    .since_ns = -30 * (s64)NSEC_PER_SEC,
+		    .resource = builder_resource(b, RESOURCE_FILE, "/data/a"),
+		    .syscall = builder_string(b, "read"),
+		    .user_stack = builder_stack(b, "main:1 libc/read"),
+		    .kernel_stack = builder_kernel_stack(b, kernel));
+	builder_close(b);
+	return scratch_path(name);
+}
+
+TEST(two_reasons_in_one_call_are_told_apart)
+{
+	const char *page =
+		write_reader("page",
+			     "vfs_read filemap_read folio_wait_bit_common io_schedule");
+	const char *tag =
+		write_reader("tag",
+			     "vfs_read filemap_read blk_mq_get_tag io_schedule");
+	json_t *rows = diff_rows(page, tag, "waits");
+
+	ASSERT_EQ(2U, json_array_size(rows));
+	EXPECT_EQ(0, sum_at(rows, "delta_share"));
+	EXPECT_EQ(1, fabs(number_at(json_array_get(rows, 0), "delta_share")));
+}
+
 TEST_HARNESS_MAIN

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The first sentence, for made-up processes whose trouble is known. */
-#include "lib/builder.h"
 #include "lib/harness.h"
+#include "lib/runs.h"
 #include "lib/sampled.h"
 
 #define TICKS 1000
-#define THREAD "libc/start_thread "
 
 /* A way to sleep. Whatever is left out was not seen. */
 struct sleep {
@@ -45,46 +44,11 @@ static u32 add_stuck(struct builder *b, u32 tid, const char *name, u32 count,
 	return run.thread;
 }
 
-static void add_run(struct builder *b, u32 thread, u64 count,
-		    struct run_record run)
-{
-	run.thread = thread;
-	run.count = count;
-	builder_add(b, run);
-}
-
-static struct run_record woken_by(struct builder *b, struct run_record run,
-				  u32 tid, const char *name)
-{
-	run.wake = (struct wake){
-		.kind = WAKER_THREAD,
-		.waker = { tid, BUILDER_TGID, builder_string(b, name) },
-	};
-	return run;
-}
-
-static struct run_record running(struct builder *b, const char *user)
-{
-	return (struct run_record){ .state = STATE_RUNNING,
-				    .user_stack = builder_stack(b, user) };
-}
-
 static void add_listener(struct builder *b)
 {
 	add_stuck(b, BUILDER_TGID, "app", 1,
 		  SLEEP(b, RESOURCE_SOCKET, "tcp *:80", "accept4",
 			"main:9 libc/accept4"));
-}
-
-static void add_fact(struct builder *b, u32 thread, struct run_record run,
-		     struct fact_record fact)
-{
-	fact.thread = thread;
-	fact.resource = run.resource;
-	fact.syscall = run.syscall;
-	fact.kernel_stack = run.kernel_stack;
-	fact.user_stack = run.user_stack;
-	builder_put(b, RECORD_FACT, .fact = fact);
 }
 
 static const char *headline(struct builder *b)
@@ -101,7 +65,7 @@ TEST(waits_at_one_line_are_one_row_whatever_their_addresses)
 		add_stuck(b, 101 + i, "clerk", 1,
 			  SLEEP(b, RESOURCE_MUTEX,
 				g_strdup_printf("shelves+%#x", 64 * i), "futex",
-				THREAD "pick:12 libc/pthread_mutex_lock"));
+				START "pick:12 libc/pthread_mutex_lock"));
 	EXPECT_MATCH("^Stuck for about 40 s: 6 \"clerk\" threads wait on mutex shelves.* and 5 others at pick app.c:12",
 		     headline(b));
 	EXPECT_EQ(1U, json_array_size(view_rows("waits")));
@@ -113,14 +77,14 @@ static const char *first_wait_with_flock(u64 ticks)
 {
 	struct builder *b = builder_open(RECORDING);
 	struct run_record idle = SLEEP(b, RESOURCE_SOCKET, "tcp *:80",
-				       "accept4", THREAD "serve:2 libc/accept4");
+				       "accept4", START "serve:2 libc/accept4");
 	u32 thread = builder_thread(b, 101, "clerk");
 
 	add_stuck(b, 102, "clerk", 200, idle);
 	add_run(b, thread, TICKS / 2, idle);
 	add_run(b, thread, ticks,
 		SLEEP(b, RESOURCE_FILE, "/db", "flock",
-		      THREAD "serve:3 save:8 libc/flock"));
+		      START "serve:3 save:8 libc/flock"));
 	add_run(b, thread, TICKS / 2 - ticks, idle);
 	builder_close(b);
 	return text_at(top_row("waits"), "syscall");
@@ -138,10 +102,10 @@ TEST(one_stuck_thread_is_not_averaged_with_its_siblings)
 
 	add_stuck(b, 101, "clerk", 1,
 		  SLEEP(b, RESOURCE_FILE, "/db", "flock",
-			THREAD "serve:3 save:8 libc/flock"));
+			START "serve:3 save:8 libc/flock"));
 	add_stuck(b, 104, "clerk", 1,
 		  SLEEP(b, RESOURCE_FUTEX, "gate", "futex",
-			THREAD "serve:4 admit:9 enter:2 libc/syscall"));
+			START "serve:4 admit:9 enter:2 libc/syscall"));
 	EXPECT_MATCH("^Stuck for about 40 s: 1 of 2 \"clerk\" threads is in flock /db",
 		     headline(b));
 }
@@ -153,10 +117,10 @@ TEST(a_wait_below_the_idle_point_is_not_idle)
 	add_listener(b);
 	add_stuck(b, 101, "worker", 2,
 		  SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
-			THREAD "serve:20 next_job:5 libc/pthread_cond_wait"));
+			START "serve:20 next_job:5 libc/pthread_cond_wait"));
 	add_stuck(b, 103, "worker", 6,
 		  SLEEP(b, RESOURCE_CONDITION, "gate", "futex",
-			THREAD
+			START
 			"serve:21 admit:30 take_ticket:41 libc/pthread_cond_wait"));
 	EXPECT_MATCH("^Nothing runs, for no known reason: 6 \"worker\" .* take_ticket app.c:41, below the idle point",
 		     headline(b));
@@ -165,11 +129,11 @@ TEST(a_wait_below_the_idle_point_is_not_idle)
 TEST(a_queue_on_a_home_made_lock_is_one_hop_to_its_keeper)
 {
 	struct builder *b = builder_open(RECORDING);
-	struct run_record queued =
+	struct run_record waiting =
 		SLEEP(b, RESOURCE_FUTEX, "gate", "futex",
-		      THREAD "serve:3 book:7 gate_enter:11 libc/syscall");
+		      START "serve:3 book:7 gate_enter:11 libc/syscall");
 	struct run_record saving = SLEEP(b, RESOURCE_FILE, "/db", "fsync",
-					 THREAD "save:50 libc/fsync",
+					 START "save:50 libc/fsync",
 					 .uninterruptible = true);
 	u32 keeper = builder_thread(b, 101, "keeper");
 
@@ -177,13 +141,12 @@ TEST(a_queue_on_a_home_made_lock_is_one_hop_to_its_keeper)
 		builder_thread(b, 102 + i, "handler");
 	for (int tick = 0; tick < TICKS; tick += 10) {
 		add_run(b, keeper, 9, saving);
-		add_run(b, keeper, 1, running(b, THREAD "save:49"));
+		add_run(b, keeper, 1, on_cpu(b, START "save:49"));
 		for (u32 i = 0; i < 4; i++) {
 			add_run(b, keeper + 1 + i, 9,
-				woken_by(b, queued, 101 + i,
+				woken_by(b, waiting, 101 + i,
 					 i ? "handler" : "keeper"));
-			add_run(b, keeper + 1 + i, 1,
-				running(b, THREAD "serve:4"));
+			add_run(b, keeper + 1 + i, 1, on_cpu(b, START "serve:4"));
 		}
 	}
 	EXPECT_MATCH("^Mostly waiting: 4 \"handler\" threads spend 90% .* woken by keeper/101, .*fsync /db at save app.c:50",
@@ -194,9 +157,9 @@ TEST(the_sentence_goes_on_to_the_last_link)
 {
 	struct builder *b = builder_open(RECORDING);
 	struct run_record locked = SLEEP(b, RESOURCE_MUTEX, "stock", "futex",
-					 THREAD "sell:3 libc/pthread_mutex_lock");
+					 START "sell:3 libc/pthread_mutex_lock");
 	struct run_record asking = SLEEP(b, RESOURCE_PIPE, "pipe:[7]", "read",
-					 THREAD "ask:8 libc/read");
+					 START "ask:8 libc/read");
 	u32 pricer;
 
 	add_stuck(b, 101, "cashier", 4, locked);
@@ -338,8 +301,7 @@ static struct builder *open_with_parent(struct sleep wait)
 static void add_worker(struct builder *b, struct run_record busy)
 {
 	struct run_record idle = SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
-				       THREAD
-				       "next_job:8 libc/pthread_cond_wait");
+				       START "next_job:8 libc/pthread_cond_wait");
 	u32 thread = builder_thread(b, 101, "worker");
 
 	for (int tick = 0; tick < TICKS; tick += 10) {
@@ -352,7 +314,7 @@ static struct run_record writing_to_helper(struct builder *b)
 {
 	return woken_by(b,
 			SLEEP(b, RESOURCE_PIPE, "pipe:[7]", "write",
-			      THREAD "report:4 libc/write"),
+			      START "report:4 libc/write"),
 			300, "helper");
 }
 
@@ -379,12 +341,12 @@ TEST(only_a_sure_wait_for_a_child_stands_beside_another_finding)
 {
 	struct builder *b = open_with_parent(pausing);
 
-	add_worker(b, running(b, THREAD "work:2"));
+	add_worker(b, on_cpu(b, START "work:2"));
 	EXPECT_MATCH("^Partly computing: \"worker\"", headline(b));
 	EXPECT_EQ(1U, count_findings());
 
 	b = open_with_parent(reaping);
-	add_worker(b, running(b, THREAD "work:2"));
+	add_worker(b, on_cpu(b, START "work:2"));
 	EXPECT_MATCH("^Mostly waiting: \"app\" .* helper/300", headline(b));
 	EXPECT_EQ(2U, count_findings());
 }
@@ -605,7 +567,7 @@ TEST(a_kworker_goes_by_its_work_function)
 TEST(thrashing_is_not_computing)
 {
 	struct builder *b = builder_open(RECORDING);
-	struct run_record run = running(b, "main:1 scan:5");
+	struct run_record run = on_cpu(b, "main:1 scan:5");
 	u32 thread = builder_thread(b, 100, "app");
 
 	add_run(b, thread, 90, run);
@@ -620,7 +582,7 @@ TEST(thrashing_is_not_computing)
 TEST(spinning_is_not_computing)
 {
 	struct builder *b = builder_open(RECORDING);
-	struct run_record run = running(b, "main:1");
+	struct run_record run = on_cpu(b, "main:1");
 	u32 thread = builder_thread(b, 100, "app");
 
 	run.kernel_stack = builder_kernel_stack(b, "widget_ioctl widget_copy");
@@ -636,7 +598,7 @@ TEST(spinning_is_not_computing)
 TEST(time_with_interrupts_off_is_not_the_unlocks)
 {
 	struct builder *b = builder_open(RECORDING);
-	struct run_record run = running(b, "main:1");
+	struct run_record run = on_cpu(b, "main:1");
 
 	run.kernel_stack = builder_kernel_stack(
 		b, "widget_ioctl widget_scan _raw_spin_unlock_irqrestore");
@@ -655,7 +617,7 @@ TEST(one_tick_of_a_long_sleep_deep_in_a_server_is_not_idle)
 	add_run(b, builder_thread(b, 100, "app"), 1, run);
 	add_run(b, builder_thread(b, 101, "helper"), 1,
 		SLEEP(b, RESOURCE_CONDITION, "jobs", "futex",
-		      THREAD "help:9 libc/pthread_cond_wait"));
+		      START "help:9 libc/pthread_cond_wait"));
 	EXPECT_MATCH("^Just now waiting: \"app\" is in clock_nanosleep at retry",
 		     headline(b));
 }
@@ -665,7 +627,7 @@ static const char *verdict_of_naps(u64 lost)
 {
 	struct builder *b = builder_open(RECORDING);
 	struct run_record nap = SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
-				      THREAD "doze:4 libc/usleep");
+				      START "doze:4 libc/usleep");
 
 	for (u32 i = 0; i < 64; i++) {
 		u32 thread = builder_thread(b, 101 + i, "napper");
@@ -691,14 +653,14 @@ TEST(loss_does_not_change_the_verdict)
 static void add_crowded_housekeeper(struct builder *b)
 {
 	struct run_record nap = SLEEP(b, RESOURCE_TIMER, "", "clock_nanosleep",
-				      THREAD "tidy:4 libc/usleep");
+				      START "tidy:4 libc/usleep");
 	u32 thread = builder_thread(b, 101, "janitor");
 
 	for (int tick = 0; tick < TICKS; tick += 10) {
 		add_run(b, thread, 6, nap);
 		builder_run(b, thread, STATE_RUNNABLE, .count = 2,
 			    .user_stack = nap.user_stack);
-		add_run(b, thread, 2, running(b, THREAD "tidy:5"));
+		add_run(b, thread, 2, on_cpu(b, START "tidy:5"));
 	}
 }
 
@@ -746,7 +708,7 @@ TEST(mostly_is_said_only_of_most)
 	struct builder *b = builder_open(RECORDING);
 	u32 thread = builder_thread(b, 100, "app");
 
-	add_run(b, thread, 300, running(b, "main:1 work:2"));
+	add_run(b, thread, 300, on_cpu(b, "main:1 work:2"));
 	add_run(b, thread, 700,
 		SLEEP(b, RESOURCE_SOCKET, "tcp *:80", "accept4", "main:2"));
 	EXPECT_MATCH("^Partly computing: \"app\" spends 30%", headline(b));
@@ -758,19 +720,19 @@ static void add_bystander(struct builder *b, GRand *r, u32 tid, u32 count)
 		{ .kind = RESOURCE_CONDITION,
 		  "work_queue",
 		  "futex",
-		  THREAD "pool_main:3 next_job:8 libc/pthread_cond_wait" },
+		  START "pool_main:3 next_job:8 libc/pthread_cond_wait" },
 		{ .kind = RESOURCE_TIMER,
 		  "",
 		  "clock_nanosleep",
-		  THREAD "tidy:6 libc/sleep" },
+		  START "tidy:6 libc/sleep" },
 		{ .kind = RESOURCE_POLL,
 		  "",
 		  "epoll_wait",
-		  THREAD "loop:7 libc/epoll_wait" },
+		  START "loop:7 libc/epoll_wait" },
 		{ .kind = RESOURCE_SIGNAL,
 		  "",
 		  "rt_sigtimedwait",
-		  THREAD "signals:2 libc/sigwait" },
+		  START "signals:2 libc/sigwait" },
 	};
 	const struct sleep *way =
 		&idle_ways[g_rand_int_range(r, 0, G_N_ELEMENTS(idle_ways))];
@@ -790,7 +752,7 @@ static const char *headline_among_bystanders(u32 seed, bool trouble)
 	if (trouble)
 		add_stuck(b, 101, "writer", 1,
 			  SLEEP(b, RESOURCE_MUTEX, "log_lock", "futex",
-				THREAD "append:4 libc/pthread_mutex_lock"));
+				START "append:4 libc/pthread_mutex_lock"));
 	return headline(b);
 }
 
@@ -805,31 +767,6 @@ TEST(idle_threads_neither_raise_an_alarm_nor_hide_one)
 		EXPECT_MATCH("^Stuck for about 40 s: \"writer\" waits on mutex log_lock",
 			     headline_among_bystanders(seed, true));
 	}
-}
-
-static void write_reader(const char *name, const char *kernel)
-{
-	struct builder *b = builder_open(scratch_path(name));
-
-	add_stuck(b, 100, "app", 1,
-		  SLEEP(b, RESOURCE_FILE, "/data/a", "read", "main:1 libc/read",
-			kernel, true));
-	builder_close(b);
-}
-
-TEST(diff_tells_two_reasons_in_one_call_apart)
-{
-	json_t *rows;
-
-	write_reader("page",
-		     "vfs_read filemap_read folio_wait_bit_common io_schedule");
-	write_reader("tag", "vfs_read filemap_read blk_mq_get_tag io_schedule");
-	rows = json_object_get(run_json("sampctl diff %s %s -f json -v waits",
-					scratch_path("page"), scratch_path("tag")),
-			       "rows");
-	ASSERT_EQ(2U, json_array_size(rows));
-	EXPECT_EQ(0, sum_at(rows, "delta_share"));
-	EXPECT_EQ(1, fabs(number_at(json_array_get(rows, 0), "delta_share")));
 }
 
 TEST_HARNESS_MAIN

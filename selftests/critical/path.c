@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What replaces each sample on the critical path. */
-#include "critical/scene.h"
 #include "lib/harness.h"
+#include "lib/runs.h"
 #include "lib/sampled.h"
 #include "lib/world.h"
 #include "output/root_text.h"
@@ -73,9 +73,9 @@ TEST(each_sample_of_random_chains_gets_its_root)
 			u32 lock = g_rand_int_range(r, (int)n, THREADS + 1);
 
 			count = MIN(count, TICKS - tick);
-			add(b, n, count,
-			    lock == n ? on_cpu(b, START "work:3") :
-					blocked(b, lock, "futex", LOCKING));
+			add_run(b, n, count,
+				lock == n ? on_cpu(b, START "work:3") :
+					    blocked(b, lock, "futex", LOCKING));
 			while (count--)
 				wants[n][tick++] = lock;
 		}
@@ -139,12 +139,12 @@ TEST(a_huge_queue_is_estimated_without_bias)
 	struct groups *groups;
 
 	for (int i = 0; i < 250; i++) {
-		add(b, holder, 3, on_cpu(b, "main:1"));
-		add(b, holder, 1, asleep(b, "main:2"));
+		add_run(b, holder, 3, on_cpu(b, "main:1"));
+		add_run(b, holder, 1, asleep(b, "main:2"));
 	}
 	for (u32 i = 0; i < 4 * CRITICAL_MAX_FOLLOWED / 1000; i++)
-		add(b, builder_thread(b, 1000 + i, "crowd"), 1000,
-		    blocked(b, lock, "write", "main:3"));
+		add_run(b, builder_thread(b, 1000 + i, "crowd"), 1000,
+			blocked(b, lock, "write", "main:3"));
 	builder_hold(b, lock, 0, 1000, 900);
 	groups = groups_of(b);
 	for (c = critical_pieces(groups, NULL); critical_cursor_next(&c);) {
@@ -164,12 +164,12 @@ TEST(a_holder_counts_only_while_it_is_known_and_sampled)
 	u32 holder = builder_thread(b, 102, "holder");
 	u32 lock = builder_resource(b, RESOURCE_MUTEX, "lock");
 
-	add(b, waiter, 5, (struct run_record){ .state = STATE_LOST });
-	add(b, waiter, 95, blocked(b, lock, "futex", LOCKING));
-	add(b, holder, 30, on_cpu(b, START "sort:5"));
-	add(b, holder, 10, queued(b, START "sort:5"));
-	add(b, holder, 20, (struct run_record){ .state = STATE_LOST });
-	add(b, holder, 40, on_cpu(b, START "innocent:6"));
+	add_run(b, waiter, 5, (struct run_record){ .state = STATE_LOST });
+	add_run(b, waiter, 95, blocked(b, lock, "futex", LOCKING));
+	add_run(b, holder, 30, on_cpu(b, START "sort:5"));
+	add_run(b, holder, 10, queued(b, START "sort:5"));
+	add_run(b, holder, 20, (struct run_record){ .state = STATE_LOST });
+	add_run(b, holder, 40, on_cpu(b, START "innocent:6"));
 	builder_put(b, RECORD_HOLD,
 		    .hold = { lock,
 			      0,
@@ -191,13 +191,13 @@ TEST(a_thread_that_yields_its_cpu_is_replaced_by_the_one_that_took_it)
 
 	sending.syscall = builder_string(b, "sendto");
 	sending.cpu = drawing.cpu = serving.cpu = 1;
-	add(b, client, 30, sending);
-	add(b, client, 10, drawing);
-	add(b, server, 20, serving);
-	add(b, server, 10, asleep(b, START "rest:8"));
-	add(b, server, 10, serving);
-	add(b, builder_thread(b, 103, "elsewhere"), 40,
-	    on_cpu(b, START "innocent:9"));
+	add_run(b, client, 30, sending);
+	add_run(b, client, 10, drawing);
+	add_run(b, server, 20, serving);
+	add_run(b, server, 10, asleep(b, START "rest:8"));
+	add_run(b, server, 10, serving);
+	add_run(b, builder_thread(b, 103, "elsewhere"), 40,
+		on_cpu(b, START "innocent:9"));
 	EXPECT_STREQ("20 server serve, 10 client ask [queueing for a CPU], 10 client draw [queueing for a CPU]",
 		     path_of(b));
 }
@@ -215,10 +215,11 @@ static const char *path_of_fsync(struct fact_record fact, const char *name,
 	fact.detail = builder_string(b, detail);
 	fact.who.name = fact.who.tid ? builder_string(b, "hog") : 0;
 	/* The kernel's worker only brings the news. */
-	add(b, thread, 50, woken(b, run, 7, "kworker"));
-	add(b, builder_outsider(b, 7, "kworker"), 50, on_cpu(b, "innocent:1"));
-	add(b, builder_outsider(b, 8, "hog"), 50, on_cpu(b, "fill:1"));
-	add_finding(b, thread, run, fact);
+	add_run(b, thread, 50, woken_by(b, run, 7, "kworker"));
+	add_run(b, builder_outsider(b, 7, "kworker"), 50,
+		on_cpu(b, "innocent:1"));
+	add_run(b, builder_outsider(b, 8, "hog"), 50, on_cpu(b, "fill:1"));
+	add_fact(b, thread, run, fact);
 	return path_of(b);
 }
 
@@ -249,8 +250,8 @@ static const char *path_of_ring(u64 ticks)
 			     ticks, 100 + n);
 	}
 	for (u32 n = 1; n <= 2; n++) {
-		add(b, n, ticks, blocked(b, 3 - n, "futex", LOCKING));
-		add(b, n, 1, on_cpu(b, START "eat:4"));
+		add_run(b, n, ticks, blocked(b, 3 - n, "futex", LOCKING));
+		add_run(b, n, 1, on_cpu(b, START "eat:4"));
 	}
 	return path_of(b);
 }
@@ -272,9 +273,9 @@ static const char *path_of_worker(bool fed_from_outside)
 		blocked(b, builder_resource(b, RESOURCE_CONDITION, "jobs"),
 			"futex", START "work:3 libc/pthread_cond_wait");
 
-	add(b, worker, 100, woken(b, idle, 102, "feeder"));
-	add(b, feeder, 70, accepting(b, START "feed:8 libc/accept4"));
-	add(b, feeder, 30, on_cpu(b, START "feed:9 parse:20"));
+	add_run(b, worker, 100, woken_by(b, idle, 102, "feeder"));
+	add_run(b, feeder, 70, accepting(b, START "feed:8 libc/accept4"));
+	add_run(b, feeder, 30, on_cpu(b, START "feed:9 parse:20"));
 	return path_of(b);
 }
 
@@ -293,9 +294,9 @@ static const char *path_to_listener(enum resource_kind kind, const char *name)
 	u32 resource = builder_resource(b, kind, "it");
 	struct run_record run = blocked(b, resource, "read", START "ask:3");
 
-	add(b, waiter, 100, woken(b, run, 102, name));
-	add(b, builder_thread(b, 102, name), 100,
-	    accepting(b, START "listen:8 libc/accept4"));
+	add_run(b, waiter, 100, woken_by(b, run, 102, name));
+	add_run(b, builder_thread(b, 102, name), 100,
+		accepting(b, START "listen:8 libc/accept4"));
 	if (kind == RESOURCE_MUTEX)
 		builder_hold(b, resource, 0, 100, 102);
 	return path_of(b);

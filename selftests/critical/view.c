@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rows of "report --view critical", and the summary's line on the top gain. */
-#include "critical/scene.h"
 #include "lib/harness.h"
+#include "lib/runs.h"
 #include "lib/sampled.h"
 
 #define LOCKING START "serve:10 reserve:15 libc/pthread_mutex_lock"
@@ -42,14 +42,16 @@ static void write_shop(u32 cashiers, u64 known)
 	for (u32 i = 0; i < cashiers; i++)
 		builder_thread(b, 110 + i, "cashier");
 	for (u64 round = 0; round < 10; round++) {
-		add(b, pricer, 80,
-		    asleep(b, START "refresh:40 quote:53 libc/nanosleep"));
-		add(b, pricer, 20, asleep(b, START "refresh:44 libc/nanosleep"));
+		add_run(b, pricer, 80,
+			asleep(b, START "refresh:40 quote:53 libc/nanosleep"));
+		add_run(b, pricer, 20,
+			asleep(b, START "refresh:44 libc/nanosleep"));
 		builder_hold(b, lock, 100 * round, known, 101);
 		for (u32 thread = 2; thread < 2 + cashiers; thread++) {
-			add(b, thread, 80, blocked(b, lock, "futex", LOCKING));
-			add(b, thread, 20,
-			    on_cpu(b, START "serve:11 pay:22 libc/memcpy"));
+			add_run(b, thread, 80,
+				blocked(b, lock, "futex", LOCKING));
+			add_run(b, thread, 20,
+				on_cpu(b, START "serve:11 pay:22 libc/memcpy"));
 		}
 	}
 	builder_close(b);
@@ -133,11 +135,12 @@ TEST(later_stages_of_a_pipeline_widen_the_bound)
 
 	other.resource = builder_resource(b, RESOURCE_PIPE, "pipe:[2]");
 	for (int i = 0; i < 10; i++) {
-		add(b, fetcher, 100, asleep(b, START "fetch:1 libc/nanosleep"));
-		add(b, checker, 80, woken(b, other, 103, "fetcher"));
-		add(b, checker, 20, on_cpu(b, START "check:2"));
-		add(b, writer, 40, on_cpu(b, START "save:4"));
-		add(b, writer, 60, woken(b, reading, 102, "checker"));
+		add_run(b, fetcher, 100,
+			asleep(b, START "fetch:1 libc/nanosleep"));
+		add_run(b, checker, 80, woken_by(b, other, 103, "fetcher"));
+		add_run(b, checker, 20, on_cpu(b, START "check:2"));
+		add_run(b, writer, 40, on_cpu(b, START "save:4"));
+		add_run(b, writer, 60, woken_by(b, reading, 102, "checker"));
 	}
 	builder_close(b);
 
@@ -167,12 +170,12 @@ static bool interval_covers_truth(GRand *r)
 	json_t *row;
 
 	for (int tick = 0; tick < 200; tick++)
-		add(b, holder, 1,
-		    on_cpu(b, g_rand_double(r) < 0.3 ? START "hot:1" :
-						       START "cold:2"));
+		add_run(b, holder, 1,
+			on_cpu(b, g_rand_double(r) < 0.3 ? START "hot:1" :
+							   START "cold:2"));
 	for (u32 i = 0; i < 50; i++)
-		add(b, builder_thread(b, 200 + i, "crowd"), 200,
-		    blocked(b, lock, "futex", LOCKING));
+		add_run(b, builder_thread(b, 200 + i, "crowd"), 200,
+			blocked(b, lock, "futex", LOCKING));
 	builder_hold(b, lock, 0, 200, 101);
 	builder_close(b);
 	row = top_row("critical --thread crowd --match hot");
@@ -202,15 +205,15 @@ TEST(many_short_waits_are_drawn_without_bias)
 	json_t *rows, *hot;
 
 	for (int i = 0; i < 500; i++) {
-		add(b, holder, 3, on_cpu(b, START "hot:1"));
-		add(b, holder, 1, on_cpu(b, START "cold:2"));
+		add_run(b, holder, 3, on_cpu(b, START "hot:1"));
+		add_run(b, holder, 1, on_cpu(b, START "cold:2"));
 	}
 	for (u32 i = 0; i < 50; i++) {
 		u32 thread = builder_thread(b, 200 + i, "crowd");
 
 		for (int left = 2000, count; left; left -= count) {
 			count = g_rand_int_range(r, 1, MIN(left, 3) + 1);
-			add(b, thread, count, waiting);
+			add_run(b, thread, count, waiting);
 		}
 	}
 	builder_hold(b, lock, 0, 2000, 101);
@@ -232,10 +235,10 @@ TEST(idle_and_lost_time_is_no_part_of_the_path)
 	u32 server = builder_thread(b, BUILDER_TGID, "server");
 	json_t *rows;
 
-	add(b, server, 500, accepting(b, "main:1 libc/accept4"));
-	add(b, server, 100, (struct run_record){ .state = STATE_LOST });
-	add(b, server, 300, on_cpu(b, "main:2 parse:5"));
-	add(b, server, 100, on_cpu(b, "main:3 reply:6"));
+	add_run(b, server, 500, accepting(b, "main:1 libc/accept4"));
+	add_run(b, server, 100, (struct run_record){ .state = STATE_LOST });
+	add_run(b, server, 300, on_cpu(b, "main:2 parse:5"));
+	add_run(b, server, 100, on_cpu(b, "main:3 reply:6"));
 	builder_close(b);
 
 	rows = view_rows("critical");
@@ -259,13 +262,13 @@ TEST(a_device_and_the_cpus_have_rows_of_their_own)
 			"fsync", "main:1 save:7 libc/fsync");
 	json_t *rows;
 
-	add(b, app, 200, sync);
-	add_finding(b, app, sync,
-		    (struct fact_record){ FACT_DEVICE,
-					  .name = builder_string(b, "sda") });
-	add(b, app, 50, on_cpu(b, "main:1 save:7 libc/fsync"));
-	add(b, app, 150, on_cpu(b, "main:2 sum:9"));
-	add(b, app, 600, queued(b, "main:2 sum:9"));
+	add_run(b, app, 200, sync);
+	add_fact(b, app, sync,
+		 (struct fact_record){ FACT_DEVICE,
+				       .name = builder_string(b, "sda") });
+	add_run(b, app, 50, on_cpu(b, "main:1 save:7 libc/fsync"));
+	add_run(b, app, 150, on_cpu(b, "main:2 sum:9"));
+	add_run(b, app, 600, queued(b, "main:2 sum:9"));
 	builder_close(b);
 
 	rows = view_rows("critical");
@@ -281,10 +284,10 @@ TEST(computing_that_is_spread_over_lines_is_given_as_its_function)
 	struct builder *b = builder_open(RECORDING);
 	u32 app = builder_thread(b, BUILDER_TGID, "app");
 
-	add(b, app, 100, on_cpu(b, "main:1 sort:20"));
-	add(b, app, 100, on_cpu(b, "main:1 sort:21"));
-	add(b, app, 100, on_cpu(b, "main:1 sort:22"));
-	add(b, app, 270, on_cpu(b, "main:2 print:30"));
+	add_run(b, app, 100, on_cpu(b, "main:1 sort:20"));
+	add_run(b, app, 100, on_cpu(b, "main:1 sort:21"));
+	add_run(b, app, 100, on_cpu(b, "main:1 sort:22"));
+	add_run(b, app, 270, on_cpu(b, "main:2 print:30"));
 	builder_close(b);
 	EXPECT_MATCH("2.1 times faster without the body of sort", top_gain());
 }
@@ -294,16 +297,16 @@ TEST(no_speedup_is_given_where_none_can_be_known)
 	struct builder *b = builder_open(RECORDING);
 	u32 lock;
 
-	add(b, builder_thread(b, BUILDER_TGID, "app"), 500,
-	    on_cpu(b, "main:1 spin:2"));
+	add_run(b, builder_thread(b, BUILDER_TGID, "app"), 500,
+		on_cpu(b, "main:1 spin:2"));
 	builder_close(b);
 	EXPECT_TRUE(json_is_null(json_object_get(top_row("critical"), "speedup")));
 	EXPECT_MATCH("^spin app.c:2 is 100% of the critical path", top_gain());
 
 	b = builder_open(RECORDING);
 	lock = builder_resource(b, RESOURCE_MUTEX, "lock");
-	add(b, builder_thread(b, BUILDER_TGID, "app"), 500,
-	    blocked(b, lock, "futex", LOCKING));
+	add_run(b, builder_thread(b, BUILDER_TGID, "app"), 500,
+		blocked(b, lock, "futex", LOCKING));
 	builder_hold(b, lock, 0, 500, BUILDER_TGID);
 	builder_close(b);
 	EXPECT_EQ(1,

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Short ways to spell out who waits for whom, in a made-up recording. */
-#ifndef SELFTESTS_CRITICAL_SCENE_H
-#define SELFTESTS_CRITICAL_SCENE_H
+#ifndef SELFTESTS_LIB_RUNS_H
+#define SELFTESTS_LIB_RUNS_H
 
 #include "lib/builder.h"
 
+/* The outermost frame of any thread but the main one. */
 #define START "libc/start_thread "
 
-/* Each of these returns a run for add(). @stack is as for builder_stack(). */
+/* Each of these returns a run for add_run(). @stack is as for builder_stack(). */
 static inline struct run_record on_cpu(struct builder *b, const char *stack)
 {
 	return (struct run_record){ .state = STATE_RUNNING,
@@ -41,8 +42,8 @@ static inline struct run_record accepting(struct builder *b, const char *stack)
 		       "accept4", stack);
 }
 
-static inline struct run_record woken(struct builder *b, struct run_record run,
-				      u32 tid, const char *name)
+static inline struct run_record woken_by(struct builder *b, struct run_record run,
+					 u32 tid, const char *name)
 {
 	run.wake.kind = WAKER_THREAD;
 	run.wake.waker = (struct thread_ref){ tid, BUILDER_TGID,
@@ -50,8 +51,8 @@ static inline struct run_record woken(struct builder *b, struct run_record run,
 	return run;
 }
 
-static inline void add(struct builder *b, u32 thread, u64 count,
-		       struct run_record run)
+static inline void add_run(struct builder *b, u32 thread, u64 count,
+			   struct run_record run)
 {
 	run.thread = thread;
 	run.count = count;
@@ -59,8 +60,8 @@ static inline void add(struct builder *b, u32 thread, u64 count,
 }
 
 /* What the finders learned of a wait like @run. */
-static inline void add_finding(struct builder *b, u32 thread,
-			       struct run_record run, struct fact_record fact)
+static inline void add_fact(struct builder *b, u32 thread,
+			    struct run_record run, struct fact_record fact)
 {
 	struct record record = { RECORD_FACT, .fact = fact };
 
