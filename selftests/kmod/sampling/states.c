@@ -3,20 +3,10 @@
 #include "kmod/faults/kernel.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
+#include "lib/thread_state.h"
 #include "util/clock.h"
 
 #define SLEEPERS "kmod/sampling/workloads/sleepers"
-
-static char proc_state(pid_t pid)
-{
-	return strrchr(output_of("cat /proc/%d/stat", pid), ')')[2];
-}
-
-static void await_state(pid_t pid, char state)
-{
-	while (proc_state(pid) != state)
-		g_usleep(10000);
-}
 
 /* Samples for a second, in all of which each of @threads must be in @state. */
 static void expect_always(struct __test_metadata *_metadata, pid_t pid,
@@ -65,7 +55,7 @@ TEST(stopped)
 	await_state(pid, 'T');
 	expect_always(_metadata, pid, 3, "stopped");
 	EXPECT_STREQ("stopped", text_at(summary_json(), "verdict"));
-	EXPECT_EQ('T', proc_state(pid));
+	EXPECT_EQ('T', live_state(pid));
 }
 
 TEST(frozen_cgroup)
