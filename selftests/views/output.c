@@ -19,8 +19,25 @@ static const char *const views[] = {
 	"critical",
 	"callers --function leaf",
 	"callees --function main",
+	"values --function leaf",
 	NULL,
 };
+
+/* The one argument of the caller of @stack's innermost frame. */
+static u32 awkward_values(struct builder *b, u32 stack)
+{
+	struct argument_record argument = {
+		.name = builder_string(b, "+" WIDE),
+		.state = VALUE_KNOWN,
+		.text = builder_string(b, "=\"a,b\"\033\n"),
+	};
+	struct values_record values = {
+		.stack = dictionary_stack_at(b->dict, stack)->caller,
+		.arguments = dictionary_argument(b->dict, &argument),
+	};
+
+	return dictionary_values(b->dict, &values);
+}
 
 static void write_awkward(void)
 {
@@ -28,7 +45,7 @@ static void write_awkward(void)
 		"=cmd|'/c calc'", " +1", "a,\"b\";c", "\033[2Jx\ny",
 		"cut\xe6\x97",	  WIDE,	 NULL,
 	};
-	struct builder *b = builder_open(RECORDING);
+	struct builder *b = builder_open_with_values(RECORDING);
 	u32 lock = builder_resource(b, RESOURCE_MUTEX, "@lock\r");
 	u32 kernel = builder_kernel_stack(b, "do_syscall_64 futex_wait schedule");
 	u32 stack = builder_stack(b, "main:1 -f<a,b>;\033:2 " WIDE
@@ -39,6 +56,7 @@ static void write_awkward(void)
 			    i ? STATE_SLEEPING : STATE_RUNNING, .count = 3,
 			    .resource = i ? lock : 0, .user_stack = stack,
 			    .kernel_stack = kernel,
+			    .values = awkward_values(b, stack),
 			    .syscall = builder_string(b, "read"), .nr_args = 3,
 			    .args = { 3, 0x7ffc00000000, -1 });
 	builder_hold(b, lock, 0, 3, 100);
