@@ -122,6 +122,14 @@ blame()
 	remember culprit "\\b$1/${2-$pid}\\b"
 }
 
+# start_holder_of FILE: the process to blame, which sleeps with a flock() on FILE.
+start_holder_of()
+{
+	start_as backup flock -F "$1" sleep 1000
+	await_in nanosleep 1 sleep
+	blame sleep
+}
+
 # start_staff ROLE...: threads that hold and want the kernel's locks. The roles are
 # explained in kmod/warehouse/workloads/staff.c.
 start_staff()

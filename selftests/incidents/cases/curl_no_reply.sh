@@ -6,7 +6,7 @@
 stage()
 {
 	local worker
-	
+
 	start_party archiver serve 127.0.0.1 7001
 	stop "$pid"
 	start_nginx "$PWD"

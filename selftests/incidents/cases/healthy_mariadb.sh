@@ -5,7 +5,7 @@
 stage()
 {
 	local server
-	
+
 	start_mariadb
 	server=$pid
 	mkfifo commands

@@ -5,7 +5,7 @@
 stage()
 {
 	local server
-	
+
 	start_postgresql
 	server=$pid
 	mkfifo commands

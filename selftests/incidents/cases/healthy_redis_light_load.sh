@@ -5,7 +5,7 @@
 stage()
 {
 	local server
-	
+
 	start_redis
 	server=$pid
 	start redis-cli -r -1 -i 0.2 incr visits >replies

@@ -4,9 +4,7 @@
 
 stage()
 {
-	start_as backup flock -F books.db sleep 1000
-	await_in nanosleep 1 sleep
-	blame sleep
+	start_holder_of books.db
 	start "$python" -c "import ctypes, fcntl, threading
 threading.Thread(target=fcntl.flock, args=[open('books.db'), fcntl.LOCK_EX]).start()
 ctypes.CDLL(None).syscall(60, 0)"

@@ -4,9 +4,7 @@
 
 stage()
 {
-	start_as backup flock -F books.db sleep 1000
-	await_in nanosleep 1 sleep
-	blame sleep
+	start_holder_of books.db
 	printf 'all: a b c\na b c:\n\t@flock books.db true\n' >Makefile
 	start make -j2
 	await_in lock_inode 2 flock

@@ -6,7 +6,7 @@
 stage()
 {
 	local server
-	
+
 	start_mariadb
 	server=$pid
 	sql 'create database shop; create table shop.seats as select 1 as taken'

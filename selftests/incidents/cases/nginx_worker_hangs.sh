@@ -6,7 +6,7 @@
 stage()
 {
 	local server master
-	
+
 	start_bindfs
 	blame bindfs
 	server=$pid

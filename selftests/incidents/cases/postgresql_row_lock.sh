@@ -6,7 +6,7 @@
 stage()
 {
 	local server
-	
+
 	start_postgresql
 	server=$pid
 	psql -qc 'create table seats as select 1 as taken'

@@ -5,9 +5,7 @@
 
 stage()
 {
-	start_as backup flock -F books.db sleep 1000
-	await_in nanosleep 1 sleep
-	blame sleep
+	start_holder_of books.db
 	start "$python" -c "import fcntl, multiprocessing
 def job(name):
 	with open(name, 'w') as file: fcntl.flock(file, fcntl.LOCK_EX)

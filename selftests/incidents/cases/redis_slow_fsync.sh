@@ -6,7 +6,7 @@
 stage()
 {
 	local server
-	
+
 	delayed_disk
 	file_system ext4 /dev/dm-0
 	start_redis --dir /mnt --appendonly yes --appendfsync always

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# select() waits for an eventfd and for the reply of a
-# server that is stopped. So is "archiver", on another port.
+# select() waits for an eventfd and for the reply of a server that is stopped. So is
+# "archiver", on another port.
 
 stage()
 {

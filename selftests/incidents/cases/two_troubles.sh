@@ -4,9 +4,7 @@
 
 stage()
 {
-	start_as backup flock -F books.db sleep 1000
-	await_in nanosleep 1 sleep
-	blame sleep
+	start_holder_of books.db
 	start bash -c 'md5sum /dev/zero & flock books.db true & wait'
 	await_in lock_inode 1 flock
 	record --children
