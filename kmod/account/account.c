@@ -99,6 +99,17 @@ void ss_account_advance(struct ss_thread *thread, u64 count)
 	thread->ongoing = true;
 }
 
+void ss_account_lose(struct ss_thread *thread, u64 count)
+{
+	lockdep_assert_held(&thread->lock);
+	count = min(count, thread->end_tick);
+	if (thread->cursor >= count)
+		return;
+	thread->loss |= SS_LOSS_OTHER;
+	ss_account_add_run(thread, STACKSAMPLER_STATE_LOST,
+			   count - thread->cursor);
+}
+
 void ss_account_set_phase(struct ss_accounts *accounts,
 			  struct ss_thread *thread, enum ss_phase phase)
 {

@@ -26,6 +26,9 @@ struct ss_accounts {
 /* Adds the ticks from the cursor to @count to the runs, as the present phase. */
 void ss_account_advance(struct ss_thread *thread, u64 count);
 
+/* The same, but as lost. */
+void ss_account_lose(struct ss_thread *thread, u64 count);
+
 static inline void ss_account_begin(struct ss_thread *thread, u64 tick)
 {
 	thread->birth_tick = tick;

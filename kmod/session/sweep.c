@@ -43,12 +43,12 @@ static bool ss_sweep_can_capture(struct ss_thread *thread, struct mm_struct **mm
 	return !*mm;
 }
 
-/* Whether its last event is still to come, or no tick has seen its phase yet. */
+/* Whether its last event is still to come, or no open run covers its next ticks. */
 static bool ss_sweep_must_return(const struct ss_thread *thread)
 {
 	if (ss_thread_has_left(thread))
 		return !thread->ended;
-	return ss_thread_off_cpu(thread) && !thread->open;
+	return !thread->open;
 }
 
 static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
@@ -73,6 +73,9 @@ static enum ss_visit ss_sweep_visit(struct ss_sweep *sweep,
 
 	if (ss_thread_off_cpu(thread))
 		ss_account_advance(thread, sweep->start_ticks);
+	/* It runs with no timer, on a CPU that is coming up or going down. */
+	else if (sweep->final)
+		ss_account_lose(thread, sweep->start_ticks);
 	if (thread->phase == SS_QUEUED && ss_task_throttled(thread->task))
 		thread->flags |= STACKSAMPLER_F_THROTTLED;
 	if (ss_account_needs_capture(thread) && !ss_sweep_can_capture(thread, mm))

@@ -79,6 +79,34 @@ TEST(following_a_running_thread_starts_its_cpu)
 		  audit_named(audit, "cycle")->ticks[STACKSAMPLER_STATE_RUNNING]);
 }
 
+#define PROBE "/sys/module/timer_probe/parameters/"
+
+TEST(a_session_that_ends_while_a_cpu_comes_up_loses_no_tick_in_silence)
+{
+	struct audit *audit __destroy(audit) = NULL;
+	pid_t plugging;
+	u64 ticks;
+
+	pin(getpid(), 0);
+	ASSERT_TRUE(set_cpu_online(1, false));
+	output_of("insmod ${STACKSAMPLER_KO%%/*}/timer_probe.ko hold_cpu=1");
+	audit = audit_start(&(struct session_request){ .name = "cpuhp/1" });
+	audit_run(audit, 100);
+	plugging = spawn("echo 1 >/sys/devices/system/cpu/cpu1/online");
+	output_of("until grep -q Y " PROBE "holding; do sleep 0.1; done");
+	audit_run(audit, 0);
+	for (ticks = audit->status.ticks; audit->status.ticks < ticks + 20;)
+		audit_run(audit, 50);
+	audit_control(audit, STACKSAMPLER_CMD_STOP);
+	audit_run(audit, 200 * 1000);
+
+	EXPECT_TRUE(write_setting(PROBE "hold_cpu", "0"));
+	EXPECT_EQ(0, finish(plugging, 0));
+	output_of("rmmod timer_probe");
+	audit_finish(audit);
+	EXPECT_EQ(audit->status.ticks, audit_named(audit, "cpuhp/1")->next_tick);
+}
+
 static u64 shed_deep, shed_shallow;
 
 static void count_shed(const struct event *event)

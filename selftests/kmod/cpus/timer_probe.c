@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A module for the guests that makes hrtimers late, and times them. */
+/* A module for the guests that makes hrtimers late, or keeps a CPU from them, and times them. */
+#include <linux/cpuhotplug.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/module.h>
@@ -19,6 +20,13 @@ module_param(delay_ns, uint, 0600);
 /* A timer of the second function stalls for so long, if its CPU was idle. */
 static unsigned int wake_latency_ns;
 module_param(wake_latency_ns, uint, 0600);
+
+/* While this is set, a CPU that comes online stays in its hotplug thread, inactive. */
+static bool hold_cpu;
+module_param(hold_cpu, bool, 0600);
+static bool holding;
+module_param(holding, bool, 0400);
+static int hotplug_state;
 
 struct timing {
 	u64 entered;
@@ -113,8 +121,22 @@ static void attach(struct tracepoint *tracepoint, void *attached)
 		tracepoint_probe_unregister(tracepoint, probe, NULL);
 }
 
+static int cpu_coming_up(unsigned int cpu)
+{
+	while (READ_ONCE(hold_cpu)) {
+		WRITE_ONCE(holding, true);
+		cond_resched();
+	}
+	return 0;
+}
+
 static int __init timer_probe_init(void)
 {
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
+						  "timer_probe:online",
+						  cpu_coming_up, NULL);
+	if (hotplug_state < 0)
+		return hotplug_state;
 	for_each_kernel_tracepoint(attach, THIS_MODULE);
 	return 0;
 }
@@ -123,6 +145,7 @@ static void __exit timer_probe_exit(void)
 {
 	for_each_kernel_tracepoint(attach, NULL);
 	tracepoint_synchronize_unregister();
+	cpuhp_remove_state_nocalls(hotplug_state);
 }
 
 module_init(timer_probe_init);
