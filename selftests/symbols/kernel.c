@@ -180,6 +180,42 @@ TEST_F(kernel, compressed_modules)
 	}
 }
 
+TEST_F(kernel, modules_under_symfs)
+{
+	static const struct {
+		const char *folder;
+		bool is_root;
+		bool found;
+	} places[] = {
+		{ "drivers/misc", false, true },
+		{ "lib/modules/$(uname -r)/extra", true, true },
+		{ "usr/lib/modules/$(uname -r)/extra", true, true },
+		{ "usr/lib/debug/lib/modules/$(uname -r)/kernel", true, true },
+		/* The rest of a root is not walked. */
+		{ "home/builder", true, false },
+	};
+	const struct symbol_options options = { .symfs = "symfs" };
+	u64 site = MODULE_START + return_offset(MODULE);
+
+	boot(0xffffffff81000000);
+	load_module("my_module");
+	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+		shell("rm -rf symfs; mkdir -p symfs/%s symfs/%s; cp -p %s symfs/%s",
+		      places[i].is_root ? "usr/lib" : "usr", places[i].folder,
+		      MODULE, places[i].folder);
+		frame_builder_destroy(self->builder);
+		self->builder = frame_builder_create(&options, self->dict, NULL);
+		self->kernel =
+			kernel_resolver_create(self->builder, ".", NULL, NULL);
+		if (places[i].found)
+			EXPECT_STACK(site, WITH_LINES, " [my_module]",
+				     " [my_module]");
+		else
+			EXPECT_STACK(site, "take_lock [my_module]");
+		g_clear_pointer(&self->kernel, kernel_resolver_destroy);
+	}
+}
+
 TEST_F(kernel, hidden_addresses)
 {
 	boot(0xffffffff81000000);

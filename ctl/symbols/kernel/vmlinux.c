@@ -152,14 +152,37 @@ void vmlinux_preload(struct vmlinux *vmlinux)
 		lines_preload(vmlinux->info->lines);
 }
 
-/* Walking the system's trees is only worth it where there is debug info. */
+static void add_installed_modules(GPtrArray *trees, const char *root,
+				  const char *release)
+{
+	g_ptr_array_add(trees, g_build_filename(root, "usr/lib/debug/lib/modules",
+						release, NULL));
+	g_ptr_array_add(trees,
+			g_build_filename(root, "lib/modules", release, NULL));
+}
+
+/* A root is far too large to walk, and has its modules in known places. */
+static void add_symfs(GPtrArray *trees, const char *symfs, const char *release)
+{
+	g_autofree char *libraries = g_build_filename(symfs, "usr/lib", NULL);
+
+	if (!g_file_test(libraries, G_FILE_TEST_IS_DIR)) {
+		g_ptr_array_add(trees, g_strdup(symfs));
+		return;
+	}
+	add_installed_modules(trees, symfs, release);
+	/* A package that was only unpacked lacks the link from /lib to /usr/lib. */
+	g_ptr_array_add(trees,
+			g_build_filename(libraries, "modules", release, NULL));
+}
+
 static GHashTable *list_modules(const struct vmlinux *vmlinux)
 {
 	const char *symfs = vmlinux->builder->search_path->symfs_path;
 	g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func(g_free);
 
 	if (symfs)
-		g_ptr_array_add(trees, g_strdup(symfs));
+		add_symfs(trees, symfs, vmlinux->release);
 	if (vmlinux->path) {
 		g_autofree char *tree = g_path_get_dirname(vmlinux->path);
 
@@ -168,13 +191,9 @@ static GHashTable *list_modules(const struct vmlinux *vmlinux)
 		g_ptr_array_add(trees, g_build_filename(tree, "../lib/modules",
 							vmlinux->release, NULL));
 	}
-	if (vmlinux->file) {
-		g_ptr_array_add(trees,
-				g_build_filename("/usr/lib/debug/lib/modules",
-						 vmlinux->release, NULL));
-		g_ptr_array_add(trees, g_build_filename("/lib/modules",
-							vmlinux->release, NULL));
-	}
+	/* Walking the system's trees is only worth it where there is debug info. */
+	if (vmlinux->file)
+		add_installed_modules(trees, "/", vmlinux->release);
 	return kmodule_list(trees);
 }
 
