@@ -54,12 +54,13 @@ static void open_job_clear(void *data)
 int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		       enum file_root_flags flags, struct stat *st)
 {
-	static bool given_up[2]; /* By patience. */
+	/* A path that the user named is waited for until Ctrl-C, and then none is tried. */
+	static bool interrupted, warned;
 	bool patient = root->named_by_user;
 	struct open_job *o;
 	int fd = -1;
 
-	if (patient && given_up[patient])
+	if (patient && interrupted)
 		return -1;
 	o = g_atomic_rc_box_new0(struct open_job);
 	*o = (struct open_job){
@@ -76,8 +77,9 @@ int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 	if (patient ? job_wait_interruptible(&o->job) : job_wait(&o->job)) {
 		*st = o->st;
 		fd = g_steal_fd(&o->fd);
-	} else if (!given_up[patient]) {
-		given_up[patient] = true;
+	} else if (patient || !warned) {
+		interrupted |= patient;
+		warned |= !patient;
 		warning("gave up on %s, whose file system does not answer: some names and lines are missing",
 			path);
 	}

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds an object's debug files, and makes their DWARF safe for libdw to read. */
+/* Finds an object's debug files, and reads each index when it is first needed. */
 #include "symbols/debuginfo.h"
 
-#include <fnmatch.h>
 #include <lzma.h>
 
-#include "elf/compressed.h"
 #include "elf/demangle.h"
+#include "elf/dwarf_sections.h"
 #include "elf/symtab.h"
 
 #define MAX_MINI_SIZE (64 << 20)
@@ -33,104 +32,19 @@ static struct elf_file *open_mini(const struct elf_file *file)
 	return elf_file_from_memory(image, written);
 }
 
-static bool is_needed(const char *name, u32 flags)
-{
-	static const char *const needed[] = {
-		"info",	       "abbrev", "aranges",  "line",
-		"line_str",    "ranges", "rnglists", "str",
-		"str_offsets", "addr",	 "frame",    NULL,
-	};
-	static const char *const for_values[] = { "loc", "loclists", "types",
-						  NULL };
-	const char *kind = strchr(name, '_');
-
-	if (!g_str_has_prefix(name, ".debug_") &&
-	    !g_str_has_prefix(name, ".zdebug_"))
-		return false;
-	return g_strv_contains(needed, kind + 1) ||
-	       (flags & DEBUGINFO_VALUES && g_strv_contains(for_values, kind + 1));
-}
-
-/*
- * libdw reads and inflates every section that it knows, and opens whatever path
- * a link section names. So those that we do not need are marked as empty, in
- * memory only. Returns the cost of the rest.
- */
-static u64 hide_unneeded_sections(const struct elf_file *file, u32 flags)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-	u64 cost = 0;
-
-	while ((section = elf_nextscn(file->elf, section))) {
-		const char *name;
-
-		if (!gelf_getshdr(section, &shdr))
-			return UINT64_MAX;
-		name = elf_file_section_name(file, &shdr);
-		if (shdr.sh_type == SHT_NOBITS || !strstr(name, "debug"))
-			continue;
-		if (is_needed(name, flags)) {
-			cost += MIN(elf_file_section_cost(file, section),
-				    MAX_ELF_LOAD + 1);
-			continue;
-		}
-		shdr.sh_type = SHT_NOBITS;
-		if (!gelf_update_shdr(section, &shdr))
-			return UINT64_MAX;
-	}
-	return cost;
-}
-
-static bool inflate_needed_sections(struct elf_file *file, u32 flags)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-
-	while ((section = elf_nextscn(file->elf, section))) {
-		if (gelf_getshdr(section, &shdr) && shdr.sh_type != SHT_NOBITS &&
-		    is_needed(elf_file_section_name(file, &shdr), flags) &&
-		    !decompress_section(file, section))
-			return false;
-	}
-	return true;
-}
-
-/* libdw would read past a section whose last string has no NUL, so check. */
-static bool strings_are_ended(const struct elf_file *file)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-
-	while ((section = elf_nextscn(file->elf, section))) {
-		const Elf_Data *data;
-
-		if (!gelf_getshdr(section, &shdr) || shdr.sh_type == SHT_NOBITS ||
-		    fnmatch("*debug*_str", elf_file_section_name(file, &shdr), 0))
-			continue;
-		data = elf_getdata(section, NULL);
-		if (data && data->d_buf && data->d_size &&
-		    ((const char *)data->d_buf)[data->d_size - 1])
-			return false;
-	}
-	return true;
-}
-
 static Dwarf *open_dwarf(struct debuginfo *info, struct elf_file *file, u32 flags)
 {
+	bool with_values = flags & DEBUGINFO_VALUES;
 	Dwarf *dwarf = NULL;
 
-	if (hide_unneeded_sections(file, flags) > MAX_ELF_LOAD) {
+	if (dwarf_sections_choose(file, with_values) > MAX_ELF_LOAD) {
 		info->problem = "needs more than 512 MiB";
 		return NULL;
 	}
 	if (flags & DEBUGINFO_LAZY)
 		info->lazy = lazy_units_create(file);
-	if (!(info->lazy && lazy_units_damaged(info->lazy)) &&
-	    inflate_needed_sections(file, flags))
-		dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-	if (dwarf && !strings_are_ended(file))
-		g_clear_pointer(&dwarf, dwarf_end);
+	if (!info->lazy || !lazy_units_damaged(info->lazy))
+		dwarf = dwarf_sections_open(file);
 	if (!dwarf)
 		info->problem = DAMAGED;
 	return dwarf;
