@@ -3,6 +3,9 @@
  * A topic is asked about as soon as it matters. While it goes on mattering it is
  * asked about again, at intervals that grow for as long as the answer stays the
  * same, and sooner on a sign that the answer has changed.
+ *
+ * A machine can have more lasting waits than there is credit for. Those are deferred,
+ * and the latest are taken up first, as the older ones are mostly of idle daemons.
  */
 #include "collect/ask_policy.h"
 
@@ -153,6 +156,28 @@ static bool can_park(const struct topics *t, const struct topic *topic,
 				   (topic->likely_idle && !limits.repeats));
 }
 
+/* Whether it would be asked about now, if the credit sufficed. */
+static bool can_defer(const struct topics *t, const struct topic *topic)
+{
+	return topics_are_wide(t) && topic->key.kind && !topic->pending &&
+	       !topic->outside && !topic->certain && !topic->likely_idle &&
+	       wait_age_ns(t, topic) >= WIDE_LASTING_NS;
+}
+
+/* The caller takes it out of the unparked ones. */
+static void defer(struct topics *t, struct topic *topic)
+{
+	topic->parked = true;
+	topic->in_line.data = topic;
+	g_queue_push_head_link(&t->deferred, &topic->in_line);
+}
+
+static void resume_deferred(struct topics *t, u32 most)
+{
+	for (; most && t->deferred.length; most--)
+		topics_unpark(t, g_queue_peek_head(&t->deferred));
+}
+
 /* New topics, then the surest trouble, then by the time they take. */
 static int compare_urgency(const void *a, const void *b)
 {
@@ -192,21 +217,12 @@ static void mark_asked(struct topics *t, struct topic *topic)
 	restart_count(t, topic);
 }
 
-GPtrArray *topics_due(struct topics *t, const struct session_status *status,
-		      struct ask_limits limits)
+/* Returns those that are due, and parks what it can of the rest. */
+static GPtrArray *find_due(struct topics *t, struct ask_limits limits, bool last)
 {
-	bool last = status->state == STACKSAMPLER_SESSION_ENDED;
 	GPtrArray *due = g_ptr_array_new();
 	struct topic *topic;
 	GHashTableIter iter;
-	u32 kept = 0;
-
-	/* During a pause nothing is new, and two answers must not share a tick. */
-	if (status->reported <= t->tick && (!last || !t->tick))
-		return due;
-	limits.repeats &= !last;
-	take_clock(t, status);
-	topics_review(t);
 
 	g_hash_table_iter_init(&iter, t->unparked);
 	while (g_hash_table_iter_next(&iter, (void **)&topic, NULL)) {
@@ -217,21 +233,54 @@ GPtrArray *topics_due(struct topics *t, const struct session_status *status,
 		} else if (can_park(t, topic, limits)) {
 			topic->parked = true;
 			g_hash_table_iter_remove(&iter);
+		} else if (!limits.spare && can_defer(t, topic)) {
+			defer(t, topic);
+			g_hash_table_iter_remove(&iter);
 		} else if (!topic->key.kind &&
 			   (t->tick - topic->first_tick) * t->period_ns >
 				   CPU_WINDOW_NS) {
 			restart_count(t, topic);
 		}
 	}
+	return due;
+}
+
+/* Cuts @due down to the @most urgent, and marks those as asked about. */
+static void choose(struct topics *t, GPtrArray *due, u32 most)
+{
+	u32 kept = 0;
+
 	g_ptr_array_sort(due, compare_urgency);
-	for (u32 i = 0; i < due->len && kept < limits.most; i++) {
-		topic = due->pdata[i];
-		if (topic->key.kind ||
-		    t->nr_processes_asked < MAX_PROCESSES_ASKED) {
+	for (u32 i = 0; i < due->len; i++) {
+		struct topic *topic = due->pdata[i];
+
+		if (kept < most && (topic->key.kind ||
+				    t->nr_processes_asked < MAX_PROCESSES_ASKED)) {
 			mark_asked(t, topic);
 			due->pdata[kept++] = topic;
+		} else if (can_defer(t, topic)) {
+			defer(t, topic);
+			g_hash_table_remove(t->unparked, topic);
 		}
 	}
 	g_ptr_array_set_size(due, (int)kept);
+}
+
+GPtrArray *topics_due(struct topics *t, const struct session_status *status,
+		      struct ask_limits limits)
+{
+	bool last = status->state == STACKSAMPLER_SESSION_ENDED;
+	GPtrArray *due;
+
+	/* During a pause nothing is new, and two answers must not share a tick. */
+	if (status->reported <= t->tick && (!last || !t->tick))
+		return g_ptr_array_new();
+	limits.repeats &= !last;
+	take_clock(t, status);
+	if (limits.spare)
+		resume_deferred(t, limits.most);
+	topics_review(t);
+	due = find_due(t, limits, last);
+	choose(t, due, limits.most);
 	return due;
 }

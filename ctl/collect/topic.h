@@ -57,6 +57,7 @@ struct topic {
 	bool likely_idle; /* ...or nearly always. */
 	bool throttled;
 	bool parked; /* No drain looks at it until one of its threads changes. */
+	GList in_line; /* Its place among the deferred, if .data is set. */
 	bool pending;
 	bool cut_short; /* Of the answer that has just come. */
 };

@@ -30,6 +30,8 @@ void topics_unpark(struct topics *t, struct topic *topic)
 	if (!topic || !topic->parked)
 		return;
 	topic->parked = false;
+	if (g_steal_pointer(&topic->in_line.data))
+		g_queue_unlink(&t->deferred, &topic->in_line);
 	g_hash_table_add(t->unparked, topic);
 	if (topic->example)
 		g_hash_table_add(t->reviewed, (void *)topic->example);

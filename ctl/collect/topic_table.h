@@ -49,6 +49,7 @@ struct member {
 struct topics {
 	GHashTable *topics; /* A set that owns them. */
 	GHashTable *unparked;
+	GQueue deferred; /* Parked until there is credit to ask about them, the latest first. */
 	GHashTable *members; /* By live thread. */
 	GHashTable *reviewed; /* The members that the next drain looks at. */
 	GHashTable *by_tid;

@@ -22,6 +22,7 @@ FIXTURE(topics)
 	u32 culprit; /* Whom the finders name; 0 for nobody. */
 	bool listens; /* They find a listener instead. */
 	bool poor; /* They have used up half of their credit. */
+	u32 most; /* Questions at a drain; 0 for any number. */
 	u32 nr_asked;
 	u32 nr_recorded;
 	struct topic last;
@@ -96,7 +97,7 @@ static GPtrArray *due_after(scene_t *self, u64 ticks, u32 state)
 
 	status.time_ns = START_NS + self->tick * TICK_NS;
 	return topics_due(self->topics, &status,
-			  (struct ask_limits){ .most = UINT32_MAX,
+			  (struct ask_limits){ .most = self->most ?: UINT32_MAX,
 					       .spare = !self->poor,
 					       .repeats = !self->poor,
 					       .lag_ns = self->lag_ns });
@@ -457,6 +458,28 @@ TEST_F(topics, on_a_machine_the_last_credit_goes_to_sure_trouble)
 	      .class = WAIT_BLOCKED, .certain = true);
 	EXPECT_EQ(1, drain(self, 100));
 	EXPECT_EQ(103, self->last.question.tid);
+}
+
+TEST_F(topics, on_a_machine_waits_that_lack_credit_are_taken_up_latest_first)
+{
+	topics_set_scope(self->topics, SCOPE_ALL);
+	self->poor = true;
+	for (u32 i = 1; i <= 3; i++) {
+		waits(.thread = i, .finders = FIND_PEER, .resource = i,
+		      .class = WAIT_BLOCKED);
+		EXPECT_EQ(0, drain(self, 20));
+	}
+	/* The second wait ends meanwhile. */
+	does(.thread = 2, .state = STATE_RUNNING);
+	EXPECT_EQ(0, drain(self, 100));
+
+	self->poor = false;
+	self->most = 1;
+	EXPECT_EQ(1, drain(self, 1));
+	EXPECT_EQ(103, self->last.question.tid);
+	EXPECT_EQ(1, drain(self, 1));
+	EXPECT_EQ(101, self->last.question.tid);
+	EXPECT_EQ(0, drain(self, 100));
 }
 
 TEST_HARNESS_MAIN
