@@ -9,11 +9,27 @@
 #include "maps/moved_code.h"
 #include "util/clock.h"
 
+/*
+ * Reads a number in lower case, and steps over the character that ends it.
+ * strtoull() would take longer than all the rest of the parsing.
+ */
+static u64 take_number(char **at, unsigned int base)
+{
+	char *digit = *at;
+	u64 number = 0;
+
+	for (; *digit >= '0' && *digit != ':'; digit++)
+		number = number * base +
+			 (*digit <= '9' ? *digit - '0' : *digit - 'a' + 10);
+	*at = digit + !!*digit;
+	return number;
+}
+
 /* "START-END PERMS OFFSET MAJOR:MINOR INODE PATH", if it is code or a file. */
 static bool parse_line(char *line, struct region *region)
 {
-	char *permissions = strchr(line, ' '), *at;
-	unsigned int major, minor;
+	char *permissions = strchr(line, ' '), *at = line;
+	unsigned int major;
 
 	if (!permissions || strnlen(permissions, 6) < 6)
 		return false;
@@ -21,17 +37,17 @@ static bool parse_line(char *line, struct region *region)
 	/* Most lines are the stacks of threads: be quick with them. */
 	if (region->is_data && !strchr(permissions, '/'))
 		return false;
-	region->start = strtoull(line, &at, 16);
-	region->end = strtoull(at + 1, NULL, 16);
-	region->offset = strtoull(permissions + 5, &at, 16);
-	major = strtoul(at, &at, 16);
-	if (*at != ':')
+	region->start = take_number(&at, 16);
+	region->end = take_number(&at, 16);
+	at = permissions + 6;
+	region->offset = take_number(&at, 16);
+	major = take_number(&at, 16);
+	if (at[-1] != ':')
 		return false;
-	minor = strtoul(at + 1, &at, 16);
-	region->file.device = makedev(major, minor);
-	region->file.inode = strtoull(at, &at, 10);
+	region->file.device = makedev(major, take_number(&at, 16));
+	region->file.inode = take_number(&at, 10);
 	region->file.path = at + strspn(at, " ");
-	at[strcspn(at, "\n")] = '\0';
+	*strchrnul(at, '\n') = '\0';
 	return true;
 }
 
