@@ -12,9 +12,9 @@
 #define REREAD_INTERVAL_NS NSEC_PER_SEC
 /* History is kept this much longer, as a capture can be older than its drain. */
 #define GRACE_NS NSEC_PER_SEC
-/* A process that is no longer young is tested for life at every fourth sweep. */
+/* A process that is no longer young is tested for life at every sixteenth sweep. */
 #define YOUNG_SWEEPS 8
-#define SWEEPS_PER_TEST 4
+#define SWEEPS_PER_TEST 16
 /* After lost events, the maps of more processes than this are read only on demand. */
 #define MAX_REREAD_AT_ONCE 64
 
