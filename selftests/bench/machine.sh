@@ -3,9 +3,10 @@
 #
 # The rows that sample the whole machine.
 
+# start_town [connected]
 start_town()
 {
-	launch machine town 2000 5
+	launch machine town 2000 5 "$@"
 	# The kernel is busy with so many new threads for a while.
 	sleep 10
 }
@@ -19,10 +20,10 @@ spin_rate()
 	read -r -u 4 result
 }
 
-row_all_idle()
+# idle_town [connected]
+idle_town()
 {
-	echo "The whole machine, with 10,000 idle tasks in 2,000 processes"
-	start_town
+	start_town "$@"
 	launch bench rate spin 0
 	spin_rate
 	base=$result
@@ -33,6 +34,18 @@ row_all_idle()
 	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB
 	detach_sampctl
 	[ "$recorded" -gt 10000 ] || die "sampctl has only $recorded whole stacks"
+}
+
+row_all_idle()
+{
+	echo "The whole machine, with 10,000 idle tasks in 2,000 processes"
+	idle_town
+}
+
+row_all_connected()
+{
+	echo "The same, when 6,000 of them wait on pipes and sockets"
+	idle_town connected
 }
 
 row_all_pingpong()
@@ -80,6 +93,7 @@ row_all_snapshot()
 	keep_clock_running
 	# The first run fills the page cache.
 	timed sampctl snapshot --all
+	await_tear_down
 	timed sampctl snapshot --all
 	grep -q '^Idle: 10,0.. tasks' out || die "sampctl missed tasks: $(<out)"
 	figure 'sampctl snapshot' "$elapsed * 1000" "million $unit"

@@ -205,68 +205,6 @@ row_threads()
 	figure 'with no tool again' "$(rate 1000)" 'a second'
 }
 
-# snapshot_time FUNCTION COMMAND...: prints the seconds that it takes to dump
-# $target, whose stack has FUNCTION.
-snapshot_time()
-{
-	timed "${@:2}" "$target"
-	grep -qw "$1" out || die "$2 missed $1: $(<out)"
-	echo "$elapsed"
-}
-
-# snapshot_of_one FUNCTION
-snapshot_of_one()
-{
-	local ours theirs options
-
-	# The first run fills the page cache.
-	snapshot_time "$1" sampctl snapshot --tgid >/dev/null
-	ours=$(median snapshot_time "$1" sampctl snapshot --tgid)
-	figure 'sampctl snapshot' "$ours * 1000" "million $unit"
-	$rivals || return 0
-	# With the first options it prints lines and inlined calls, as sampctl does.
-	for options in '-i -s -p' -p; do
-		# shellcheck disable=SC2086 # They are several words.
-		set -- "$1" eu-stack $options
-		snapshot_time "$@" >/dev/null
-		theirs=$(median snapshot_time "$@")
-		figure "${*:2}" "$theirs * 1000" "million $unit"
-		figure "sampctl's time over that" "$ours / $theirs" ''
-	done
-}
-
-row_snapshot()
-{
-	local ours
-
-	keep_clock_running
-	# What sampctl decompresses depends on where in the C library a thread is.
-	echo "A dump of one thread in pthread_cond_wait(), start to finish"
-	launch kmod/sampling sleepers 1
-	snapshot_of_one wait_forever
-	echo "The same in nanosleep()"
-	sleep 1000 &
-	target=$!
-	sleep 1
-	snapshot_of_one __libc_start_call_main
-
-	echo "A dump of 3,000 threads, start to finish"
-	launch kmod/sampling sleepers 3000
-	# The first run fills the page cache.
-	timed sampctl snapshot --tgid "$target"
-	timed sampctl snapshot --tgid "$target"
-	grep -q '^2,999 threads' out || die "sampctl missed threads: $(<out)"
-	ours=$elapsed
-	figure 'sampctl snapshot' "$ours * 1000" "million $unit"
-	figure 'of which on the CPU' "$cpu_time * 1000" "million $unit"
-	$rivals || return 0
-	timed eu-stack -1 --pid "$target"
-	timed eu-stack --pid "$target"
-	[ "$(grep -c wait_forever out)" = 3000 ] || die "eu-stack missed threads"
-	figure eu-stack "$elapsed * 1000" "million $unit"
-	figure 'the one over the other' "$elapsed / $ours" ''
-}
-
 # session_cost: prints the percentage of a CPU that sampctl takes between the start
 # of a session of 1 s on $target and its last drain.
 session_cost()

@@ -58,6 +58,12 @@ detach_sampctl()
 	sampctl report | grep -o 'The sampler shed [0-9,]* ticks\?' || true
 }
 
+# The module frees a session after sampctl has exited, and the next one would wait for that.
+await_tear_down()
+{
+	sleep 0.15
+}
+
 attach_perf()
 {
 	local answer
