@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/incidents/staging.sh
 . "$(dirname "$0")/../incidents/staging.sh"
+# shellcheck source=selftests/machine/nfs.sh
+. "$SOURCE_DIR/machine/nfs.sh"
 
 stuck=$BUILD_DIR/kmod/faults/workloads/stuck
 
@@ -98,6 +100,60 @@ test_hung_fuse()
 		expect_match "stat/[0-9]+ waits for the FUSE server on [^ ]*/$dir\\." "$text"
 	done
 	expect_match 'k (__)?fuse_simple_request|k request_wait_answer' "$text"
+	interrupt
+}
+
+test_hung_nfs()
+{
+	local each
+
+	enter_cgroups
+	mount_nfs "$PWD/served" "$PWD/mounted"
+	cp "$(command -v sleep)" "$(command -v sh)" served
+	# sampctl wants the programs of these two, and one of them is in the verdict.
+	start mounted/sleep 1000
+	await_in nanosleep 1 sleep
+	mkfifo go
+	start mounted/sh -c 'read -r word <go; : <mounted/file'
+	await_in 'fifo_open|wait_for_partner' 1 sh
+	stop_nfsd
+	defer end_programs
+	defer start_nfsd "$PWD/served"
+	echo >go
+	for each in one two; do
+		start stat "mounted/$each"
+	done
+	await_in 'rpc_wait_bit_killable|nfs4_wait_clnt_recover' 3
+
+	snapshot
+	expect_match '3 tasks in 3 processes wait for a file server on [^ ]*/mounted;' "$text"
+	expect_match 'k nfs4?_' "$text"
+	expect_match 'mounted/sh: opening it blocks' "$text"
+	interrupt
+}
+
+# The kernel lets nobody out of a request that a FUSE server has read.
+test_unanswered_fuse()
+{
+	enter_cgroups
+	modprobe fuse
+	mkdir mounted
+	start_ready "$stuck" unanswered "$PWD/mounted"
+	defer umount --no-canonicalize --force --lazy "$PWD/mounted"
+	await_in __do_fault 1 faulting
+
+	# The helper that it leaves behind keeps no pipe open and no session, and was not sampled.
+	sampctl start -a -d 3 2>&1 | cat >/dev/null &
+	eventually all_ended $!
+	expect_error 1 '' has_session
+	sampctl report --view threads --format csv >threads
+	grep -q faulting threads
+	expect_error 1 '' grep sampctl threads
+
+	snapshot
+	# That helper is now one of the machine's stuck tasks.
+	expect_match 'processes wait for server/[0-9]+, which serves their FUSE mount' "$text"
+	expect_match 'code.so: opening it blocks' "$text"
 	interrupt
 }
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * stuck userfaultfd | syscall | fuse DIRECTORY | mmap_lock FILE
+ * stuck userfaultfd | syscall | fuse DIRECTORY | unanswered DIRECTORY | mmap_lock FILE
  *
  * The thread "faulting" hangs in a page fault that nobody will serve. FILE is on a
- * file system that the test freezes before it sends SIGUSR1.
+ * file system that the test freezes before it sends SIGUSR1. The server of "fuse" stops
+ * reading its requests, and that of "unanswered" reads them and never replies.
  */
 #include <fcntl.h>
 #include <linux/fuse.h>
@@ -20,6 +21,8 @@
 #include "workload.h"
 
 #define SIZE 65536
+
+static bool reads_on;
 
 static void *map(int protection, int flags, int fd)
 {
@@ -102,6 +105,8 @@ static void *serve_until_opened(void *device)
 	}
 	prctl(PR_SET_PDEATHSIG, 0);
 	answer(fd, request, 0, &opened, sizeof(opened));
+	while (reads_on && read(fd, request, sizeof(request)) > 0)
+		;
 	/* With no event to wait for, only the end of the connection wakes it. */
 	poll(&(struct pollfd){ .fd = fd }, 1, -1);
 	return NULL;
@@ -161,9 +166,10 @@ static void jam_mmap_lock(const char *path)
 
 int main(int argc, char **argv)
 {
+	reads_on = argc == 3 && !strcmp(argv[1], "unanswered");
 	if (argc == 3 && !strcmp(argv[1], "mmap_lock"))
 		jam_mmap_lock(argv[2]);
-	else if (argc == 3 && !strcmp(argv[1], "fuse"))
+	else if (reads_on || (argc == 3 && !strcmp(argv[1], "fuse")))
 		hang_on_fuse(argv[2]);
 	else
 		spawn("faulting",
