@@ -146,9 +146,9 @@ test_unanswered_fuse()
 	sampctl start -a -d 3 2>&1 | cat >/dev/null &
 	eventually all_ended $!
 	expect_error 1 '' has_session
-	sampctl report --view threads --format csv >threads
-	grep -q faulting threads
-	expect_error 1 '' grep sampctl threads
+	sampctl report --view threads --format csv >table
+	grep -q faulting table
+	expect_error 1 '' grep sampctl table
 
 	snapshot
 	# That helper is now one of the machine's stuck tasks.

@@ -59,7 +59,7 @@ has_session()
 
 has_saved_the_stall()
 {
-	[[ $(COLUMNS=300 sampctl report $recording 2>&1) == *'frozen file system'* ]]
+	[[ $(COLUMNS=300 sampctl report "$recording" 2>&1) == *'frozen file system'* ]]
 }
 
 test_it_saves_a_stall()
@@ -81,7 +81,7 @@ test_it_saves_a_stall()
 	inside systemctl stop stacksampler
 	service_has Result=success
 	expect_error 1 '' has_session
-	expect_equal 700 "$(stat -c %a ${recording%/*})"
+	expect_equal 700 "$(stat -c %a "${recording%/*}")"
 	has_saved_the_stall
 }
 
