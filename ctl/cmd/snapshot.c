@@ -120,7 +120,6 @@ static int run_snapshot(int argc, char **argv)
 	int rounds = 0;
 
 	argp_parse(&snapshot_argp, argc, argv, 0, NULL, &opts);
-	opts.sampler.close_early = true;
 	/* The type of an argument may be in any unit. */
 	opts.sampler.symbols.few_frames = opts.count == 1 &&
 					  !opts.sampler.symbols.values;

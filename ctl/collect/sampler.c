@@ -17,7 +17,6 @@
 #include "collect/target.h"
 #include "collect/warm_up.h"
 #include "util/clock.h"
-#include "util/job.h"
 #include "util/parallel.h"
 
 /* Only so many can be followed, but holders come and go. */
@@ -44,8 +43,6 @@ struct sampler {
 	struct interrupt_time interrupts;
 	u32 loss_causes;
 	bool begun;
-	bool close_early;
-	GThread *closer;
 };
 
 /* A user who may not sample hears that before anything else. */
@@ -125,7 +122,6 @@ struct sampler *sampler_create(const struct sampler_options *options,
 
 	spare_the_machine();
 	sampler->sink = sink;
-	sampler->close_early = options->close_early;
 	held_sink_init(&sampler->dict_sink, sink);
 	sampler->dict = dictionary_create(&sampler->dict_sink.sink);
 	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
@@ -161,7 +157,6 @@ void sampler_destroy(struct sampler *sampler)
 	g_clear_pointer(&sampler->values, values_destroy);
 	g_clear_pointer(&sampler->resolver, resolver_destroy);
 	g_clear_pointer(&sampler->transport, transport_destroy);
-	g_clear_pointer(&sampler->closer, g_thread_join);
 	interrupt_time_deinit(&sampler->interrupts);
 	g_hash_table_destroy(sampler->outsiders);
 	g_ptr_array_unref(sampler->target_names);
@@ -279,22 +274,6 @@ static void complete_drain(struct sampler *sampler)
 		sink_put(sampler->sink, &(struct record){ .type = RECORD_END });
 }
 
-static void *close_transport(void *transport)
-{
-	block_signals();
-	transport_destroy(transport);
-	return NULL;
-}
-
-/* Freeing a session waits for RCU grace periods, which can pass meanwhile. */
-static void begin_closing(struct sampler *sampler)
-{
-	sampler->closer = g_thread_try_new("close", close_transport,
-					   sampler->transport, NULL);
-	if (sampler->closer)
-		sampler->transport = NULL;
-}
-
 bool sampler_step(struct sampler *sampler, GError **err)
 {
 	struct batch *batch __destroy(batch) = NULL;
@@ -303,9 +282,6 @@ bool sampler_step(struct sampler *sampler, GError **err)
 	if (!sampler->begun)
 		put_beginning(sampler);
 	batch = drainer_next(sampler->drainer);
-	if (sampler->close_early &&
-	    batch->status.state == STACKSAMPLER_SESSION_ENDED)
-		begin_closing(sampler);
 	batch_collect(batch->events, sampler->collector, sampler->resolver,
 		      drainer_has_next(sampler->drainer) ? parallel_threads() :
 							   1);

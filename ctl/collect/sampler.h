@@ -16,8 +16,6 @@ struct sampler;
 struct sampler_options {
 	struct session_request session;
 	struct symbol_options symbols;
-	/* Not for a recording: "sampctl stop" takes the closing as its completion. */
-	bool close_early;
 	bool children_chosen; /* On the command line, either way. */
 };
 
