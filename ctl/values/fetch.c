@@ -32,9 +32,14 @@ static bool bit_at(const u8 *bytes, u64 bit)
 	return bytes[bit / 8] >> bit % 8 & 1;
 }
 
+static bool in_whole_bytes(u64 first, u64 count)
+{
+	return !(first % 8) && !(count % 8);
+}
+
 static void set_bits(u8 *bytes, u64 first, u64 count)
 {
-	if (!(first % 8) && !(count % 8)) {
+	if (in_whole_bytes(first, count)) {
 		memset(bytes + first / 8, 0xff, count / 8);
 		return;
 	}
@@ -44,8 +49,10 @@ static void set_bits(u8 *bytes, u64 first, u64 count)
 
 static bool all_set(const u8 *bytes, u64 first, u64 count)
 {
-	for (u64 bit = first; bit < first + count; bit++) {
-		if (!bit_at(bytes, bit))
+	u64 step = in_whole_bytes(first, count) ? 8 : 1;
+
+	for (u64 bit = first; bit < first + count; bit += step) {
+		if (step == 8 ? bytes[bit / 8] != 0xff : !bit_at(bytes, bit))
 			return false;
 	}
 	return true;
@@ -65,6 +72,10 @@ u64 bits_number(const struct value_bits *bits, u32 first, u32 count)
 {
 	u64 number = 0;
 
+	if (in_whole_bytes(first, count)) {
+		memcpy(&number, bits->value + first / 8, count / 8);
+		return number;
+	}
 	for (u32 i = 0; i < count; i++)
 		number |= (u64)bit_at(bits->value, first + i) << i;
 	return number;
@@ -77,7 +88,7 @@ static void copy_piece(struct value_bits *bits, const struct value_piece *piece,
 	u64 count = MIN(piece->count, size * 8 - MIN(piece->skip, size * 8));
 
 	set_bits(bits->known, piece->first, count);
-	if (!(piece->first % 8) && !(count % 8) && !piece->skip) {
+	if (in_whole_bytes(piece->first, count) && !piece->skip) {
 		memcpy(bits->value + piece->first / 8, bytes, count / 8);
 		return;
 	}

@@ -48,13 +48,26 @@ static u64 low_bits(u64 number, u64 nr_bits)
 	return nr_bits < 64 ? number & ((UINT64_C(1) << nr_bits) - 1) : number;
 }
 
+static void put_decimal(struct formatter *f, __uint128_t magnitude, bool negative)
+{
+	char digits[sizeof("-340282366920938463463374607431768211455")];
+	char *end = digits + sizeof(digits), *at = end;
+
+	do {
+		*--at = (char)('0' + magnitude % 10);
+		magnitude /= 10;
+	} while (magnitude);
+	if (negative)
+		*--at = '-';
+	g_string_append_len(f->text, at, end - at);
+}
+
 static void put_integer(struct formatter *f, u64 number, u64 nr_bits,
 			bool is_signed)
 {
 	bool negative = is_signed && number >> (nr_bits - 1);
 
-	g_string_append_printf(f->text, "%s%" PRIu64, negative ? "-" : "",
-			       negative ? low_bits(-number, nr_bits) : number);
+	put_decimal(f, negative ? low_bits(-number, nr_bits) : number, negative);
 }
 
 static void put_wide_integer(struct formatter *f, u64 first_bit, bool is_signed)
@@ -62,17 +75,9 @@ static void put_wide_integer(struct formatter *f, u64 first_bit, bool is_signed)
 	__uint128_t number =
 		(__uint128_t)bits_number(f->bits, first_bit + 64, 64) << 64 |
 		bits_number(f->bits, first_bit, 64);
-	size_t start;
+	bool negative = is_signed && number >> 127;
 
-	if (is_signed && number >> 127) {
-		g_string_append_c(f->text, '-');
-		number = -number;
-	}
-	start = f->text->len;
-	do {
-		g_string_insert_c(f->text, start, (char)('0' + number % 10));
-		number /= 10;
-	} while (number);
+	put_decimal(f, negative ? -number : number, negative);
 }
 
 /* With the fewest digits that read back as the same number. */

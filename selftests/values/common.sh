@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What the scripts of this suite share: two ways to know the true values.
+# What the scripts of this suite share: ways to know the true values, and their shares.
 
 # shellcheck source=selftests/stacks/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../stacks/common.sh"
 
 programs=$BUILD_DIR/values/programs
+# shellcheck disable=SC2034 # For the tests.
+shelves=$BUILD_DIR/values/workloads/shelves
 
 # ask_gdb PID...: leaves what gdb says of their threads in ./gdb.txt.
 ask_gdb()
@@ -61,4 +63,12 @@ expect_true_while_running()
 		expect_equal "$build 21" \
 			"$build $(awk -F, '$2 == "is_" $4 && $4 > 2 { print $2 }' values.csv | sort -u | wc -l)"
 	done
+}
+
+# percent VALUE [OPTION...]: of the time in fetch(), that for this shelf.
+percent()
+{
+	sampctl report --view values --function fetch --format json "${@:2}" |
+		jq --arg value "$1" '.rows[] |
+			select(.argument == "shelf" and .value == $value) | .share * 100 | round'
 }

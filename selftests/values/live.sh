@@ -5,23 +5,13 @@
 # shellcheck source=selftests/values/common.sh
 . "$(dirname "$0")/common.sh"
 
-shelves=$BUILD_DIR/values/workloads/shelves
-
-# percent VALUE [OPTION...]: of the time in fetch(), that for this shelf.
-percent()
-{
-	sampctl report --view values --function fetch --format json "${@:2}" |
-		jq --arg value "$1" '.rows[] |
-			select(.argument == "shelf" and .value == $value) | .share * 100 | round'
-}
-
 test_waits_at_one_stack_keep_their_own_values()
 {
 	start "$shelves"
 	expect_match 'holds the values of arguments' \
 		"$(sampctl start --values -p "$pid" -F 1000 -d 1)"
 	expect_match '^(88|89|90|91) (9|10|11|12)$' "$(percent 7) $(percent 3)"
-	sampctl symbolize -o named.data >/dev/null
+	sampctl symbolize -o named.data &>/dev/null
 	expect_equal "$(percent 7)" "$(percent 7 named.data)"
 }
 
@@ -47,28 +37,6 @@ test_snapshot_tells_threads_apart_and_leaves_out_outsiders()
  +order_id=1  in thread [0-9]+$nl" "$text"
 	expect_match 'outside the target.* u keep +shelves.c' "$text"
 	expect_no_match secret= "$text"
-}
-
-test_whole_machine()
-{
-	start "$shelves"
-	expect_match 'keep\(secret=271828\)' "$(sampctl snapshot --values -a --sleepers)"
-}
-
-# Each file has to define anew the values that it uses.
-test_flight_recorder_that_rotates()
-{
-	local file files=0
-
-	start "$shelves"
-	sampctl start --values -p "$pid" -F 2000 -d 4 --trigger-wait 10ms --keep 20ms \
-		--trigger-function fetch --max-size 16K -o data &>/dev/null
-	for file in data*; do
-		[ "$(sampctl report "$file" --format json | jq .ticks)" -ge 400 ] || continue
-		expect_match '^(8[5-9]|9[0-4])$' "$(percent 7 "$file")"
-		files=$((files + 1))
-	done
-	((files >= 2)) || fail "it did not rotate"
 }
 
 run_tests

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 HOST_TESTS += values/evaluator values/report values/limits
 ICOUNT_TESTS += values/debugger.sh values/live.sh
-SLOW_ICOUNT_TESTS += values/toolchains.sh
+SLOW_ICOUNT_TESTS += values/sessions.sh values/toolchains.sh
 X86_ONLY += values/toolchains.sh
 values/evaluator.extra := values/made_up.c
 
@@ -30,6 +30,7 @@ $(eval $(call value_build,dwarf4,gcc,-O2 -gdwarf-4))
 $(eval $(call value_build,lto,gcc,-O2 -flto))
 $(eval $(call value_build,i386,gcc,-O2 -m32))
 $(eval $(call value_build,split,clang,-O0 -gsplit-dwarf))
+$(eval $(call value_build,split-O2,gcc,-O2 -gsplit-dwarf))
 $(eval $(call value_build,framed,clang,-O2 -fno-omit-frame-pointer))
 $(eval $(call value_build,gcc-g1,gcc,-O2 -g1))
 $(eval $(call value_build,clang-g1,clang,-O2 -g1))
@@ -48,7 +49,7 @@ $(VALUES)/crates: values/programs/crates.rs
 $(VALUES)/depot: values/programs/depot.go
 	$(GO_BUILD) -o $@ $<
 
-FIXTURES += $(addprefix $(VALUES)/,$(addprefix parked.,dwarf4 lto i386 split gcc-g1 clang-g1) \
+FIXTURES += $(addprefix $(VALUES)/,$(addprefix parked.,dwarf4 lto i386 split split-O2 gcc-g1 clang-g1) \
 	$(addprefix spinning.,dwarf4 i386 framed) cart.gcc cart.clang cart.types crates depot)
 
 FUZZERS += values/fuzz_place values/fuzz_parameters

@@ -16,7 +16,7 @@ values_of()
 
 test_other_builds_beside_gdb()
 {
-	expect_as_gdb parked.{dwarf4:50,lto:50,split:70}
+	expect_as_gdb parked.{dwarf4:50,lto:50,split:70,split-O2:5}
 	# gdb finds no libraries once it has changed its architecture.
 	expect_as_gdb parked.i386:50
 }

@@ -10,17 +10,18 @@
 
 static volatile long sink;
 
-static FRAME void fetch(int shelf, long long ns)
+static FRAME void fetch(int shelf, long long ns, long trip)
 {
 	sleep_for(ns);
 	sink = shelf;
+	sink = trip;
 }
 
 static FRAME void *pick(void *unused)
 {
 	outrank_sampler();
-	for (int i = 0;; i ^= 1)
-		fetch(i ? 3 : 7, i ? 2 * MSEC : 18 * MSEC);
+	for (long trip = 0;; trip++)
+		fetch(trip % 2 ? 3 : 7, trip % 2 ? 2 * MSEC : 18 * MSEC, trip);
 	return unused;
 }
 
