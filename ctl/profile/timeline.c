@@ -287,8 +287,9 @@ u64 run_length_ns(const struct profile *p, const struct run *run)
 static void forget_runs(const struct thread *thread, u32 count)
 {
 	struct stored_run *runs = (struct stored_run *)thread->runs->data;
-	u32 details = count < thread->runs->len ? runs[count].details :
-						  thread->details->len;
+	u32 details = count < thread->runs->len ?
+			      runs[count].details - runs[count].has_values :
+			      thread->details->len;
 
 	for (u32 i = count; i < thread->runs->len; i++)
 		runs[i].details -= details;

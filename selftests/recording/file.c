@@ -272,10 +272,16 @@ TEST(random_runs_come_back_as_they_were)
 	}
 }
 
-TEST(arguments_and_wakes_outlast_the_runs_that_are_forgotten)
+TEST(details_outlast_the_runs_that_are_forgotten)
 {
-	struct builder *b = builder_open(PATH);
+	struct builder *b = builder_open_with_values(PATH);
 	u32 thread = builder_thread(b, 100, "app");
+	u32 stack = builder_stack(b, "main:1");
+	struct argument_record argc = { .name = builder_string(b, "argc") };
+	struct values_record frame = {
+		.stack = stack, .arguments = dictionary_argument(b->dict, &argc)
+	};
+	u32 values = dictionary_values(b->dict, &frame);
 	struct profile *p __destroy(profile) = NULL;
 	struct run run;
 
@@ -283,8 +289,10 @@ TEST(arguments_and_wakes_outlast_the_runs_that_are_forgotten)
 		struct wake wake = { .time_ns = tick % 2 ? tick : 0 };
 
 		builder_run(b, thread, STATE_SLEEPING, .count = 1,
-			    .flags = tick % 5 ? 0 : RUN_OPEN, .nr_args = tick % 3,
-			    .args = { tick, tick }, .wake = wake);
+			    .flags = tick % 5 ? 0 : RUN_OPEN,
+			    .nr_args = tick % 3, .args = { tick, tick },
+			    .wake = wake, .user_stack = stack,
+			    .values = tick % 4 ? values : 0);
 		builder_put(b, RECORD_CLOSE, .close = { thread, 1, wake });
 	}
 	builder_close(b);
@@ -292,6 +300,7 @@ TEST(arguments_and_wakes_outlast_the_runs_that_are_forgotten)
 	for (u32 tick = 0; tick < 50; tick++) {
 		profile_forget(p, tick - tick % 7);
 		ASSERT_TRUE(thread_run_at(p, thread, tick, &run));
+		EXPECT_EQ(tick % 4 ? values : 0, run.values);
 		ASSERT_EQ(tick % 3, run.nr_args);
 		for (u32 arg = 0; arg < run.nr_args; arg++)
 			EXPECT_EQ(tick, run.args[arg]);
