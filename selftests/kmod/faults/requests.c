@@ -187,7 +187,9 @@ TEST_F(request, lists_are_bounded)
 TEST_F(request, commands_out_of_place_are_refused)
 {
 	for (int cmd = 0; cmd <= UINT8_MAX; cmd++) {
-		if (cmd != STACKSAMPLER_CMD_STATUS)
+		/* These two need neither a session nor an attribute. */
+		if (cmd != STACKSAMPLER_CMD_STATUS &&
+		    cmd != STACKSAMPLER_CMD_TRACK)
 			EXPECT_GT(0,
 				  submit(self->sock, begin(self->family, cmd)).error);
 	}
