@@ -16,7 +16,7 @@ static struct ss_registry_slot {
 
 static int ss_last_id;
 
-/* Those grace periods are longer than a whole snapshot, so close() does not wait. */
+/* Destroys closed sessions, which waits for RCU for longer than a snapshot takes. */
 static struct workqueue_struct *ss_closing;
 
 static struct ss_registry_slot *ss_slot_of(const struct sock *socket)

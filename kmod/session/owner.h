@@ -15,14 +15,14 @@ struct ss_owner {
 /* May sleep. READY only hastens the next read, so a failure to send it is ignored. */
 void ss_owner_send_ready(const struct ss_owner *owner);
 
-/* For a netlink notifier: whether a generic netlink socket has closed, */
+/* For a netlink notifier: whether a generic netlink socket has closed. */
 static inline bool ss_is_generic_release(unsigned long action,
 					 const struct netlink_notify *notify)
 {
 	return action == NETLINK_URELEASE && notify->protocol == NETLINK_GENERIC;
 }
 
-/* and whether it was this one. */
+/* Whether the socket that has closed is that of @owner. */
 bool ss_owner_has_closed(const struct ss_owner *owner,
 			 const struct netlink_notify *notify);
 
