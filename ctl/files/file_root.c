@@ -9,6 +9,7 @@
 #include <linux/openat2.h>
 #include <stdio.h>
 #include <sys/fsuid.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -151,6 +152,18 @@ static int open_beneath(int directory, const char *path,
 	return -1;
 }
 
+/* The change clears the signal by which a helper process ends when sampctl does. */
+static void set_fs_ids(uid_t uid, gid_t gid)
+{
+	int death_signal = 0;
+
+	prctl(PR_GET_PDEATHSIG, &death_signal);
+	setfsgid(gid);
+	setfsuid(uid);
+	if (death_signal)
+		prctl(PR_SET_PDEATHSIG, death_signal);
+}
+
 static int open_as(const struct file_root *root, int directory, const char *path,
 		   uid_t uid, enum file_root_flags flags, struct stat *st)
 {
@@ -162,11 +175,9 @@ static int open_as(const struct file_root *root, int directory, const char *path
 		return open_beneath(directory, path, flags, st);
 
 	/* These affect only this thread, and drop root's right to any file. */
-	setfsgid(gid);
-	setfsuid(uid);
+	set_fs_ids(uid, gid);
 	fd = open_beneath(directory, path, flags, st);
-	setfsuid(0);
-	setfsgid(getegid());
+	set_fs_ids(0, getegid());
 
 	/* Root's supplementary groups still applied: check without them. */
 	if (fd >= 0 && st->st_uid != uid && st->st_gid != gid &&

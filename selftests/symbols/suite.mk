@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 HOST_TESTS += symbols/naming.sh symbols/hostile.sh symbols/kernel symbols/lazy_units
 HOST_TESTS += symbols/crowd symbols/jobs symbols/hard.sh symbols/go.sh
-HOST_TESTS += symbols/radix_sort
+HOST_TESTS += symbols/radix_sort symbols/helper_process
 GUEST_TESTS += symbols/module_names
 SLOW_TESTS += symbols/kernel_lines.sh symbols/sick.sh
 X86_ONLY += symbols/kernel_lines.sh
