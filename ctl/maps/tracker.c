@@ -12,9 +12,14 @@
 #define REREAD_INTERVAL_NS NSEC_PER_SEC
 /* History is kept this much longer, as a capture can be older than its drain. */
 #define GRACE_NS NSEC_PER_SEC
-/* A process that is no longer young is tested for life at every sixteenth sweep. */
+/*
+ * A process that is no longer young is tested for life at every fourth sweep. Among
+ * so many that this would make over TESTS_PER_SWEEP, it is tested less often.
+ */
 #define YOUNG_SWEEPS 8
-#define SWEEPS_PER_TEST 16
+#define MIN_SWEEPS_PER_TEST 4
+#define MAX_SWEEPS_PER_TEST 16
+#define TESTS_PER_SWEEP 120
 /* After lost events, the maps of more processes than this are read only on demand. */
 #define MAX_REREAD_AT_ONCE 64
 
@@ -358,15 +363,21 @@ struct proc_maps *tracker_reread_maps(struct tracker *tracker,
 	return space->reread_maps;
 }
 
-static gboolean sweep_process(void *tgid, void *value, void *horizon)
+struct process_sweep {
+	u64 time_ns;
+	u32 sweeps_per_test;
+};
+
+static gboolean sweep_process(void *tgid, void *value, void *data)
 {
-	u64 time_ns = *(u64 *)horizon;
+	const struct process_sweep *sweep = data;
+	u64 time_ns = sweep->time_ns;
 	struct process *process = value;
 
 	if (process->gone_ns)
 		return process->gone_ns < time_ns;
 	if (++process->nr_sweeps > YOUNG_SWEEPS &&
-	    (process->nr_sweeps + GPOINTER_TO_UINT(tgid)) % SWEEPS_PER_TEST)
+	    (process->nr_sweeps + GPOINTER_TO_UINT(tgid)) % sweep->sweeps_per_test)
 		return false;
 	/* A process can outlive its main thread, so test it with kill(). */
 	if (kill(GPOINTER_TO_INT(tgid), 0) && errno == ESRCH)
@@ -380,6 +391,7 @@ static gboolean sweep_process(void *tgid, void *value, void *horizon)
 void tracker_advance(struct tracker *tracker, u64 time_ns)
 {
 	const struct map_event *oldest;
+	u32 sweeps;
 
 	if (time_ns < GRACE_NS || time_ns < tracker->swept_ns + SWEEP_INTERVAL_NS)
 		return;
@@ -390,7 +402,10 @@ void tracker_advance(struct tracker *tracker, u64 time_ns)
 	while ((oldest = g_queue_peek_head(&tracker->backlog)) &&
 	       oldest->time_ns < time_ns)
 		drop_oldest_event(tracker);
-	g_hash_table_foreach_remove(tracker->processes, sweep_process, &time_ns);
+	sweeps = g_hash_table_size(tracker->processes) / TESTS_PER_SWEEP;
+	sweeps = CLAMP(sweeps, MIN_SWEEPS_PER_TEST, MAX_SWEEPS_PER_TEST);
+	g_hash_table_foreach_remove(tracker->processes, sweep_process,
+				    &(struct process_sweep){ time_ns, sweeps });
 	g_mutex_unlock(&tracker->lock);
 	binary_cache_trim(tracker->cache, time_ns);
 }
