@@ -82,7 +82,7 @@ static const struct map_event *event_at(FIXTURE_DATA(source) * self, u32 index)
 	return self->events->pdata[index];
 }
 
-/* Whether @line of /proc/PID/maps is that of @event. */
+/* Whether @event made @line of /proc/PID/maps. A loader may map more, and trim that. */
 static bool is_line_of(const char *line, const struct map_event *event)
 {
 	const struct region *region = &event->region;
@@ -95,8 +95,8 @@ static bool is_line_of(const char *line, const struct map_event *event)
 		   "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %x:%x %" SCNu64 " %n",
 		   &start, &end, &offset, &major, &minor, &inode, &path) != 6)
 		return false;
-	return start == region->start && end == region->end &&
-	       (!inode || offset == region->offset) &&
+	return start >= region->start && end <= region->end &&
+	       (!inode || offset - start == region->offset - region->start) &&
 	       makedev(major, minor) == region->file.device &&
 	       inode == region->file.inode &&
 	       g_str_equal(line[path] ? line + path : "//anon",
@@ -159,6 +159,7 @@ TEST_F(source, each_executable_mapping_is_one_event)
 		}
 		ASSERT_EQ(1, take(self, getpid()));
 		EXPECT_EQ((uintptr_t)code, event_at(self, 0)->region.start);
+		EXPECT_EQ((uintptr_t)code + size, event_at(self, 0)->region.end);
 		EXPECT_EQ(gettid(), event_at(self, 0)->tid);
 		EXPECT_TRUE(is_in_own_maps(event_at(self, 0)));
 		munmap(code, size);
