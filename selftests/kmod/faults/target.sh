@@ -59,9 +59,15 @@ test_fuse_fault()
 	expect_stuck faulting 'filemap_fault|fuse_'
 }
 
+# With FUSE mounted, a child of sampctl opens its files.
 sampler_looks_up()
 {
-	grep -qs fuse_lookup "/proc/$sampler"/task/*/stack
+	local helper
+
+	for helper in $(pgrep -P "$sampler"); do
+		! grep -qs fuse_lookup "/proc/$helper/stack" || return 0
+	done
+	return 1
 }
 
 test_sources_on_a_hung_file_system()
