@@ -186,7 +186,8 @@ void ss_waiters_find(struct ss_locks *locks, struct ss_thread *thread)
 	ss_find_rt_mutex(&search);
 #endif
 #ifndef CONFIG_PREEMPT_RT
-	if (!thread->awaited_lock)
+	/* No mutex or rwsem sleeps so. A futex does, and its entry looks like theirs. */
+	if (!thread->awaited_lock && !(thread->task_state & TASK_FREEZABLE))
 		ss_sleeper_find_entry(thread->task, ss_try_waiter, &search);
 #endif
 }
