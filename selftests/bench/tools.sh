@@ -59,9 +59,10 @@ detach_sampctl()
 }
 
 # The module frees a session after sampctl has exited, and the next one would wait for that.
+# It keeps the probes of mappings for a second more, which would save the next one their cost.
 await_tear_down()
 {
-	sleep 0.15
+	sleep 1.3
 }
 
 attach_perf()
