@@ -16,6 +16,8 @@ struct map_source {
 	 */
 	void (*watch)(struct map_source *source, GArray *fds, GPtrArray *events);
 	void (*destroy)(struct map_source *source);
+	/* Set by read(): the very next event will make a buffer readable. */
+	bool tells_of_next;
 };
 
 /* Fails on a kernel where the module cannot probe mappings. */

@@ -43,20 +43,25 @@ static void add_event(const struct map_change *change, void *events)
 	g_ptr_array_add(events, map_event_copy(&event));
 }
 
+static struct module_source *module_of(struct map_source *source)
+{
+	return container_of(source, struct module_source, source);
+}
+
 static void module_read(struct map_source *source, GPtrArray *events)
 {
-	struct module_source *module = (struct module_source *)source;
 	struct map_event lost = { .type = MAP_EVENT_LOST, .time_ns = now_ns() };
+	u32 before = events->len;
 
-	if (!changes_read(module->transport, add_event, events, NULL))
+	if (!changes_read(module_of(source)->transport, add_event, events, NULL))
 		g_ptr_array_add(events, map_event_copy(&lost));
+	source->tells_of_next = events->len == before;
 }
 
 static void module_watch(struct map_source *source, GArray *fds,
 			 GPtrArray *events G_GNUC_UNUSED)
 {
-	struct module_source *module = (struct module_source *)source;
-	struct pollfd fd = { .fd = transport_fd(module->transport),
+	struct pollfd fd = { .fd = transport_fd(module_of(source)->transport),
 			     .events = POLLIN };
 
 	g_array_append_val(fds, fd);
@@ -64,7 +69,7 @@ static void module_watch(struct map_source *source, GArray *fds,
 
 static void module_destroy(struct map_source *source)
 {
-	struct module_source *module = (struct module_source *)source;
+	struct module_source *module = module_of(source);
 
 	transport_destroy(module->transport);
 	g_free(module);
@@ -100,7 +105,9 @@ struct map_source *module_source_create(GError **err)
 		return NULL;
 	module = g_new(struct module_source, 1);
 	*module = (struct module_source){
-		.source = { module_read, module_watch, module_destroy },
+		.source = { .read = module_read,
+			    .watch = module_watch,
+			    .destroy = module_destroy },
 		.transport = g_steal_pointer(&transport),
 	};
 	return &module->source;

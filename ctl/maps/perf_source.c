@@ -201,7 +201,8 @@ static void ring_read(struct perf_source *perf, struct ring *ring,
 
 static void perf_read(struct map_source *source, GPtrArray *events)
 {
-	struct perf_source *perf = (struct perf_source *)source;
+	struct perf_source *perf =
+		container_of(source, struct perf_source, source);
 
 	for (int cpu = 0; cpu < perf->nr_cpus; cpu++) {
 		if (perf->rings[cpu].fd >= 0)
@@ -231,7 +232,8 @@ static void follow_hotplug(struct perf_source *perf, GPtrArray *events)
 
 static void perf_watch(struct map_source *source, GArray *fds, GPtrArray *events)
 {
-	struct perf_source *perf = (struct perf_source *)source;
+	struct perf_source *perf =
+		container_of(source, struct perf_source, source);
 
 	if (now_ns() - perf->checked_ns > HOTPLUG_CHECK_NS)
 		follow_hotplug(perf, events);
@@ -244,7 +246,8 @@ static void perf_watch(struct map_source *source, GArray *fds, GPtrArray *events
 
 static void perf_destroy(struct map_source *source)
 {
-	struct perf_source *perf = (struct perf_source *)source;
+	struct perf_source *perf =
+		container_of(source, struct perf_source, source);
 
 	for (int cpu = 0; cpu < perf->nr_cpus; cpu++)
 		ring_close(perf, &perf->rings[cpu]);
@@ -256,7 +259,9 @@ struct map_source *perf_source_create(GError **err)
 {
 	struct perf_source *perf = g_new0(struct perf_source, 1);
 
-	perf->source = (struct map_source){ perf_read, perf_watch, perf_destroy };
+	perf->source = (struct map_source){ .read = perf_read,
+					    .watch = perf_watch,
+					    .destroy = perf_destroy };
 	perf->nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
 	perf->checked_ns = now_ns();
 	perf->ring_size = MAX_RING_SIZE;

@@ -14,7 +14,7 @@
  * How often the source is read when children are sampled: often enough to open
  * the files of a short-lived child. A wake-up for each event would slow every
  * exec on the machine. Without children it is enough to read the source before
- * each capture is unwound.
+ * each capture is unwound, and a source that will tell of its next event can wait too.
  */
 #define FORKS_POLL_MS 25
 #define POLL_MS 500
@@ -22,10 +22,12 @@
 struct sideband {
 	struct tracker *tracker;
 	bool forks;
-	int stop_fd;
+	int doorbell; /* Ends the thread's wait. */
 	GThread *thread;
 
 	GMutex lock;
+	bool stopping;
+	bool dozing; /* The thread counts on being told of the next event. */
 	struct map_source *source;
 	GPtrArray *pending;
 	u64 caught_up_ns;
@@ -70,37 +72,53 @@ void sideband_catch_up(struct sideband *sideband, u64 time_ns)
 
 	if (sideband->caught_up_ns < time_ns)
 		deliver(sideband);
+	/* This read has taken the event that was to wake the thread. */
+	if (sideband->dozing && !sideband->source->tells_of_next) {
+		sideband->dozing = false;
+		eventfd_write(sideband->doorbell, 1);
+	}
 }
 
-/* Returns false once the thread is to stop. */
-static bool await_events(struct sideband *sideband, GArray *fds)
+/* Drops the lock while it waits. */
+static void await_events(struct sideband *sideband, GArray *fds)
 {
-	struct pollfd stop = { .fd = sideband->stop_fd, .events = POLLIN };
+	struct pollfd doorbell = { .fd = sideband->doorbell, .events = POLLIN };
+	struct map_source *source = sideband->source;
+	int timeout = sideband->forks && !source->tells_of_next ? FORKS_POLL_MS :
+								  POLL_MS;
+	eventfd_t rings;
 
 	g_array_set_size(fds, 0);
-	g_array_append_val(fds, stop);
-	g_mutex_lock(&sideband->lock);
-	sideband->source->watch(sideband->source, fds, sideband->pending);
+	g_array_append_val(fds, doorbell);
+	source->watch(source, fds, sideband->pending);
+	sideband->dozing = sideband->forks && source->tells_of_next;
 	g_mutex_unlock(&sideband->lock);
-	poll((struct pollfd *)fds->data, fds->len,
-	     sideband->forks ? FORKS_POLL_MS : POLL_MS);
-	return !g_array_index(fds, struct pollfd, 0).revents;
+	poll((struct pollfd *)fds->data, fds->len, timeout);
+	if (g_array_index(fds, struct pollfd, 0).revents)
+		eventfd_read(sideband->doorbell, &rings);
+	g_mutex_lock(&sideband->lock);
+	sideband->dozing = false;
 }
 
-static void *run(void *sideband)
+static void *run(void *data)
 {
 	g_autoptr(GArray) fds = g_array_new(false, false, sizeof(struct pollfd));
+	struct sideband *sideband = data;
 
 	block_signals();
-	while (await_events(sideband, fds))
-		sideband_catch_up(sideband, UINT64_MAX);
+	g_mutex_lock(&sideband->lock);
+	while (!sideband->stopping) {
+		deliver(sideband);
+		await_events(sideband, fds);
+	}
+	g_mutex_unlock(&sideband->lock);
 	return NULL;
 }
 
 static bool start(struct sideband *sideband, GError **err)
 {
-	sideband->stop_fd = eventfd(0, EFD_CLOEXEC);
-	if (sideband->stop_fd < 0)
+	sideband->doorbell = eventfd(0, EFD_CLOEXEC);
+	if (sideband->doorbell < 0)
 		return fail(err, "eventfd: %s", g_strerror(errno));
 	sideband->source = module_source_create(NULL) ?: perf_source_create(err);
 	if (sideband->source)
@@ -126,13 +144,16 @@ struct sideband *sideband_create(struct tracker *tracker, bool forks, GError **e
 void sideband_destroy(struct sideband *sideband)
 {
 	if (sideband->thread) {
-		eventfd_write(sideband->stop_fd, 1);
+		g_mutex_lock(&sideband->lock);
+		sideband->stopping = true;
+		g_mutex_unlock(&sideband->lock);
+		eventfd_write(sideband->doorbell, 1);
 		g_thread_join(sideband->thread);
 	}
 	if (sideband->source)
 		sideband->source->destroy(sideband->source);
-	if (sideband->stop_fd >= 0)
-		close(sideband->stop_fd);
+	if (sideband->doorbell >= 0)
+		close(sideband->doorbell);
 	g_ptr_array_unref(sideband->pending);
 	g_mutex_clear(&sideband->lock);
 	g_free(sideband);

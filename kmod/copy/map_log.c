@@ -58,8 +58,9 @@ void ss_map_log_add(struct ss_map_log *log, const struct ss_map_change *change,
 		memcpy(entry->path, path, change->path_size);
 	ss_ring_commit(&log->ring, entry, size);
 
-	if (ss_ring_above(&log->ring, SS_MAP_LOG_ALERT_EIGHTHS) &&
-	    !READ_ONCE(log->alerted)) {
+	if (!READ_ONCE(log->alerted) &&
+	    (READ_ONCE(log->quiet) ||
+	     ss_ring_above(&log->ring, SS_MAP_LOG_ALERT_EIGHTHS))) {
 		WRITE_ONCE(log->alerted, true);
 		irq_work_queue(&log->alert);
 	}
@@ -84,8 +85,19 @@ const struct ss_map_change *ss_map_log_peek(struct ss_map_log *log, u64 until,
 
 void ss_map_log_consume(struct ss_map_log *log, const struct ss_map_change *change)
 {
+	WRITE_ONCE(log->quiet, false);
 	if (change->kind == STACKSAMPLER_CHANGE_LOST)
 		WRITE_ONCE(log->lost_since, 0);
 	else
 		ss_ring_consume(&log->ring);
+}
+
+void ss_map_log_begin_read(struct ss_map_log *log)
+{
+	WRITE_ONCE(log->quiet, true);
+}
+
+void ss_map_log_end_read(struct ss_map_log *log)
+{
+	WRITE_ONCE(log->alerted, false);
 }

@@ -34,11 +34,15 @@ struct ss_map_log {
 	/* When the ring overflowed, or 0. Nothing is added until the reader clears it. */
 	u64 lost_since;
 	bool alerted; /* Since the last read. */
+	bool quiet; /* The last read found nothing. */
 	struct irq_work alert;
 	struct list_head node;
 };
 
-/* @alert is called from an interrupt, once between reads, if the log is filling up. */
+/*
+ * @alert is called from an interrupt, once between reads: when the log is filling
+ * up, or at its first entry if it has been quiet.
+ */
 int ss_map_log_init(struct ss_map_log *log, void (*alert)(struct irq_work *));
 void ss_map_log_deinit(struct ss_map_log *log);
 
@@ -54,5 +58,9 @@ const struct ss_map_change *ss_map_log_peek(struct ss_map_log *log, u64 until,
 					    struct ss_map_change *spare);
 void ss_map_log_consume(struct ss_map_log *log,
 			const struct ss_map_change *change);
+
+/* Each read of the log lies between these two. */
+void ss_map_log_begin_read(struct ss_map_log *log);
+void ss_map_log_end_read(struct ss_map_log *log);
 
 #endif

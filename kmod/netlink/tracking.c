@@ -114,6 +114,8 @@ int ss_tracking_start(const struct ss_owner *owner, struct netlink_ext_ack *exta
 	else if (err == -ENOMEM)
 		NL_SET_ERR_MSG(extack,
 			       "the kernel is out of memory for a log of mappings");
+	else if (err == -ENODEV)
+		NL_SET_ERR_MSG(extack, "the module is being unloaded");
 	else if (err)
 		NL_SET_ERR_MSG(extack,
 			       "tracking mappings needs a kernel with KPROBES and PERF_EVENTS, and without PREEMPT_RT");
@@ -136,14 +138,16 @@ int ss_tracking_dump(struct netlink_callback *cb, const struct ss_destination *t
 		return -ENOENT;
 	}
 	log = &(*slot)->log;
-	if (!*until)
+	if (!*until) {
 		*until = ktime_get_ns();
+		ss_map_log_begin_read(log);
+	}
 	while ((change = ss_map_log_peek(log, *until, &spare))) {
 		if (ss_message_change(to, change))
 			return to->skb->len;
 		ss_map_log_consume(log, change);
 	}
-	WRITE_ONCE(log->alerted, false);
+	ss_map_log_end_read(log);
 	return 0;
 }
 

@@ -267,6 +267,31 @@ TEST_F(source, a_flood_wakes_the_reader_and_its_loss_is_told)
 	EXPECT_EQ(2, take(self, getpid()));
 }
 
+TEST_F(source, only_the_first_event_after_a_quiet_read_wakes_the_reader)
+{
+	g_autoptr(GArray) fds = g_array_new(false, false, sizeof(struct pollfd));
+	void *page = mmap(NULL, 1, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	self->source->watch(self->source, fds, self->events);
+	for (int round = 0; round < 20; round++) {
+		do {
+			g_ptr_array_set_size(self->events, 0);
+			self->source->read(self->source, self->events);
+		} while (self->events->len);
+		ASSERT_EQ(variant->module, self->source->tells_of_next);
+
+		make_events(page, 2);
+		if (variant->module)
+			ASSERT_EQ(1, poll((struct pollfd *)fds->data, fds->len,
+					  -1));
+		ASSERT_EQ(2, take(self, getpid()));
+		EXPECT_FALSE(self->source->tells_of_next);
+
+		make_events(page, 2);
+		EXPECT_EQ(0, poll((struct pollfd *)fds->data, fds->len, 10));
+	}
+}
+
 TEST(a_silenced_kprobe_is_noticed)
 {
 	struct map_source *source;

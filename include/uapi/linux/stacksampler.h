@@ -81,7 +81,8 @@
  * READY	(notification, sequence number 0, no attributes)
  *	Sent to the owner, once between drains, when a part of the buffer is a
  *	quarter full or the session has stopped. Likewise between dumps of CHANGES,
- *	when the log is a quarter full.
+ *	when the log is a quarter full or, if the last dump was empty, at its first
+ *	entry. An entry that is made during a dump may bring none.
  *
  * Events, with attributes from enum stacksampler_event_attr
  * ---------------------------------------------------------
