@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "files/root_directory.h"
+#include "util/proc_file.h"
 
 static struct file_root *create(const char *path, bool keep_open)
 {
@@ -55,15 +56,14 @@ static bool status_field(const char *status, const char *key, bool last,
 struct file_root *file_root_of_thread(u32 tid)
 {
 	g_autofree char *root_path = g_strdup_printf("/proc/%u/root", tid);
-	g_autofree char *path = g_strdup_printf("/proc/%u/status", tid);
 	g_autofree char *status = NULL;
 	struct file_root *root = create(root_path, false);
 
 	if (!root)
 		return NULL;
 	/* A process can make root the owner of /proc/PID, so read its status. */
-	if (!g_file_get_contents(path, &status, NULL, NULL) ||
-	    !status_field(status, "\nUid:", false, &root->uid) ||
+	status = proc_read("%u/status", tid);
+	if (!status || !status_field(status, "\nUid:", false, &root->uid) ||
 	    !status_field(status, "\nGid:", false, &root->gid) ||
 	    !status_field(status, "\nTgid:", false, &root->tgid)) {
 		file_root_put(root);
