@@ -12,6 +12,27 @@ struct wait_sites {
 	const struct profile *profile;
 	struct intern *table;
 	struct wait_site *last; /* Most runs are like the one before. */
+	/* Thousands of processes can have the same stacks and names. */
+	struct intern *stacks;
+	struct intern *names;
+};
+
+/* What a user stack says of any site that has it. */
+struct site_stack {
+	u32 key;
+	bool is_read;
+	u32 depth;
+	bool named;
+	bool in_library;
+	bool opaque;
+	bool work_words;
+	bool delay_words;
+};
+
+struct site_name {
+	u32 key;
+	bool is_read;
+	bool of_pool;
 };
 
 /* One thread at one site. */
@@ -43,41 +64,81 @@ static u32 hash_without_digits(const char *name)
 	return hash;
 }
 
-static void read_stack(const struct profile *p, struct wait_site *site,
-		       const char *resource)
+/* Counts the program's own frames, and returns the innermost of them or NULL. */
+static const struct frame *find_own_frames(const struct profile *p,
+					   struct site_stack *stack)
 {
-	const char *function = "";
+	const struct frame *innermost = NULL;
 
-	for_each_caller(p, at, site->key.stack) {
+	for_each_caller(p, at, stack->key) {
 		const struct frame *frame = profile_leaf(p, at);
 
 		if (frame_is_runtime(p, frame) || frame_is_helper(frame) ||
-		    (!site->depth && frame->named && name_wraps_wait(frame->name)))
+		    (!stack->depth && frame->named &&
+		     name_wraps_wait(frame->name)))
 			continue;
 		/* A stripped program's _start is no call of its own. */
-		if (site->depth && !frame->named && !profile_stack(p, at)->caller)
+		if (stack->depth && !frame->named && !profile_stack(p, at)->caller)
 			break;
-		if (site->depth++)
-			continue;
-		site->named = frame->named;
-		site->in_library = frame_is_in_library(p, frame);
-		site->opaque = frame_is_interpreter(p, frame);
-		function = frame->named ? frame->name : "";
+		if (!stack->depth++)
+			innermost = frame;
 	}
-	site->opaque |= !!(wait_kinds[site->key.kind].traits & WAIT_OPAQUE);
-	site->work_words = (name_speaks_of_work(function) ||
-			    name_speaks_of_work(resource)) &&
-			   !name_speaks_of_delay(function) &&
+	return innermost;
+}
+
+static const struct site_stack *read_stack(struct wait_sites *sites, u32 id)
+{
+	struct site_stack *stack = intern_entry(sites->stacks, &id);
+	const struct frame *frame;
+
+	if (stack->is_read)
+		return stack;
+	stack->is_read = true;
+	frame = find_own_frames(sites->profile, stack);
+	if (!frame)
+		return stack;
+	stack->named = frame->named;
+	stack->in_library = frame_is_in_library(sites->profile, frame);
+	stack->opaque = frame_is_interpreter(sites->profile, frame);
+	stack->work_words = frame->named && name_speaks_of_work(frame->name);
+	stack->delay_words = frame->named && name_speaks_of_delay(frame->name);
+	return stack;
+}
+
+static bool is_pool_name(struct wait_sites *sites, u32 id)
+{
+	struct site_name *name = intern_entry(sites->names, &id);
+
+	if (!name->is_read)
+		name->of_pool =
+			name_speaks_of_pool(profile_string(sites->profile, id));
+	name->is_read = true;
+	return name->of_pool;
+}
+
+static void describe_site(struct wait_sites *sites, struct wait_site *site,
+			  const char *resource, u32 name)
+{
+	const struct site_stack *stack = read_stack(sites, site->key.stack);
+
+	site->depth = stack->depth;
+	site->named = stack->named;
+	site->in_library = stack->in_library;
+	site->opaque = stack->opaque ||
+		       wait_kinds[site->key.kind].traits & WAIT_OPAQUE;
+	site->work_words = !stack->delay_words &&
+			   (stack->work_words || name_speaks_of_work(resource)) &&
 			   !name_speaks_of_delay(resource);
+	site->pool_name = is_pool_name(sites, name);
 }
 
 struct wait_site *wait_site_of(struct wait_sites *sites, const struct run *run)
 {
 	const struct profile *p = sites->profile;
 	const struct thread *thread = profile_thread(p, run->thread);
-	const char *name =
-		profile_string(p, thread_name_at(p, run->thread, UINT64_MAX));
-	struct wait_site_key key = { thread->tgid, hash_without_digits(name),
+	u32 name = thread_name_at(p, run->thread, UINT64_MAX);
+	struct wait_site_key key = { thread->tgid,
+				     hash_without_digits(profile_string(p, name)),
 				     stack_alike(p, run->user_stack), run->kind };
 	u32 known = intern_count(sites->table);
 
@@ -85,11 +146,9 @@ struct wait_site *wait_site_of(struct wait_sites *sites, const struct run *run)
 		return sites->last;
 	sites->last = intern_entry(sites->table, &key);
 	if (intern_count(sites->table) > known &&
-	    run_kind(run)->evidence != BY_NOTHING) {
-		read_stack(p, sites->last,
-			   profile_resource(p, run->resource)->name);
-		sites->last->pool_name = name_speaks_of_pool(name);
-	}
+	    run_kind(run)->evidence != BY_NOTHING)
+		describe_site(sites, sites->last,
+			      profile_resource(p, run->resource)->name, name);
 	return sites->last;
 }
 
@@ -180,6 +239,8 @@ struct wait_sites *wait_sites_create(const struct profile *p)
 
 	sites->profile = p;
 	sites->table = intern_create_for(struct wait_site);
+	sites->stacks = intern_create_for(struct site_stack);
+	sites->names = intern_create_for(struct site_name);
 	for (u32 thread = 1; thread < p->threads->len; thread++)
 		add_thread(sites, visitors, longest_waits, thread);
 	for (u32 id = 1; id <= intern_count(visitors); id++) {
@@ -193,6 +254,8 @@ struct wait_sites *wait_sites_create(const struct profile *p)
 
 void wait_sites_destroy(struct wait_sites *sites)
 {
+	intern_destroy(sites->names);
+	intern_destroy(sites->stacks);
 	intern_destroy(sites->table);
 	g_free(sites);
 }

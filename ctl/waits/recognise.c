@@ -67,14 +67,21 @@ static const struct known_name *look_up(const struct recogniser *r,
 	return name;
 }
 
+static void add_marks(struct marks *restrict to,
+		      const struct marks *restrict from, u16 bits)
+{
+	for (u32 row = 0; row < MAX_WAIT_KINDS; row++)
+		to->rows[row] |= from->rows[row] & bits;
+}
+
 /* Returns whether the name is of a function that only waits. */
 static bool mark(const struct recogniser *r, struct marks *marks,
 		 const char *text, u16 bits)
 {
 	const struct known_name *name = text ? look_up(r, text) : NULL;
 
-	for (u32 row = 0; name && name->marks && row < MAX_WAIT_KINDS; row++)
-		marks->rows[row] |= name->marks->rows[row] & bits;
+	if (name && name->marks)
+		add_marks(marks, name->marks, bits);
 	return name && name->waits;
 }
 
