@@ -9,11 +9,27 @@ static bool is_unwound(const struct event *event)
 				  event->context == STACKSAMPLER_CONTEXT_TASK);
 }
 
+/* The maps of many new processes are then read side by side, and while we unwind. */
+static void read_maps_ahead(const GPtrArray *events, struct resolver *resolver)
+{
+	u32 tgid = 0;
+
+	for (u32 i = 0; i < events->len; i++) {
+		const struct event *event = events->pdata[i];
+
+		if (is_unwound(event) && event->tgid != tgid) {
+			tgid = event->tgid;
+			resolver_read_ahead(resolver, tgid, event->time_ns);
+		}
+	}
+}
+
 void batch_collect(const GPtrArray *events, struct collector *collector,
 		   struct resolver *resolver, u32 nr_threads)
 {
 	g_autofree struct user_capture *captures = NULL;
 
+	read_maps_ahead(events, resolver);
 	if (nr_threads == 1) {
 		for (u32 i = 0; i < events->len; i++)
 			collector_event(collector, events->pdata[i]);

@@ -103,6 +103,11 @@ void resolver_expect(struct resolver *resolver, u32 tgid)
 		tracker_follow(resolver->tracker, tgid);
 }
 
+void resolver_read_ahead(struct resolver *resolver, u32 tgid, u64 time_ns)
+{
+	user_resolver_read_ahead(resolver->user, tgid, time_ns);
+}
+
 void resolver_advance(struct resolver *resolver, u64 time_ns)
 {
 	struct dictionary *dict = resolver->builder->dict;

@@ -43,6 +43,9 @@ void resolver_preload_user(struct resolver *resolver, u32 tgid, u64 addr);
  */
 void resolver_expect(struct resolver *resolver, u32 tgid);
 
+/* The same for a process whose capture of @time_ns is about to be unwound. */
+void resolver_read_ahead(struct resolver *resolver, u32 tgid, u64 time_ns);
+
 /*
  * Promises that no capture older than @time_ns will come, to free old mappings.
  */

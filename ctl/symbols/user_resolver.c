@@ -495,6 +495,15 @@ char *user_resolver_pointee(struct user_resolver *user,
 	return g_strdup_printf("%s+%" PRIu64, name, addr - symbol->start);
 }
 
+void user_resolver_read_ahead(struct user_resolver *user, u32 tgid, u64 time_ns)
+{
+	if (!tgid)
+		return;
+	/* The process may be new, and known by its fork. */
+	catch_up(user, time_ns);
+	tracker_space(user->tracker, tgid, time_ns);
+}
+
 void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
 			   u64 addr)
 {

@@ -16,6 +16,7 @@ struct user_resolver *user_resolver_create(struct frame_builder *builder,
 					   struct sideband *sideband);
 void user_resolver_destroy(struct user_resolver *user);
 
+void user_resolver_read_ahead(struct user_resolver *user, u32 tgid, u64 time_ns);
 void user_resolver_preload(struct user_resolver *user, u32 tgid, u64 time_ns,
 			   u64 addr);
 

@@ -180,6 +180,11 @@ u32 resolver_user_stack(struct resolver *resolver,
 	return user_resolver_stack(resolver->user, capture, quality);
 }
 
+void resolver_read_ahead(struct resolver *resolver, u32 tgid, u64 time_ns)
+{
+	user_resolver_read_ahead(resolver->user, tgid, time_ns);
+}
+
 void resolver_walk_early(struct resolver *resolver,
 			 struct user_capture *captures, u32 count, u32 nr_threads)
 {
