@@ -66,14 +66,15 @@ build_time()
 	echo "$elapsed"
 }
 
-row_all_build()
+# build_under_all FOLDER
+build_under_all()
 {
 	local objects
 
-	echo "A parallel build, of ctl/unwind"
-	mkdir copy
+	echo "A parallel build, of ctl/$1"
+	mkdir -p copy
 	cp -r "$here"/../../{ctl,include,VERSION} copy
-	mapfile -t objects < <(cd copy/ctl && printf '%s\n' unwind/*.c | sed 's/c$/o/')
+	mapfile -t objects < <(cd copy/ctl && printf '%s\n' "$1"/*.c | sed 's/c$/o/')
 	keep_clock_running
 	build_time >/dev/null
 	base=$(median build_time)
@@ -86,10 +87,20 @@ row_all_build()
 	figure samples "$(sampctl report --format json | gojq '.lost + .shed_ticks')" 'lost or shed'
 }
 
-row_all_snapshot()
+row_all_build()
 {
-	echo "A snapshot of 10,000 tasks in 2,000 processes, start to finish"
-	start_town
+	build_under_all unwind
+}
+
+row_all_long_build()
+{
+	build_under_all collect
+}
+
+# snapshot_town [connected]
+snapshot_town()
+{
+	start_town "$@"
 	keep_clock_running
 	# The first run fills the page cache.
 	timed sampctl snapshot --all
@@ -98,4 +109,16 @@ row_all_snapshot()
 	grep -q '^Idle: 10,0.. tasks' out || die "sampctl missed tasks: $(<out)"
 	figure 'sampctl snapshot' "$elapsed * 1000" "million $unit"
 	figure 'of which on the CPU' "$cpu_time * 1000" "million $unit"
+}
+
+row_all_snapshot()
+{
+	echo "A snapshot of 10,000 tasks in 2,000 processes, start to finish"
+	snapshot_town
+}
+
+row_all_connected_snapshot()
+{
+	echo "The same, when 6,000 of them wait on pipes and sockets"
+	snapshot_town connected
 }
