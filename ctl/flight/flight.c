@@ -38,7 +38,7 @@ struct flight {
 	bool recording; /* One has begun, and has not ended. */
 	u64 covered; /* Its windows and gaps reach up to this tick. */
 	u64 forgotten; /* No window can begin before this tick. */
-	u64 nr_triggers;
+	bool triggered;
 	u64 saved_ticks;
 	u64 margin_ticks;
 	u64 held_ticks;
@@ -247,7 +247,7 @@ static void apply_request(struct flight *flight,
 		MAX(window->to, MAX(request->to, from) + flight->margin_ticks);
 	if (!request->history)
 		return;
-	flight->nr_triggers++;
+	flight->triggered = true;
 	put_gap(flight, window->from);
 	history_table_want(&flight->histories, request->history->thread.tgid);
 	history_write_trigger(request->history, window, request->from);
@@ -416,11 +416,6 @@ struct sink *flight_sink(struct flight *flight)
 	return &flight->sink;
 }
 
-u64 flight_triggers(const struct flight *flight)
-{
-	return flight->nr_triggers;
-}
-
 bool flight_is_quiet(const struct flight *flight)
 {
 	return flight->sealed && !flight->trigger.requests.length;
@@ -455,7 +450,7 @@ void flight_advise(const struct flight *flight)
 {
 	u64 ticks = flight->clock.clock.tick;
 
-	if (!flight->nr_triggers)
+	if (!flight->triggered)
 		warning("no wait set off the flight recorder, so no sample was saved");
 	else if (ticks > 8 * flight->margin_ticks &&
 		 flight->saved_ticks > ticks - ticks / 10)

@@ -40,9 +40,6 @@ bool flight_has_process(const struct flight *flight, u32 tgid);
 /* How many threads the session has had. */
 u32 flight_nr_threads(const struct flight *flight);
 
-/* How many waits have made it save. */
-u64 flight_triggers(const struct flight *flight);
-
 /* After the end record: warns if it saved nothing, or nearly everything. */
 void flight_advise(const struct flight *flight);
 

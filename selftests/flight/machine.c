@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The flight recorder on a whole machine: which processes trigger, and are saved. */
 #include "flight/flight.h"
+#include "flight/trigger_count.h"
 #include "lib/harness.h"
 #include "profile/timeline.h"
 
@@ -197,18 +198,13 @@ TEST(a_saved_thread_has_its_own_process_and_no_other_is_saved)
 /* From AddressSanitizer, whose header for it GCC does not ship. */
 size_t __sanitizer_get_current_allocated_bytes(void);
 
-static void ignore(G_GNUC_UNUSED struct sink *sink,
-		   G_GNUC_UNUSED const struct record *record)
-{
-}
-
 TEST(memory_stays_flat_as_processes_come_and_go)
 {
 	struct flight_options options = { .trigger_ns = 5 * TICK_NS,
 					  .keep_ns = NSEC_PER_SEC };
-	struct sink nowhere = { ignore };
+	struct trigger_count triggers = { { count_trigger } };
 	struct flight *flight __destroy(flight) =
-		flight_create(&options, &nowhere);
+		flight_create(&options, &triggers.sink);
 	struct sink *sink = flight_sink(flight);
 	size_t peaks[2] = {};
 
@@ -226,7 +222,7 @@ TEST(memory_stays_flat_as_processes_come_and_go)
 		put(RECORD_CLOCK, .clock = { tick + 10, (tick + 10) * TICK_NS });
 		*peak = MAX(*peak, __sanitizer_get_current_allocated_bytes());
 	}
-	EXPECT_EQ(500, flight_triggers(flight));
+	EXPECT_EQ(500, triggers.count);
 	EXPECT_GT(peaks[0] + 4096, peaks[1]);
 }
 

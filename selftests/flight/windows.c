@@ -2,6 +2,7 @@
 /* The flight recorder's output, tick by tick, against all that went into it. */
 
 #include "flight/flight.h"
+#include "flight/trigger_count.h"
 #include "lib/harness.h"
 #include "lib/world.h"
 #include "profile/timeline.h"
@@ -257,11 +258,6 @@ size_t __sanitizer_get_current_allocated_bytes(void);
 
 static size_t peak_bytes[2];
 
-static void discard(G_GNUC_UNUSED struct sink *sink,
-		    G_GNUC_UNUSED const struct record *record)
-{
-}
-
 static void weigh(G_GNUC_UNUSED struct sink *sink, const struct record *record)
 {
 	size_t *peak = &peak_bytes[record->clock.tick > 600 * WORLD_HZ];
@@ -272,15 +268,16 @@ static void weigh(G_GNUC_UNUSED struct sink *sink, const struct record *record)
 
 TEST_F(flight, needs_as_much_memory_for_an_hour_as_for_ten_minutes)
 {
-	struct sink nowhere = { discard }, scales = { weigh };
+	struct trigger_count triggers = { { count_trigger } };
+	struct sink scales = { weigh };
 	struct flight *flight __destroy(flight) =
-		flight_create(&self->options, &nowhere);
+		flight_create(&self->options, &triggers.sink);
 	struct tee tee = { { tee_put }, flight_sink(flight), &scales };
 
 	self->world.ticks = 3600 * WORLD_HZ;
 	self->world.nr_threads = 2;
 	world_play(&self->world, self->random, &tee.sink);
-	EXPECT_LT(100, flight_triggers(flight));
+	EXPECT_LT(100, triggers.count);
 	EXPECT_GT(peak_bytes[0] + 32768, peak_bytes[1]);
 }
 
