@@ -179,11 +179,6 @@ static void take_waker(struct collector *c, const struct event *event)
 	thread_table_get(c->threads, event->thread)->wake = *wake;
 }
 
-static bool is_blocked(enum state state)
-{
-	return state >= STATE_SLEEPING && state <= STATE_STOPPED;
-}
-
 static u64 end_of_runs(const struct event *event)
 {
 	u64 tick = event->tick;
@@ -328,7 +323,7 @@ static void close_run(struct collector *c, struct live_thread *live,
 	live->open = false;
 	record.close.count = live->end_tick - live->run.tick;
 	/* An event with a capture of its own is about a later wait. */
-	if (is_blocked(live->run.state))
+	if (state_is_blocked(live->run.state))
 		record.close.wake =
 			end_wait(c, live,
 				 event && !event->captured ? event : NULL);
@@ -373,7 +368,7 @@ static void put_run(struct collector *c, struct live_thread *live,
 	/* A thread that only the sampler keeps from its CPU counts as running. */
 	if (state == STATE_RUNNING && !(event->flags & STACKSAMPLER_F_EXACT))
 		run->kernel_stack = preemption_strip(c->dict, run->kernel_stack);
-	if (is_blocked(state))
+	if (state_is_blocked(state))
 		describe_wait(c, live, event, run);
 	else if (state == STATE_RUNNABLE &&
 		 event->flags & STACKSAMPLER_F_THROTTLED)

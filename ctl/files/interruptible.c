@@ -55,12 +55,13 @@ int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 		       enum file_root_flags flags, struct stat *st)
 {
 	/* A path that the user named is waited for until Ctrl-C, and then none is tried. */
-	static bool interrupted, warned;
+	static bool gave_up_on_named, gave_up_on_other;
 	bool patient = root->named_by_user;
+	bool *gave_up = patient ? &gave_up_on_named : &gave_up_on_other;
 	struct open_job *o;
 	int fd = -1;
 
-	if (patient && interrupted)
+	if (patient && *gave_up)
 		return -1;
 	o = g_atomic_rc_box_new0(struct open_job);
 	*o = (struct open_job){
@@ -77,9 +78,8 @@ int open_interruptible(struct file_root *root, const char *path, uid_t uid,
 	if (patient ? job_wait_interruptible(&o->job) : job_wait(&o->job)) {
 		*st = o->st;
 		fd = g_steal_fd(&o->fd);
-	} else if (patient || !warned) {
-		interrupted |= patient;
-		warned |= !patient;
+	} else if (!*gave_up) {
+		*gave_up = true;
 		warning("gave up on %s, whose file system does not answer: some names and lines are missing",
 			path);
 	}

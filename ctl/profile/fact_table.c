@@ -2,6 +2,7 @@
 /* An array of facts for each subject, in order of time. */
 #include "profile/fact_table.h"
 
+#include "util/sorted.h"
 #include "waits/catalogue.h"
 
 struct fact_history {
@@ -59,17 +60,7 @@ void fact_table_add(struct intern *table, struct fact_subject subject,
 
 static u32 count_before(const GArray *facts, u64 tick)
 {
-	u32 low = 0, high = facts->len;
-
-	while (low < high) {
-		u32 mid = low + (high - low) / 2;
-
-		if (tick_at(facts, mid) < tick)
-			low = mid + 1;
-		else
-			high = mid;
-	}
-	return low;
+	return tick ? count_up_to(facts, struct fact_record, tick, tick - 1) : 0;
 }
 
 static struct fact_set set_before(const GArray *facts, u64 end_tick)

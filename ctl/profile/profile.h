@@ -250,10 +250,4 @@ static inline bool run_is_throttled(const struct run *run)
 /* What the recogniser is to know of a run. Its @kind is not read. */
 struct wait_sighting run_sighting(const struct profile *p, const struct run *run);
 
-static inline bool state_is_blocked(enum state state)
-{
-	return state == STATE_SLEEPING || state == STATE_UNINTERRUPTIBLE ||
-	       state == STATE_STOPPED;
-}
-
 #endif

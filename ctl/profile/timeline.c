@@ -2,31 +2,15 @@
 /* Searches the runs, names and holds of a profile by tick. */
 #include "profile/timeline.h"
 
+#include "util/sorted.h"
+
 /* A tid is looked for among this many of the latest threads that had it. */
 #define MAX_NAMESAKES 256
 
-/* How many elements have a tick, @offset bytes in, of at most @tick. */
-static u32 count_until(GArray *array, size_t offset, u64 tick)
-{
-	size_t size = g_array_get_element_size(array);
-	u32 low = 0, high = array->len;
-
-	while (low < high) {
-		u32 mid = low + (high - low) / 2;
-
-		if (*(const u64 *)(array->data + mid * size + offset) <= tick)
-			low = mid + 1;
-		else
-			high = mid;
-	}
-	return low;
-}
-
 u64 tick_time_ns(const struct profile *p, u64 tick)
 {
-	u32 pauses = count_until(p->pauses,
-				 offsetof(struct clock_record, resumed_tick),
-				 tick);
+	u32 pauses =
+		count_up_to(p->pauses, struct clock_record, resumed_tick, tick);
 	u32 hz = p->session.hz;
 	u64 ns = tick / hz * NSEC_PER_SEC + tick % hz * NSEC_PER_SEC / hz;
 
@@ -88,7 +72,7 @@ static u32 names_until(GArray *names, u64 tick)
 {
 	if (names->len == 1)
 		return 1;
-	return count_until(names, offsetof(struct rename_record, tick), tick);
+	return count_up_to(names, struct rename_record, tick, tick);
 }
 
 u32 thread_name_at(const struct profile *p, u32 thread, u64 tick)
@@ -145,8 +129,7 @@ static u64 stored_run_end(const struct profile *p, const struct thread *thread,
 u32 thread_run_index(const struct profile *p, u32 id, u64 tick)
 {
 	const struct thread *thread = profile_thread(p, id);
-	u32 index = count_until(thread->runs, offsetof(struct stored_run, tick),
-				tick);
+	u32 index = count_up_to(thread->runs, struct stored_run, tick, tick);
 	const struct stored_run *run;
 
 	if (!index)
@@ -241,7 +224,7 @@ u32 resource_hold_index(const struct profile *p, u32 resource, u64 tick)
 
 	if (!holds)
 		return 0;
-	index = count_until(holds, offsetof(struct hold_record, tick), tick);
+	index = count_up_to(holds, struct hold_record, tick, tick);
 	if (!index)
 		return 0;
 	hold = &g_array_index(holds, struct hold_record, index - 1);

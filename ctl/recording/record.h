@@ -27,6 +27,11 @@ enum state {
 	NR_STATES,
 };
 
+static inline bool state_is_blocked(enum state state)
+{
+	return state >= STATE_SLEEPING && state <= STATE_STOPPED;
+}
+
 /* How much of a user stack could be unwound. */
 enum stack_quality {
 	STACK_NONE, /* There is none: a kernel thread, or one that is exiting. */

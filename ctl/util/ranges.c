@@ -2,6 +2,8 @@
 /* Sorts address ranges, and finds one by binary search. */
 #include "util/ranges.h"
 
+#include "util/sorted.h"
+
 GArray *ranges_create(void)
 {
 	return g_array_new(FALSE, FALSE, sizeof(struct range));
@@ -21,17 +23,9 @@ void ranges_sort(GArray *ranges)
 
 const struct range *ranges_floor(const GArray *ranges, u64 addr)
 {
-	size_t low = 0, high = ranges->len;
+	u32 count = count_up_to(ranges, struct range, start, addr);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (range_at(ranges, middle)->start <= addr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? range_at(ranges, low - 1) : NULL;
+	return count ? range_at(ranges, count - 1) : NULL;
 }
 
 const struct range *ranges_find(const GArray *ranges, u64 addr)

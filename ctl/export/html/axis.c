@@ -3,6 +3,7 @@
 #include "export/html/axis.h"
 
 #include "profile/timeline.h"
+#include "util/sorted.h"
 
 struct axis_segment {
 	u64 tick;
@@ -17,22 +18,13 @@ static struct axis_segment *segment_at(const GArray *axis, u32 index)
 
 u64 axis_position(const GArray *axis, u64 tick)
 {
-	u32 low = 0, high = axis->len;
-	const struct axis_segment *segment;
-	u64 position;
+	u32 next = MAX(count_up_to(axis, struct axis_segment, tick, tick), 1);
+	const struct axis_segment *segment = segment_at(axis, next - 1);
+	u64 position =
+		segment->position + MAX(tick, segment->tick) - segment->tick;
 
-	while (high - low > 1) {
-		u32 middle = (low + high) / 2;
-
-		if (segment_at(axis, middle)->tick <= tick)
-			low = middle;
-		else
-			high = middle;
-	}
-	segment = segment_at(axis, low);
-	position = segment->position + MAX(tick, segment->tick) - segment->tick;
-	return high < axis->len ?
-		       MIN(position, segment_at(axis, high)->position) :
+	return next < axis->len ?
+		       MIN(position, segment_at(axis, next)->position) :
 		       position;
 }
 

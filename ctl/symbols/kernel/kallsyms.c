@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "util/sorted.h"
+
 /* The kernel hands out a page at a time. */
 #define BUFFER_SIZE 8192
 
@@ -147,18 +149,10 @@ u64 kallsyms_text_start(const struct kallsyms *kallsyms)
 
 static const struct kernel_symbol *floor_of(const GArray *symbols, u64 addr)
 {
-	const struct kernel_symbol *all = (void *)symbols->data;
-	size_t low = 0, high = symbols->len;
+	u32 count = count_up_to(symbols, struct kernel_symbol, addr, addr);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (all[middle].addr <= addr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &all[low - 1] : NULL;
+	return count ? &g_array_index(symbols, struct kernel_symbol, count - 1) :
+		       NULL;
 }
 
 const struct kernel_symbol *kallsyms_in_image(struct kallsyms *kallsyms, u64 addr)
