@@ -68,6 +68,14 @@ all_ended()
 	! kill -0 "$@" 2>/dev/null
 }
 
+# maps_are_readable PID...: a newer kernel lists mappings without taking mmap_lock.
+maps_are_readable()
+{
+	local paths=("${@/#//proc/}")
+
+	timeout $((2 + $# / 10)) cat "${paths[@]/%//maps}" >/dev/null
+}
+
 # A job that cannot die fails its own test, and leaves the others to run.
 tap_reap()
 {

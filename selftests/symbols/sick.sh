@@ -55,7 +55,13 @@ test_many_stuck_mmap_locks()
 	eventually are_in_kernel 130 __vm_munmap
 
 	expect_healthy_one_named
-	expect_match 'mmap_lock is held' "$(tr -s ' \n' ' ' <stacks)"
+	# shellcheck disable=SC2046 # One process a word.
+	if maps_are_readable $(jobs -p); then
+		expect_equal 0 "$(grep -c 'could not be read' stacks)"
+		expect_match 'u queue_for_lock' "$(<stacks)"
+	else
+		expect_match 'mmap_lock is held' "$(tr -s ' \n' ' ' <stacks)"
+	fi
 }
 
 test_many_hung_file_systems()

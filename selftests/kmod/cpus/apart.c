@@ -23,12 +23,23 @@ static const char *trace_second_cpu(void)
 		"cd ..; rmdir apart");
 }
 
+#define SCHED_FEATURES "/sys/kernel/debug/sched/features"
+
+static bool has_hrtick(void)
+{
+	return *output_of("grep -sow HRTICK " SCHED_FEATURES " || true");
+}
+
 /* The second CPU is kept busy: an idle one may be called without an interrupt. */
 TEST(a_cpu_that_runs_no_sampled_thread_gets_no_call)
 {
 	pid_t sampctl;
 	long calls, fewest = LONG_MAX;
+	bool hrtick = has_hrtick();
 
+	/* With that, the scheduler itself calls each CPU on which it wakes a task. */
+	if (hrtick)
+		ASSERT_TRUE(write_setting(SCHED_FEATURES, "NO_HRTICK"));
 	pin(getpid(), 0);
 	pin(spawn_workload(BUSY), 1);
 	sampctl = sample_begin("-p %d", spawn_workload(BUSY));
@@ -39,6 +50,7 @@ TEST(a_cpu_that_runs_no_sampled_thread_gets_no_call)
 		fewest = MIN(fewest, calls_to_second_cpu() - calls);
 	}
 	sample_end(sampctl, SIGINT);
+	EXPECT_TRUE(!hrtick || write_setting(SCHED_FEATURES, "HRTICK"));
 	EXPECT_EQ(0, fewest);
 }
 

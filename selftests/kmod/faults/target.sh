@@ -97,7 +97,11 @@ test_mmap_lock_held()
 	kill -USR1 "$target"
 
 	expect_stuck queued munmap
-	holds summary '.notes | any(test("mmap_lock"))'
+	if maps_are_readable "$target"; then
+		holds summary '.notes == [] and .stacks.whole == .samples'
+	else
+		holds summary '.notes | any(test("mmap_lock"))'
+	fi
 }
 
 test_junk_stacks()
