@@ -7,8 +7,9 @@
 
 static void ss_clock_halt(struct ss_clock *clock)
 {
-	ss_schedule_halt(&clock->sampler->schedule);
-	clock->stopped = min(ktime_get_ns(), clock->deadline);
+	u64 halted = ss_schedule_halt(&clock->sampler->schedule);
+
+	clock->stopped = min(halted, clock->deadline);
 	/* Pairs with ss_clock_stopped(). */
 	smp_store_release(&clock->state, STACKSAMPLER_SESSION_STOPPED);
 	ss_output_alert(&clock->sampler->accounts.output);

@@ -69,13 +69,15 @@ u64 ss_schedule_resume(struct ss_schedule *schedule, u64 now, u64 deadline)
  * A CPU reads the time, and then the end. One that still saw the old end had
  * read the time before we read it here, so it took no later tick than we allow.
  */
-void ss_schedule_halt(struct ss_schedule *schedule)
+u64 ss_schedule_halt(struct ss_schedule *schedule)
 {
 	u64 end = schedule->end, now;
 
 	/* The barrier keeps the second reading of the time after the store. */
 	smp_store_mb(schedule->end,
 		     ss_schedule_due(schedule, ktime_get_mono_fast_ns()));
-	now = ktime_get_mono_fast_ns() + SS_MAX_CLOCK_SKEW;
-	WRITE_ONCE(schedule->end, min(ss_schedule_count(schedule, now), end));
+	now = ktime_get_mono_fast_ns();
+	WRITE_ONCE(schedule->end,
+		   min(ss_schedule_count(schedule, now + SS_MAX_CLOCK_SKEW), end));
+	return now;
 }

@@ -27,8 +27,8 @@ void ss_schedule_init(struct ss_schedule *schedule, u32 hz);
 
 /* Goes on from @now, with the ticks before @deadline. Returns the shift. */
 u64 ss_schedule_resume(struct ss_schedule *schedule, u64 now, u64 deadline);
-/* Ends after the latest tick that any CPU can have taken. */
-void ss_schedule_halt(struct ss_schedule *schedule);
+/* Ends after the latest tick that any CPU can have taken. Returns when that was. */
+u64 ss_schedule_halt(struct ss_schedule *schedule);
 
 static inline u64 ss_schedule_end(const struct ss_schedule *schedule)
 {
