@@ -233,8 +233,13 @@ static void say_relation(struct sentence *s, const struct root_cause *cause)
 		else
 			say(s, "%s%s%s and", kind->text, *name ? " on " : "",
 			    name);
-	} else if (kind->finders & FIND_FUSE_SERVER) {
-		say(s, " serves their FUSE mount and");
+	} else if (edge.relation == RELATION_PEER &&
+		   kind->finders & FIND_FUSE_SERVER) {
+		const struct fact_record *mount =
+			fact_first(run_facts(s->profile, &from), FACT_DEVICE);
+
+		say(s, " serves the FUSE mount%s%s and", mount ? " " : "",
+		    mount ? profile_string(s->profile, mount->scope) : "");
 	} else if (edge.relation == RELATION_PEER && edge.fact->name) {
 		say(s, " is at the other end of %s and",
 		    profile_string(s->profile, edge.fact->name));

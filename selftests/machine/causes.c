@@ -179,6 +179,47 @@ TEST(a_holder_that_is_read_late_makes_no_second_cause)
 	EXPECT_EQ(NULL, finding(1));
 }
 
+TEST(a_fuse_server_is_named_with_its_mount)
+{
+	struct builder *b = open_machine();
+	struct run_record reader =
+		add_lone(b, "cat", "/",
+			 waiting(b, STATE_UNINTERRUPTIBLE, 0, "read",
+				 "filemap_read folio_wait_bit_common io_schedule"));
+
+	add_lone(b, "sshfs", "/",
+		 waiting(b, STATE_STOPPED, 0, "kill", "do_signal_stop"));
+	add_fact(b, reader,
+		 (struct fact_record){ FACT_DEVICE,
+				       .scope = builder_string(b, "/mnt/far") });
+	add_fact(b, reader,
+		 (struct fact_record){ FACT_PEER,
+				       .who = { last_tid, last_tid,
+						builder_string(b, "sshfs") } });
+	builder_close(b);
+	EXPECT_MATCH("cat/101 waits for sshfs/102, which serves the FUSE mount /mnt/far and is stopped",
+		     finding(0));
+}
+
+TEST(whoever_ends_a_lookup_is_not_taken_for_a_fuse_server)
+{
+	struct builder *b = open_machine();
+	struct run_record run = waiting(b, STATE_UNINTERRUPTIBLE, 0, "statx",
+					"lookup_slow d_alloc_parallel schedule");
+
+	add_lone(b, "find", "/",
+		 running(b, "main:1 walk:2", "lookup_slow ext4_lookup"));
+	run.flags = 0;
+	run.since_ns = 0;
+	run.wake = (struct wake){ .time_ns = TICKS * NSEC_PER_SEC / 100,
+				  .kind = WAKER_THREAD,
+				  .waker = { last_tid, last_tid,
+					     builder_string(b, "find") } };
+	add_lone(b, "ls", "/", run);
+	builder_close(b);
+	EXPECT_MATCH("ls/102 waits for find/101, which is running", finding(0));
+}
+
 TEST(a_kworker_that_sleeps_in_its_work_is_not_idle)
 {
 	struct builder *b = open_machine();

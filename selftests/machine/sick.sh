@@ -83,7 +83,7 @@ test_frozen_root()
 
 test_hung_fuse()
 {
-	local dir
+	local dir server='the FUSE server on'
 
 	enter_cgroups
 	modprobe fuse
@@ -96,8 +96,11 @@ test_hung_fuse()
 	await_in 'request_wait_answer|fuse_simple_request' 3 stat
 
 	snapshot
+	# Only a newer kernel says which of several busy servers has which mount.
+	! grep -qs ^fuse_connection: /proc/[0-9]*/fdinfo/* ||
+		server='server/[0-9]+, which serves the FUSE mount'
 	for dir in one two three; do
-		expect_match "stat/[0-9]+ waits for the FUSE server on [^ ]*/$dir\\." "$text"
+		expect_match "stat/[0-9]+ waits for $server [^ ]*/${dir}[. ]" "$text"
 	done
 	expect_match 'k (__)?fuse_simple_request|k request_wait_answer' "$text"
 	interrupt
@@ -152,7 +155,7 @@ test_unanswered_fuse()
 
 	snapshot
 	# That helper is now one of the machine's stuck tasks.
-	expect_match 'processes wait for server/[0-9]+, which serves their FUSE mount' "$text"
+	expect_match 'processes wait for server/[0-9]+, which serves the FUSE mount' "$text"
 	expect_match 'code.so: opening it blocks' "$text"
 	interrupt
 }
