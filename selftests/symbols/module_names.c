@@ -53,7 +53,7 @@ TEST_F(names, functions_of_the_image)
 TEST_F(names, a_function_of_a_module)
 {
 	g_autoptr(outcome_t)
-		listed = run("grep -w ss_symbol_reply /proc/kallsyms");
+		listed = run("awk '$3 == \"ss_symbol_reply\"' /proc/kallsyms");
 	u64 addr = strtoull(listed->out, NULL, 16);
 	struct symbol_reply reply;
 

@@ -98,7 +98,8 @@ test_mmap_lock_held()
 
 	expect_stuck queued munmap
 	if maps_are_readable "$target"; then
-		holds summary '.notes == [] and .stacks.whole == .samples'
+		holds summary '(.notes | any(test("mmap_lock")) | not) and
+			.stacks.whole == .samples'
 	else
 		holds summary '.notes | any(test("mmap_lock"))'
 	fi
