@@ -9,7 +9,7 @@ stage()
 	# shellcheck disable=SC2016 # For that shell.
 	start sh -c './archiver 1000 & exec "$0" clone' "$workloads/calls"
 	await_in 'kernel_clone|wait_for_vfork'
-	await_in pause
+	await_in 'pause|ppoll'
 	blame app "$(pgrep -P "$pid" -x app)"
 	record
 }

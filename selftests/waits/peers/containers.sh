@@ -56,7 +56,7 @@ test_fuse_server_in_a_container()
 	server=$pid
 	await_in 'filemap_fault|fuse_' 1 faulting
 	start nsenter --target "$server" --mount --no-fork stat /opt/mount/file
-	await_in request_wait_answer 1 stat
+	await_in 'request_wait_answer|fuse_' 1 stat
 	expect_facts fuse "device,,,,/opt/mount,0 peer,server/$server,,,,1" /opt/mount/file
 }
 

@@ -64,7 +64,7 @@ test_dead_fuse_server()
 	thread_named faulting
 	expect_server
 	start stat mount/other/file
-	await_in request_wait_answer 1 stat
+	await_in 'request_wait_answer|fuse_' 1 stat
 	expect_facts all "(.* )?$served" mount/other/file
 	expect_keeper_of_a_lock
 }
