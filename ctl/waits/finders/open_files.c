@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "waits/exec_lock.h"
@@ -54,11 +55,11 @@ static void add_entry(GArray *entries, int dir, const char *name,
 	g_array_append_val(entries, entry);
 }
 
-/* Returns whether the thread has any descriptor. */
+/* Returns whether the thread has any descriptor. A kernel thread is cheap to pass. */
 static bool read_thread(GArray *entries, u32 tgid, u32 tid)
 {
 	char buffer[8192] __attribute__((aligned(8))), path[32];
-	u32 before = entries->len;
+	bool any = false, in_exec = false;
 	const struct dirent64 *item;
 	ssize_t size;
 	int dir;
@@ -67,24 +68,39 @@ static bool read_thread(GArray *entries, u32 tgid, u32 tid)
 	dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (dir < 0)
 		return false;
-	while (entries->len < MAX_ENTRIES &&
+	while (entries->len < MAX_ENTRIES && !in_exec &&
 	       (size = getdents64(dir, buffer, sizeof(buffer))) > 0) {
 		for (ssize_t at = 0; at < size; at += item->d_reclen) {
 			item = (const struct dirent64 *)(buffer + at);
-			if (g_ascii_isdigit(item->d_name[0]))
+			if (!g_ascii_isdigit(item->d_name[0]))
+				continue;
+			if (!any)
+				in_exec = process_is_in_exec(tid);
+			any = true;
+			if (!in_exec)
 				add_entry(entries, dir, item->d_name,
 					  (struct open_file){ tgid, tid, 0 });
 		}
 	}
 	close(dir);
-	return entries->len > before;
+	return any;
+}
+
+/* The directory has a link for each thread, and two of its own. */
+static bool has_several_threads(u32 tgid)
+{
+	struct stat status;
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%u/task", tgid);
+	return !stat(path, &status) && status.st_nlink > 3;
 }
 
 static void read_process(GArray *entries, u32 tgid)
 {
 	g_autoptr(GArray) tids = NULL;
 
-	if (process_is_in_exec(tgid) || read_thread(entries, tgid, tgid))
+	if (read_thread(entries, tgid, tgid) || !has_several_threads(tgid))
 		return;
 	/* The main thread may have exited, and left the others running. */
 	tids = proc_list("%u/task", tgid);
