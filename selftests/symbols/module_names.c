@@ -3,11 +3,18 @@
 #include <linux/stacksampler.h>
 
 #include "lib/harness.h"
+#include "lib/sampled.h"
 #include "netlink/symbol.h"
 #include "symbols/kernel/kallsyms.h"
+#include "symbols/kernel/kernel_resolver.h"
 
 #define TEXT_SIZE (4 << 20) /* Any kernel has so much. */
 #define ADDRESSES 200
+
+static void discard(G_GNUC_UNUSED struct sink *sink,
+		    G_GNUC_UNUSED const struct record *record)
+{
+}
 
 FIXTURE(names)
 {
@@ -48,6 +55,38 @@ TEST_F(names, functions_of_the_image)
 		EXPECT_EQ(NULL, reply.module);
 	}
 	kallsyms_destroy(kallsyms);
+}
+
+/* Close together, so that most lie in a function that has been asked about. */
+TEST(a_resolver_names_addresses_alike_with_the_module_and_without)
+{
+	struct sink nowhere = { discard };
+	struct dictionary *dict = dictionary_create(&nowhere);
+	struct frame_builder *builder =
+		frame_builder_create(&(struct symbol_options){}, dict, NULL);
+	struct kernel_resolver *asking =
+		kernel_resolver_create(builder, "/", NULL, NULL);
+	struct kernel_resolver *reading =
+		kernel_resolver_create(builder, "/", NULL, NULL);
+	u64 start = strtoull(output_of("grep -m1 ' T vfs_read$' /proc/kallsyms"),
+			     NULL, 16);
+	g_autoptr(GRand) random = seeded_random();
+
+	kernel_resolver_use_module(asking);
+	for (int i = 0; i < 10 * ADDRESSES; i++) {
+		u64 addr = start + g_rand_int_range(random, 0, 16 << 10);
+		u32 stack = kernel_resolver_stack(asking, &addr, 1, true);
+		u32 frame = dictionary_stack_at(dict, stack)->frame;
+		u32 name = dictionary_frame_at(dict, frame)->function;
+
+		if (!g_str_has_prefix(dictionary_text(dict, name), "__pfx_"))
+			ASSERT_EQ(kernel_resolver_stack(reading, &addr, 1, true),
+				  stack);
+	}
+	kernel_resolver_destroy(reading);
+	kernel_resolver_destroy(asking);
+	frame_builder_destroy(builder);
+	dictionary_destroy(dict);
 }
 
 TEST_F(names, a_function_of_a_module)

@@ -10,6 +10,7 @@
 #include "symbols/kernel/vmlinux.h"
 #include "util/clock.h"
 #include "util/ranges.h"
+#include "util/sorted.h"
 
 #define IMAGE_NAME "[kernel.kallsyms]"
 #define MODULES_CHECK_NS (NSEC_PER_SEC / 2)
@@ -30,6 +31,7 @@ struct kernel_resolver {
 	struct vmlinux *vmlinux;
 	struct transport *transport; /* NULL unless the module names addresses. */
 	struct kernel_symbol answer; /* Its latest. */
+	GArray *answered; /* Ranges: the parts of the image that it has named. */
 	struct kallsyms *kallsyms; /* NULL until needed, or if @hidden. */
 	bool hidden;
 	u64 read_ns;
@@ -84,6 +86,7 @@ struct kernel_resolver *kernel_resolver_create(struct frame_builder *builder,
 	kernel->builder = builder;
 	kernel->root = g_strdup(root);
 	kernel->build_id = kernel_build_id(root);
+	kernel->answered = ranges_create();
 	kernel->modules = ranges_create();
 	kernel->sites =
 		g_hash_table_new_full(site_hash, site_equal, site_free, NULL);
@@ -100,6 +103,7 @@ void kernel_resolver_destroy(struct kernel_resolver *kernel)
 {
 	g_hash_table_unref(kernel->sites);
 	g_array_unref(kernel->modules);
+	g_array_unref(kernel->answered);
 	g_clear_pointer(&kernel->kallsyms, kallsyms_destroy);
 	g_clear_pointer(&kernel->transport, transport_destroy);
 	g_clear_pointer(&kernel->vmlinux, vmlinux_destroy);
@@ -220,12 +224,33 @@ find_outside_image(struct kernel_resolver *kernel, u64 addr, u64 asked_ns)
 		       NULL;
 }
 
+/* A symbol reaches at least as far as the last address that was found in it. */
+static void remember_answer(GArray *answered, u64 addr,
+			    const struct symbol_reply *reply)
+{
+	struct range range = { addr - reply->offset, addr + 1,
+			       .name = reply->name };
+	u32 count = count_up_to(answered, struct range, start, range.start);
+
+	if (count && range_at(answered, count - 1)->start == range.start)
+		*range_at(answered, count - 1) = range;
+	else
+		g_array_insert_val(answered, count, range);
+}
+
 /* The module does not tell code from data, so @is_code is taken on trust. */
 static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 					      u64 addr, bool is_code)
 {
+	const struct range *known = ranges_find(kernel->answered, addr);
 	struct symbol_reply reply;
 
+	if (known) {
+		kernel->answer = (struct kernel_symbol){ known->start,
+							 known->name, NULL,
+							 is_code };
+		return &kernel->answer;
+	}
 	if (!kernel->transport)
 		return NULL;
 	if (!symbol_lookup(kernel->transport, addr, &reply, NULL)) {
@@ -236,6 +261,8 @@ static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 	if (!reply.name ||
 	    (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
 		return NULL;
+	if (!reply.module)
+		remember_answer(kernel->answered, addr, &reply);
 	kernel->answer = (struct kernel_symbol){ addr - reply.offset, reply.name,
 						 reply.module, is_code };
 	return &kernel->answer;
