@@ -155,9 +155,9 @@ row_tick()
 	end_jobs
 	cp /sys/module/timer_probe/parameters/timings .
 	rmmod timer_probe
-	mapfile -t own < <(awk '$1 >= 20 { print $2 / $1 }' timings | sort -g)
+	mapfile -t own < <(awk '$1 >= 20 { print $2 }' timings | sort -g)
 	[ ${#own[@]} = "$cpus" ] || die "some CPU took too few ticks"
-	session=$(awk '{ runs += $3; time += $4 } END { print time / runs }' timings)
+	session=$(sort -gk 3 timings | awk 'END { print $4 }')
 	figure "a CPU's timer, on the CPU where it takes least" "${own[0]}" "$unit"
 	figure "on the median CPU" "${own[(cpus - 1) / 2]}" "$unit"
 	figure "on the CPU where it takes longest" "${own[-1]}" "$unit"

@@ -5,10 +5,10 @@
 #include <linux/hrtimer.h>
 #include <linux/module.h>
 #include <linux/sched.h>
+#include <linux/sort.h>
 #include <linux/tracepoint.h>
 
-/* A run that seems longer was cut into by the emulator's other CPUs. */
-#define MAX_RUN_NS (200 * NSEC_PER_USEC)
+#define MAX_TIMED_RUNS 128
 
 /* The addresses of the timers' functions. */
 static unsigned long functions[2];
@@ -31,7 +31,7 @@ static int hotplug_state;
 struct timing {
 	u64 entered;
 	u64 runs;
-	u64 total_ns;
+	u32 lengths[MAX_TIMED_RUNS]; /* Of the first runs, in nanoseconds. */
 };
 
 static DEFINE_PER_CPU(struct timing[ARRAY_SIZE(functions)], timings);
@@ -72,30 +72,43 @@ static void timer_left(void *unused)
 
 	for (i = 0; i < ARRAY_SIZE(functions); i++) {
 		struct timing *timing = raw_cpu_ptr(&timings[i]);
-		u64 run;
 
 		if (!timing->entered)
 			continue;
-		run = ktime_get_mono_fast_ns() - timing->entered;
+		if (timing->runs < MAX_TIMED_RUNS)
+			timing->lengths[timing->runs] =
+				ktime_get_mono_fast_ns() - timing->entered;
 		timing->entered = 0;
-		if (run < MAX_RUN_NS) {
-			timing->runs++;
-			timing->total_ns += run;
-		}
+		timing->runs++;
 	}
 }
 
-/* A line for each CPU: the runs and nanoseconds of each function. */
+static int compare_lengths(const void *a, const void *b)
+{
+	return (*(u32 *)a > *(u32 *)b) - (*(u32 *)a < *(u32 *)b);
+}
+
+/* A mean would take in the turns of the emulator's other CPUs, which cut into a few runs. */
+static u32 median_length(struct timing *timing)
+{
+	u32 count = min_t(u64, timing->runs, MAX_TIMED_RUNS);
+
+	sort(timing->lengths, count, sizeof(u32), compare_lengths, NULL);
+	return timing->lengths[count / 2];
+}
+
+/* A line for each CPU: the runs of each function, and their median nanoseconds. */
 static int show_timings(char *text, const struct kernel_param *unused)
 {
 	int cpu, length = 0;
 
 	for_each_online_cpu(cpu) {
-		const struct timing *timing = per_cpu(timings, cpu);
+		struct timing *timing = per_cpu(timings, cpu);
 
-		length += sysfs_emit_at(text, length, "%llu %llu %llu %llu\n",
-					timing[0].runs, timing[0].total_ns,
-					timing[1].runs, timing[1].total_ns);
+		length +=
+			sysfs_emit_at(text, length, "%llu %u %llu %u\n",
+				      timing[0].runs, median_length(&timing[0]),
+				      timing[1].runs, median_length(&timing[1]));
 	}
 	return length;
 }
