@@ -139,6 +139,20 @@ TEST_F(kernel, names_without_debug_info)
 	EXPECT_STREQ("big_lock+0x8", variable);
 }
 
+TEST_F(kernel, a_variable_of_a_module_below_the_image)
+{
+	const u64 module = 0xffff80007b000000;
+	g_autofree char *variable = NULL;
+
+	boot(0xffff800080000000);
+	shell("echo 'shelves 4096 0 - Live %#lx' >proc/modules", module);
+	shell("printf '%lx b shelf_lock\\t[shelves]\\n' >>proc/kallsyms", module);
+	self->kernel = kernel_resolver_create(self->builder, ".", NULL, NULL);
+	variable = kernel_resolver_variable(self->kernel, module + 8);
+	ASSERT_NE(NULL, variable);
+	EXPECT_STREQ("shelf_lock+0x8", variable);
+}
+
 TEST_F(kernel, another_build_is_refused)
 {
 	boot(0xffffffff81000000);

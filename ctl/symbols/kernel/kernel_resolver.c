@@ -2,6 +2,7 @@
 /* Caches the frames of kernel addresses, and notices when modules change. */
 #include "symbols/kernel/kernel_resolver.h"
 
+#include <stdlib.h>
 #include <sys/utsname.h>
 
 #include "netlink/symbol.h"
@@ -383,9 +384,10 @@ char *kernel_resolver_variable(struct kernel_resolver *kernel, u64 addr)
 {
 	const struct kernel_symbol *symbol;
 
-	/* Most locks are on the heap, which is far from the image and modules. */
+	/* Most locks are on the heap, far from the image. On arm64 modules lie below that. */
 	if (!symbols(kernel) ||
-	    addr - kallsyms_text_start(kernel->kallsyms) > UINT32_MAX)
+	    llabs((s64)(addr - kallsyms_text_start(kernel->kallsyms))) >
+		    UINT32_MAX)
 		return NULL;
 	symbol = find_symbol(kernel, addr, false);
 	if (!symbol || symbol->is_code ||
