@@ -5,13 +5,15 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
+#include "copy/arch.h"
 #include "copy/nofault.h"
 
 /*
  * Device registers are mapped among the stacks, and a freed stack's address may
  * go to them at any time. So read the page that is there now by the direct map.
+ * Only the kernel's image stays put, and arm64 may leave its data out of that map.
  */
-static const void *ss_direct_alias(const void *from, size_t size)
+static const void *ss_safe_alias(const void *from, size_t size)
 {
 	unsigned long address = (unsigned long)from;
 	struct page *page;
@@ -24,17 +26,17 @@ static const void *ss_direct_alias(const void *from, size_t size)
 	page = vmalloc_to_page(from);
 	if (!page || !pfn_valid(page_to_pfn(page)))
 		return NULL;
-	return page_address(page) + offset_in_page(from);
+	if (ss_arch_in_image(from, page))
+		return from;
+	from = page_address(page) + offset_in_page(from);
+	return virt_addr_valid(from) ? from : NULL;
 }
 
 bool ss_read_bytes_nofault(void *to, const void *from, size_t size)
 {
-	if (!virt_addr_valid(from)) {
-		from = ss_direct_alias(from, size);
-		if (!from || !virt_addr_valid(from))
-			return false;
-	}
-	return !copy_from_kernel_nofault(to, from, size);
+	if (!virt_addr_valid(from))
+		from = ss_safe_alias(from, size);
+	return from && !copy_from_kernel_nofault(to, from, size);
 }
 
 /* The task may have been freed: confirm it by its pid. */

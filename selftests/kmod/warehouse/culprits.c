@@ -141,6 +141,12 @@ static void expect_holder(struct __test_metadata *_metadata,
 }
 
 /* Shelf 0 is in the module's own memory, and shelf 2 on the heap. */
+/* Debian's 6.1 for arm64 lacks CONFIG_KALLSYMS_ALL. */
+static bool kernel_names_variables(void)
+{
+	return *output_of("grep -m1 -w init_task /proc/kallsyms || true");
+}
+
 TEST_F(shop, mutexes_and_written_rwsems)
 {
 	record(self,
@@ -150,7 +156,8 @@ TEST_F(shop, mutexes_and_written_rwsems)
 	expect_holder(_metadata, self, "buyer", 1, "porter");
 	expect_holder(_metadata, self, "reader", 2, "scribe");
 	expect_holder(_metadata, self, "writer", 2, "keeper");
-	EXPECT_MATCH("^front_shelf\\+",
+	EXPECT_MATCH(kernel_names_variables() ? "^front_shelf\\+" :
+						"^in visit_shelf",
 		     text_at(top_row("waits --thread clerk"), "resource"));
 }
 
@@ -169,7 +176,8 @@ TEST_F(shop, rtnl_in_a_snapshot)
 
 	stage(self, "idler=mutex:1 auditor=rtnl", "clerk=rtnl");
 	snapshot = output_of("sampctl snapshot -p %d", self->target);
-	EXPECT_MATCH("rtnl_mutex", snapshot);
+	EXPECT_MATCH(kernel_names_variables() ? "rtnl_mutex" : "in rtnl_lock",
+		     snapshot);
 	EXPECT_MATCH("held by.*auditor", snapshot);
 	EXPECT_MATCH("\\blinger\\b", snapshot);
 	EXPECT_EQ(NULL, strstr(snapshot, "idler"));
