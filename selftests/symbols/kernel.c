@@ -153,6 +153,24 @@ TEST_F(kernel, a_variable_of_a_module_below_the_image)
 	EXPECT_STREQ("shelf_lock+0x8", variable);
 }
 
+TEST_F(kernel, a_lock_is_not_named_for_an_empty_key_at_its_address)
+{
+	const char *const aliases[] = { "__key.48", "open_shop.__key",
+					"shelf_lock", "__key.49",
+					"close_shop.__key.2" };
+	g_autofree char *variable = NULL;
+
+	boot(0xffffffff81000000);
+	shell("echo 'shelves 4096 0 - Live %#lx' >proc/modules", MODULE_START);
+	for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+		shell("printf '%lx b %s\\t[shelves]\\n' >>proc/kallsyms",
+		      MODULE_START, aliases[i]);
+	self->kernel = kernel_resolver_create(self->builder, ".", NULL, NULL);
+	variable = kernel_resolver_variable(self->kernel, MODULE_START + 8);
+	ASSERT_NE(NULL, variable);
+	EXPECT_STREQ("shelf_lock+0x8", variable);
+}
+
 TEST_F(kernel, another_build_is_refused)
 {
 	boot(0xffffffff81000000);

@@ -36,6 +36,15 @@ static char *parse_address(char *text, u64 *addr)
 	return text;
 }
 
+/*
+ * mutex_init() and the like each define one, as gcc or clang names it here.
+ * Without lockdep it has no size, and so the address of the next variable.
+ */
+static bool is_lock_class_key(const char *name)
+{
+	return g_str_has_prefix(name, "__key.") || strstr(name, ".__key");
+}
+
 /* "ADDRESS TYPE NAME", and for a module "\t[MODULE]". */
 static void parse_line(struct kallsyms *kallsyms, char *line, char *end)
 {
@@ -58,7 +67,7 @@ static void parse_line(struct kallsyms *kallsyms, char *line, char *end)
 	if (end[-1] == ']') {
 		char *tab = strchr(name, '\t');
 
-		if (!tab)
+		if (!tab || is_lock_class_key(name))
 			return;
 		*tab = end[-1] = '\0';
 		symbol.module =

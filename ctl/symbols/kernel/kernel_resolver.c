@@ -262,6 +262,9 @@ static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 	if (!reply.name ||
 	    (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
 		return NULL;
+	/* For a module's variable it may name an empty alias, or the last function. */
+	if (reply.module && !is_code)
+		return NULL;
 	if (!reply.module)
 		remember_answer(kernel->answered, addr, &reply);
 	kernel->answer = (struct kernel_symbol){ addr - reply.offset, reply.name,

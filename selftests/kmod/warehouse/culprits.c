@@ -140,13 +140,13 @@ static void expect_holder(struct __test_metadata *_metadata,
 	EXPECT_FALSE(was_sampled(self, "idler"));
 }
 
-/* Shelf 0 is in the module's own memory, and shelf 2 on the heap. */
 /* Debian's 6.1 for arm64 lacks CONFIG_KALLSYMS_ALL. */
 static bool kernel_names_variables(void)
 {
 	return *output_of("grep -m1 -w init_task /proc/kallsyms || true");
 }
 
+/* Shelf 0 is in the module's own memory, and shelf 2 on the heap. */
 TEST_F(shop, mutexes_and_written_rwsems)
 {
 	record(self,
