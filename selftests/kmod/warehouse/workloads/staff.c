@@ -70,7 +70,7 @@ static void *play(void *data)
 	park();
 }
 
-/* A timed call is over only when its thread has gone on to pause(). */
+/* A timed call is over only when its thread has gone on to pause(): ppoll() on arm64. */
 static bool is_at_rest(const struct role *role)
 {
 	char path[64], stack[4096] = "";
@@ -81,7 +81,7 @@ static bool is_at_rest(const struct role *role)
 	must(fd >= 0 && read(fd, stack, sizeof(stack) - 1) >= 0);
 	close(fd);
 	if (role->order.microseconds)
-		return strstr(stack, "pause");
+		return strstr(stack, "pause") || strstr(stack, "ppoll");
 	return strstr(stack, "warehouse_ioctl") || strstr(stack, "mmap");
 }
 
