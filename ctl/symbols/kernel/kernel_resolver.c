@@ -239,6 +239,16 @@ static void remember_answer(GArray *answered, u64 addr,
 		g_array_insert_val(answered, count, range);
 }
 
+/*
+ * Only kallsyms tells a BPF program from a function of the image, and it is slow
+ * to read. The security hooks, which most system calls pass, are of the image.
+ */
+static bool may_be_bpf_program(const char *name)
+{
+	return g_str_has_prefix(name, "bpf_") &&
+	       !g_str_has_prefix(name, "bpf_lsm_");
+}
+
 /* The module does not tell code from data, so @is_code is taken on trust. */
 static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 					      u64 addr, bool is_code)
@@ -258,9 +268,7 @@ static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 		g_clear_pointer(&kernel->transport, transport_destroy);
 		return NULL;
 	}
-	/* Only kallsyms tells a BPF program from a function of the image. */
-	if (!reply.name ||
-	    (!reply.module && g_str_has_prefix(reply.name, "bpf_")))
+	if (!reply.name || (!reply.module && may_be_bpf_program(reply.name)))
 		return NULL;
 	/* For a module's variable it may name an empty alias, or the last function. */
 	if (reply.module && !is_code)
