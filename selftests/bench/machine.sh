@@ -23,14 +23,23 @@ spin_rate()
 # idle_town [connected]
 idle_town()
 {
+	local run losses=() rates=()
+
 	start_town "$@"
 	launch bench rate spin 0
 	spin_rate
 	base=$result
 	attach_sampctl all
 	spin_rate
-	spin_rate
-	figure 'sampctl and the module' "$(percent_lost "$base" "$result")" '% of a CPU'
+	for ((run = 0; run < runs; run++)); do
+		spin_rate
+		rates+=("$result")
+	done
+	for result in "${rates[@]}"; do
+		losses+=("$(percent_lost "$base" "$result")")
+	done
+	figure 'sampctl and the module' "$(median_of "${losses[@]}")" '% of a CPU'
+	figure 'in the first window' "${losses[0]}" '% of a CPU'
 	figure 'sampctl at its peak' "$(kib /proc/"$tool"/status VmHWM) / 1024" MiB
 	detach_sampctl
 	[ "$recorded" -gt 10000 ] || die "sampctl has only $recorded whole stacks"

@@ -43,6 +43,11 @@ ask()
 	echo "$answer"
 }
 
+median_of()
+{
+	printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"
+}
+
 # median COMMAND...: of the number that it prints, over --runs runs.
 median()
 {
@@ -51,7 +56,7 @@ median()
 	for ((run = 0; run < runs; run++)); do
 		values+=("$("$@")")
 	done
-	printf '%s\n' "${values[@]}" | sort -g | sed -n "$(((runs + 1) / 2))p"
+	median_of "${values[@]}"
 }
 
 # rate MILLISECONDS [WARM-UP]: the workload's operations a second, once warm.
