@@ -5,6 +5,10 @@
 #include "lib/harness.h"
 #include "lib/sampled.h"
 
+/* Eight spinning CPUs that share one of the host's see only 40 such waits a second. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 1500
+
 static u32 lock_waits, waits_without_lock;
 
 /* The clerks sleep uninterruptibly for the mutex, and for nothing else. */
