@@ -7,12 +7,17 @@
 #include "elf/compressed.h"
 
 #include <libdeflate.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
+
+/* The size that a section claims may be false. */
+#define MAX_PREFAULT (16 << 20)
 
 struct compressed_section {
 	GElf_Chdr header;
@@ -62,6 +67,16 @@ void compressed_section_destroy(struct compressed_section *s)
 	g_free(s);
 }
 
+/* One call costs less than a fault for each page that is about to be written. */
+static void prefault(const struct compressed_section *s, u64 size)
+{
+	u8 *start = (u8 *)s->data->d_buf + s->done;
+	size_t slack = (uintptr_t)start % getpagesize();
+
+	madvise(start - slack, slack + MIN(size - s->done, MAX_PREFAULT),
+		MADV_POPULATE_WRITE);
+}
+
 static bool decompress_all(struct compressed_section *s)
 {
 	struct libdeflate_decompressor *zlib;
@@ -100,6 +115,7 @@ static bool decompress_up_to(struct compressed_section *s, u64 size)
 
 static bool decompress(struct compressed_section *s, u64 size)
 {
+	prefault(s, size);
 	/* libdeflate does it all in the instructions that zlib takes for three quarters. */
 	if (s->header.ch_type != ELFCOMPRESS_ZLIB || size == s->header.ch_size ||
 	    size - s->done > s->header.ch_size / 4 * 3)
