@@ -2,7 +2,11 @@
 /* Sorts address ranges, and finds one by binary search. */
 #include "util/ranges.h"
 
+#include "util/radix_sort.h"
 #include "util/sorted.h"
+
+/* For fewer, a radix sort spends more on its counters than it saves. */
+#define MANY_RANGES 512
 
 GArray *ranges_create(void)
 {
@@ -16,9 +20,22 @@ static int compare_starts(const void *left, const void *right)
 	return (a->start > b->start) - (a->start < b->start);
 }
 
+static void sort_many(GArray *ranges)
+{
+	g_autofree struct range *before =
+		g_memdup2(ranges->data, ranges->len * sizeof(*before));
+	g_autofree u32 *order = radix_order(before, ranges->len, sizeof(*before));
+
+	for (u32 i = 0; i < ranges->len; i++)
+		*range_at(ranges, i) = before[order[i]];
+}
+
 void ranges_sort(GArray *ranges)
 {
-	g_array_sort(ranges, compare_starts);
+	if (ranges->len < MANY_RANGES)
+		g_array_sort(ranges, compare_starts);
+	else
+		sort_many(ranges);
 }
 
 const struct range *ranges_floor(const GArray *ranges, u64 addr)

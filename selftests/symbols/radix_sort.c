@@ -3,6 +3,7 @@
 #include "util/radix_sort.h"
 
 #include "lib/harness.h"
+#include "util/ranges.h"
 
 #define ROUNDS 200
 
@@ -47,6 +48,31 @@ TEST(any_bits_may_differ)
 		for (u32 i = 0; i < items->len; i++)
 			ASSERT_EQ(g_array_index(items, struct item, i).index,
 				  order[i]);
+	}
+}
+
+TEST(few_ranges_or_many_are_sorted_and_ties_keep_their_order)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+
+	for (u32 count = 0; count < 3000; count += 1 + count / 4) {
+		g_autoptr(GArray) ranges = ranges_create();
+
+		g_array_set_size(ranges, count);
+		for (u32 i = 0; i < count; i++)
+			*range_at(ranges, i) = (struct range){
+				.start = g_rand_int_range(rand, 0, 5000),
+				.offset = i
+			};
+		ranges_sort(ranges);
+		ASSERT_EQ(count, ranges->len);
+		for (u32 i = 1; i < count; i++) {
+			const struct range *a = range_at(ranges, i - 1),
+					   *b = range_at(ranges, i);
+
+			ASSERT_LT(a->start * count + a->offset,
+				  b->start * count + b->offset);
+		}
 	}
 }
 
