@@ -147,7 +147,9 @@ static bool ss_try_work(struct ss_object *object, struct task_struct *task,
 				      WORK_STRUCT_LINKED))
 		object->address = ss_peek(&work->func);
 
-	if (!object->address || !ss_awaits_barrier(task, barrier)) {
+	/* Once the work has ended, its worker runs the barriers one by one. */
+	if (!object->address || object->address == barrier_func ||
+	    !ss_awaits_barrier(task, barrier)) {
 		object->address = NULL;
 		object->task = NULL;
 		return false;

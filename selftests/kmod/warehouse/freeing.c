@@ -35,7 +35,10 @@ static void check_object(struct __test_metadata *_metadata, struct tally *tally,
 	switch (event->object_kind) {
 	case STACKSAMPLER_OBJECT_WORK:
 		EXPECT_TRUE(event->address == tally->work_functions[0] ||
-			    event->address == tally->work_functions[1]);
+			    event->address == tally->work_functions[1])
+		TH_LOG("it is '%s'",
+		       output_of("grep ^%" PRIx64 " /proc/kallsyms || true",
+				 event->address));
 		EXPECT_TRUE(!event->tid ||
 			    g_str_has_prefix(event->name, "kworker"));
 		break;
