@@ -118,7 +118,7 @@ int ss_tracking_start(const struct ss_owner *owner, struct netlink_ext_ack *exta
 		NL_SET_ERR_MSG(extack, "the module is being unloaded");
 	else if (err)
 		NL_SET_ERR_MSG(extack,
-			       "tracking mappings needs a kernel with KPROBES and PERF_EVENTS, and without PREEMPT_RT");
+			       "tracking mappings needs KPROBES (on ftrace, with LOCKDEP) and PERF_EVENTS, and no PREEMPT_RT");
 	return err;
 }
 

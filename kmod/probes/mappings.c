@@ -165,6 +165,16 @@ void ss_mappings_unsubscribe(struct ss_map_log *log)
 	mod_delayed_work(system_long_wq, &ss_disarming, SS_DISARM_DELAY);
 }
 
+/*
+ * Without ftrace a kprobe is a breakpoint, at least until it is optimized. x86 handles
+ * that as an NMI, so lockdep would report the handler's locks and turn itself off.
+ */
+static bool __init ss_kprobe_upsets_lockdep(void)
+{
+	return IS_ENABLED(CONFIG_LOCKDEP) && IS_ENABLED(CONFIG_X86) &&
+	       !kprobe_ftrace(&ss_kprobe);
+}
+
 /* Registering searches all of the kernel's symbols, so it is done only once. */
 void __init ss_mappings_init(void)
 {
@@ -173,7 +183,8 @@ void __init ss_mappings_init(void)
 	    ss_probes_find(ss_probes, ARRAY_SIZE(ss_probes)) ||
 	    register_kprobe(&ss_kprobe))
 		return;
-	ss_paths = __alloc_percpu(PATH_MAX, 1);
+	if (!ss_kprobe_upsets_lockdep())
+		ss_paths = __alloc_percpu(PATH_MAX, 1);
 	if (!ss_paths)
 		unregister_kprobe(&ss_kprobe);
 }
