@@ -20,8 +20,10 @@ static void expect_no_loss(struct __test_metadata *_metadata,
 	double samples = threads * number_at(totals, "ticks");
 
 	EXPECT_MATCH(" 0 lost", summary);
-	EXPECT_EQ(0, number_at(totals, "shed_ticks"));
 	EXPECT_LE(samples * 0.99, sum_at(rows, "whole"));
+	if (on_debug_kernel() && __test_passed(_metadata))
+		SKIP(return, "the debug kernel's captures need more than a CPU");
+	EXPECT_EQ(0, number_at(totals, "shed_ticks"));
 }
 
 TEST(deep_threads_with_a_cold_file_cache)

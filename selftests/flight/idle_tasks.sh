@@ -33,8 +33,9 @@ test_idle_tasks_trigger_nothing_and_take_room_once()
 	((second < first / 4))
 	sampctl report data --format json >summary
 	expect_equal 'touch touch' "$(gojq -r '[.triggers[].name] | join(" ")' summary)"
-	expect_match 'frozen file system' "$(gojq .headline summary)"
 	(($(gojq .threads summary) > 10000))
+	! on_debug_kernel || skip 'on the debug kernel sampling so many fills the CPU'
+	expect_match 'frozen file system' "$(gojq .headline summary)"
 }
 
 run_tests

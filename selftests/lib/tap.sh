@@ -22,6 +22,12 @@ skip()
 	exit $KSFT_SKIP
 }
 
+# Its checkers make that kernel about ten times slower than the others.
+on_debug_kernel()
+{
+	[ "${STACKSAMPLER_GUEST-}" = debug ]
+}
+
 # expect_equal EXPECTED ACTUAL
 expect_equal()
 {

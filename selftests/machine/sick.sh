@@ -96,14 +96,15 @@ test_hung_fuse()
 	await_in 'request_wait_answer|fuse_simple_request' 3 stat
 
 	snapshot
+	expect_match 'k (__)?fuse_simple_request|k request_wait_answer' "$text"
+	interrupt
+	! on_debug_kernel || skip 'on the debug kernel the finders miss their deadline'
 	# Only a newer kernel says which of several busy servers has which mount.
 	! grep -qs ^fuse_connection: /proc/[0-9]*/fdinfo/* ||
 		server='server/[0-9]+, which serves the FUSE mount'
 	for dir in one two three; do
 		expect_match "stat/[0-9]+ waits for $server [^ ]*/${dir}[. ]" "$text"
 	done
-	expect_match 'k (__)?fuse_simple_request|k request_wait_answer' "$text"
-	interrupt
 }
 
 test_hung_nfs()
@@ -187,6 +188,7 @@ test_short_of_memory()
 {
 	local kib
 
+	! on_debug_kernel || skip "KASAN's own needs do not fit in the memory that is left"
 	enter_cgroups
 	start_staff auditor=mutex:0 'clerk*3=mutex:0'
 	mkdir ballast

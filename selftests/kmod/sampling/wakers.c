@@ -8,7 +8,8 @@
 
 static pid_t spawn_herd(void)
 {
-	return spawn_workload("kmod/sampling/workloads/herd %d", HERD);
+	return spawn_workload("kmod/sampling/workloads/herd %d %d", HERD,
+			      on_debug_kernel() ? 30 : 3);
 }
 
 TEST(the_woken_share_a_capture)

@@ -139,7 +139,8 @@ TEST(no_more_are_followed_than_there_is_room_for)
 	});
 	g_auto(GStrv) named = NULL, followed = NULL;
 
-	sample("--tgid %d --children -d 1.5", parent);
+	sample("--tgid %d --children -d %s", parent,
+	       on_debug_kernel() ? "30" : "1.5");
 	named = g_strsplit(transcript(), "reader waits for writer", 0);
 	followed = g_strsplit(transcript(), "follows writer", 0);
 	EXPECT_EQ(70, g_strv_length(named) - 1);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * herd THREADS: after SIGUSR1, one call wakes that many threads called "early", and
- * then one from another function wakes as many called "late". Both calls have the
- * same arguments and the same depth. Then the process exits.
+ * herd THREADS SECONDS: so long after SIGUSR1, one call wakes that many threads called
+ * "early", and then one from another function wakes as many called "late". Both calls
+ * have the same arguments and the same depth. Then the process exits.
  */
 #include <linux/futex.h>
 #include <stdatomic.h>
@@ -59,7 +59,7 @@ int main(int argc, char **argv)
 	outrank_sampler();
 	await_go();
 	/* Every waiter has its own capture by then, which leaves room for wakers. */
-	sleep_for(3 * SEC);
+	sleep_for(number_arg(argc, argv, 2) * SEC);
 	open_for_early(count);
 	open_for_late(count);
 	while (passed < 2 * count)
