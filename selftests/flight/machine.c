@@ -202,7 +202,7 @@ TEST(memory_stays_flat_as_processes_come_and_go)
 {
 	struct flight_options options = { .trigger_ns = 5 * TICK_NS,
 					  .keep_ns = NSEC_PER_SEC };
-	struct trigger_count triggers = { { count_trigger } };
+	struct trigger_count triggers = { .sink.put = count_trigger };
 	struct flight *flight __destroy(flight) =
 		flight_create(&options, &triggers.sink);
 	struct sink *sink = flight_sink(flight);

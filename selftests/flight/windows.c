@@ -268,7 +268,7 @@ static void weigh(G_GNUC_UNUSED struct sink *sink, const struct record *record)
 
 TEST_F(flight, needs_as_much_memory_for_an_hour_as_for_ten_minutes)
 {
-	struct trigger_count triggers = { { count_trigger } };
+	struct trigger_count triggers = { .sink.put = count_trigger };
 	struct sink scales = { weigh };
 	struct flight *flight __destroy(flight) =
 		flight_create(&self->options, &triggers.sink);
