@@ -49,7 +49,4 @@ unsigned long ss_arch_thread_pointer(struct task_struct *task);
 const unsigned long *ss_arch_saved_sp(struct task_struct *task);
 unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task);
 
-/* Whether @address, which is outside the direct map and maps @page, is of vmlinux. */
-bool ss_arch_in_image(const void *address, struct page *page);
-
 #endif

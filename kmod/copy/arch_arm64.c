@@ -140,9 +140,3 @@ unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task)
 	memcpy(out, &task->thread.cpu_context, SS_MAX_SAVED_REGS * sizeof(*out));
 	return SS_MAX_SAVED_REGS;
 }
-
-bool ss_arch_in_image(const void *address, struct page *page)
-{
-	return PHYS_PFN(__kimg_to_phys((unsigned long)address)) ==
-	       page_to_pfn(page);
-}

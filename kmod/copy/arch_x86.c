@@ -96,9 +96,3 @@ unsigned int ss_arch_saved_regs(unsigned long *out, struct task_struct *task)
 {
 	return 0;
 }
-
-/* Here virt_addr_valid() accepts the image too. */
-bool ss_arch_in_image(const void *address, struct page *page)
-{
-	return false;
-}

@@ -5,8 +5,18 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
-#include "copy/arch.h"
 #include "copy/nofault.h"
+
+/* Whether @address, which maps @page, is of vmlinux. On x86 virt_addr_valid() says so. */
+static bool ss_in_image(const void *address, struct page *page)
+{
+#ifdef CONFIG_ARM64
+	return PHYS_PFN(__kimg_to_phys((unsigned long)address)) ==
+	       page_to_pfn(page);
+#else
+	return false;
+#endif
+}
 
 /*
  * Device registers are mapped among the stacks, and a freed stack's address may
@@ -26,7 +36,7 @@ static const void *ss_safe_alias(const void *from, size_t size)
 	page = vmalloc_to_page(from);
 	if (!page || !pfn_valid(page_to_pfn(page)))
 		return NULL;
-	if (ss_arch_in_image(from, page))
+	if (ss_in_image(from, page))
 		return from;
 	from = page_address(page) + offset_in_page(from);
 	return virt_addr_valid(from) ? from : NULL;
