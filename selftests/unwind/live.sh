@@ -61,6 +61,7 @@ test_brief_children()
 test_code_moved_during_the_run()
 {
 	BRIEF=1 sample -- "$programs/hugetext"
+	! on_debug_kernel || skip 'on the debug kernel it exits before a stack is unwound'
 	expect_samples 25 31 '^hugetext;_start;.*;main;serve_table;await_order;'
 }
 

@@ -88,7 +88,9 @@ TEST(one_stall_among_thousands_of_short_waits)
 		    number_at(wait, "longest_seconds"), 0.005);
 	EXPECT_NEAR(go + number_at(truth, "at"), number_at(wait, "longest_at"),
 		    0.03);
-	EXPECT_NEAR(0.001, number_at(wait, "typical_seconds"), 0.0003);
+	/* The debug kernel prolongs a wait, but not past a turn of the workload's loop. */
+	most = on_debug_kernel() ? number_at(truth, "at") / 2000 : 0.0013;
+	EXPECT_WITHIN(0.0007, most, number_at(wait, "typical_seconds"));
 	/*
 	 * Only the waits that meet a tick are counted: a tenth. On a slow kernel
 	 * every tick may meet one; the stall came two thirds of the way through.

@@ -77,6 +77,9 @@ test_failing_disk()
 {
 	local id
 
+	# Periodic writeback could meet the error before a session has started.
+	defer sysctl -q "vm.dirty_writeback_centisecs=$(sysctl -n vm.dirty_writeback_centisecs)"
+	sysctl -q vm.dirty_writeback_centisecs=0
 	modprobe -a loop ext4
 	mkdir store disk
 	mount -t tmpfs -o size=8m store store
