@@ -19,11 +19,12 @@ open_pane()
 }
 
 # A frame can reach the terminal in pieces, so the screen must also stand still.
+# One command takes both pictures: on a slow kernel a second would outlast the frame.
 screen_has()
 {
-	pane capture-pane -p >screen
-	grep -qE -- "$1" screen && sleep 0.05 &&
-		[ "$(pane capture-pane -p)" = "$(<screen)" ]
+	pane capture-pane -p ';' run-shell -d 0.05 ';' capture-pane -p >screens
+	head -n $(($(wc -l <screens) / 2)) screens >screen
+	grep -qE -- "$1" screen && cat screen screen | cmp -s - screens
 }
 
 # await REGEX [KEY...]: types the keys, and waits until a line matches.

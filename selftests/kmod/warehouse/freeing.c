@@ -10,6 +10,10 @@
 #include "lib/sampled.h"
 #include "netlink/session.h"
 
+/* On the debug kernel a session takes seconds, and few find a lock from before it. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 1200
+
 #define DRAINS_PER_SESSION 20
 #define ENOUGH 20
 
