@@ -79,7 +79,7 @@ test_failing_disk()
 
 	# Periodic writeback could meet the error before a session has started.
 	defer sysctl -q "vm.dirty_writeback_centisecs=$(sysctl -n vm.dirty_writeback_centisecs)"
-	sysctl -q vm.dirty_writeback_centisecs=0
+	sysctl -q vm.dirty_writeback_centisecs=360000
 	modprobe -a loop ext4
 	mkdir store disk
 	mount -t tmpfs -o size=8m store store
