@@ -25,9 +25,18 @@ static const char *trace_second_cpu(void)
 
 #define SCHED_FEATURES "/sys/kernel/debug/sched/features"
 
-static bool has_hrtick(void)
+/* Those in use of the features by which the scheduler itself calls another CPU. */
+static const char *calling_features(void)
 {
-	return *output_of("grep -sow HRTICK " SCHED_FEATURES " || true");
+	return output_of("grep -sowE 'HRTICK|RT_PUSH_IPI|TTWU_QUEUE' " SCHED_FEATURES
+			 " | tr '\\n' ' '");
+}
+
+static void set_features(const char *features, const char *prefix)
+{
+	output_of("set -e; for each in %s; do echo %s$each >" SCHED_FEATURES
+		  "; done",
+		  features, prefix);
 }
 
 /* The second CPU is kept busy: an idle one may be called without an interrupt. */
@@ -35,11 +44,9 @@ TEST(a_cpu_that_runs_no_sampled_thread_gets_no_call)
 {
 	pid_t sampctl;
 	long calls, fewest = LONG_MAX;
-	bool hrtick = has_hrtick();
+	const char *features = calling_features();
 
-	/* With that, the scheduler itself calls each CPU on which it wakes a task. */
-	if (hrtick)
-		ASSERT_TRUE(write_setting(SCHED_FEATURES, "NO_HRTICK"));
+	set_features(features, "NO_");
 	pin(getpid(), 0);
 	pin(spawn_workload(BUSY), 1);
 	sampctl = sample_begin("-p %d", spawn_workload(BUSY));
@@ -50,7 +57,7 @@ TEST(a_cpu_that_runs_no_sampled_thread_gets_no_call)
 		fewest = MIN(fewest, calls_to_second_cpu() - calls);
 	}
 	sample_end(sampctl, SIGINT);
-	EXPECT_TRUE(!hrtick || write_setting(SCHED_FEATURES, "HRTICK"));
+	set_features(features, "");
 	EXPECT_EQ(0, fewest);
 }
 
