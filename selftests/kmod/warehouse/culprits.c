@@ -278,6 +278,7 @@ TEST_F(shop, mmap_lock_held_for_reading)
 
 TEST_F(shop, a_percpu_rwsem)
 {
+	const char *name = kernel_names_variables() ? "price_list" : "";
 	pid_t writer;
 
 	stage(self,
@@ -291,9 +292,9 @@ TEST_F(shop, a_percpu_rwsem)
 	sample("-p %d -d %d", self->target, on_debug_kernel() ? 20 : 2);
 	load_facts(self);
 
-	EXPECT_STREQ("price_list", object(self, "clerk"));
+	EXPECT_STREQ(name, object(self, "clerk"));
 	EXPECT_EQ(writer, fact(self, "clerk", FACT_HOLDER).who.tid);
-	EXPECT_STREQ("price_list", object(self, "scribe"));
+	EXPECT_STREQ(name, object(self, "scribe"));
 	EXPECT_EQ(2, fact(self, "scribe", FACT_LIKELY_HOLDER).value);
 	EXPECT_FALSE(was_sampled(self, "idler"));
 }
