@@ -143,15 +143,16 @@ row_tick()
 	probe=$(dirname "$(module_file)")/timer_probe.ko
 	[ -e "$probe" ] || die "this row needs $probe, which selftests/vm/module builds"
 	echo "A tick's interrupt, with a sampled thread running on each of $cpus CPUs"
+	# They wait until all is ready: under icount, busy CPUs can starve the others.
 	for ((each = 0; each < cpus; each++)); do
 		launch kmod/sampling cycle 1 busy 1000
-		targets+=(--tgid "$target")
+		kill -STOP "$target"
+		taskset -pc "$each" "$target" >/dev/null
+		targets+=("$target")
 	done
 	insmod "$probe" functions="$(timer_address ss_timer_fire),$(timer_address ss_clock_fire)"
-	for ((each = 0; each < cpus; each++)); do
-		taskset -pc "$each" "${targets[2 * each + 1]}" >/dev/null
-	done
-	sampctl start "${targets[@]}" --duration 1 >/dev/null
+	kill -CONT "${targets[@]}"
+	sampctl start "${targets[@]/#/--tgid=}" --duration 1 >/dev/null
 	end_jobs
 	cp /sys/module/timer_probe/parameters/timings .
 	rmmod timer_probe
