@@ -65,14 +65,16 @@ TEST(deadlock_from_before_the_start)
 	EXPECT_MATCH("held by.*auditor", snapshot);
 }
 
+#define TURNS_BEFORE_STALL 2000
+
 TEST(one_stall_among_thousands_of_short_waits)
 {
-	pid_t pid =
-		spawn_workload("waits/workloads/stall 3000 2000 2>%s", FINDINGS);
+	pid_t pid = spawn_workload("waits/workloads/stall 3000 %d 2>%s",
+				   TURNS_BEFORE_STALL, FINDINGS);
 	pid_t sampctl = sample_begin("-p %d", pid);
 	json_t *truth, *wait;
 	const char *summary;
-	double go, most;
+	double go, turn, most;
 
 	/* The wait for the signal dates the stall, so it has to meet a tick. */
 	g_usleep(G_USEC_PER_SEC / 5);
@@ -89,8 +91,9 @@ TEST(one_stall_among_thousands_of_short_waits)
 	EXPECT_NEAR(go + number_at(truth, "at"), number_at(wait, "longest_at"),
 		    0.03);
 	/* The debug kernel prolongs a wait, but not past a turn of the workload's loop. */
-	most = on_debug_kernel() ? number_at(truth, "at") / 2000 : 0.0013;
-	EXPECT_WITHIN(0.0007, most, number_at(wait, "typical_seconds"));
+	turn = number_at(truth, "at") / TURNS_BEFORE_STALL;
+	EXPECT_WITHIN(0.0007, on_debug_kernel() ? turn : 0.0013,
+		      number_at(wait, "typical_seconds"));
 	/*
 	 * Only the waits that meet a tick are counted: a tenth. On a slow kernel
 	 * every tick may meet one; the stall came two thirds of the way through.
