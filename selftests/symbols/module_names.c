@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's names for kernel addresses are those of /proc/kallsyms. */
+#include <linux/bpf.h>
 #include <linux/stacksampler.h>
+#include <sys/syscall.h>
 
 #include "lib/harness.h"
 #include "lib/sampled.h"
@@ -57,36 +59,131 @@ TEST_F(names, functions_of_the_image)
 	kallsyms_destroy(kallsyms);
 }
 
-/* Close together, so that most lie in a function that has been asked about. */
-TEST(a_resolver_names_addresses_alike_with_the_module_and_without)
+FIXTURE(resolvers)
 {
-	struct sink nowhere = { discard };
-	struct dictionary *dict = dictionary_create(&nowhere);
-	struct frame_builder *builder =
-		frame_builder_create(&(struct symbol_options){}, dict, NULL);
-	struct kernel_resolver *asking =
-		kernel_resolver_create(builder, "/", NULL, NULL);
-	struct kernel_resolver *reading =
-		kernel_resolver_create(builder, "/", NULL, NULL);
-	u64 start = strtoull(output_of("grep -m1 ' T vfs_read$' /proc/kallsyms"),
-			     NULL, 16);
+	struct sink nowhere;
+	struct dictionary *dict;
+	struct frame_builder *builder;
+	struct kernel_resolver *asking; /* Of the module. */
+	struct kernel_resolver *reading; /* Of /proc/kallsyms. */
+};
+
+FIXTURE_SETUP(resolvers)
+{
+	self->nowhere.put = discard;
+	self->dict = dictionary_create(&self->nowhere);
+	self->builder = frame_builder_create(&(struct symbol_options){},
+					     self->dict, NULL);
+	self->asking = kernel_resolver_create(self->builder, "/", NULL, NULL);
+	self->reading = kernel_resolver_create(self->builder, "/", NULL, NULL);
+	kernel_resolver_use_module(self->asking);
+}
+
+FIXTURE_TEARDOWN(resolvers)
+{
+	kernel_resolver_destroy(self->reading);
+	kernel_resolver_destroy(self->asking);
+	frame_builder_destroy(self->builder);
+	dictionary_destroy(self->dict);
+}
+
+static u32 resolve(struct kernel_resolver *kernel, u64 addr)
+{
+	return kernel_resolver_stack(kernel, &addr, 1, true);
+}
+
+static const char *function_of(const struct dictionary *dict, u32 stack)
+{
+	u32 frame = dictionary_stack_at(dict, stack)->frame;
+
+	return dictionary_text(dict, dictionary_frame_at(dict, frame)->function);
+}
+
+static u64 listed_address(const char *pattern)
+{
+	g_autoptr(outcome_t)
+		listed = run("grep -m1 -E '%s' /proc/kallsyms", pattern);
+
+	return strtoull(listed->out, NULL, 16);
+}
+
+/* Close together, so that most lie in a function that has been asked about. */
+TEST_F(resolvers, name_addresses_alike_with_the_module_and_without)
+{
+	u64 start = listed_address(" T vfs_read$");
 	g_autoptr(GRand) random = seeded_random();
 
-	kernel_resolver_use_module(asking);
 	for (int i = 0; i < 10 * ADDRESSES; i++) {
 		u64 addr = start + g_rand_int_range(random, 0, 16 << 10);
-		u32 stack = kernel_resolver_stack(asking, &addr, 1, true);
-		u32 frame = dictionary_stack_at(dict, stack)->frame;
-		u32 name = dictionary_frame_at(dict, frame)->function;
+		u32 stack = resolve(self->asking, addr);
 
-		if (!g_str_has_prefix(dictionary_text(dict, name), "__pfx_"))
-			ASSERT_EQ(kernel_resolver_stack(reading, &addr, 1, true),
-				  stack);
+		if (!g_str_has_prefix(function_of(self->dict, stack), "__pfx_"))
+			ASSERT_EQ(resolve(self->reading, addr), stack);
 	}
-	kernel_resolver_destroy(reading);
-	kernel_resolver_destroy(asking);
-	frame_builder_destroy(builder);
-	dictionary_destroy(dict);
+}
+
+/* Returns its address, or 0. It stays loaded until the test ends. */
+static u64 load_bpf_program(void)
+{
+	const struct bpf_insn return_zero[] = {
+		{ .code = BPF_ALU64 | BPF_MOV | BPF_K },
+		{ .code = BPF_JMP | BPF_EXIT },
+	};
+	union bpf_attr attr;
+
+	memset(&attr, 0, sizeof(attr));
+	attr.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
+	attr.insn_cnt = G_N_ELEMENTS(return_zero);
+	attr.insns = (uintptr_t)return_zero;
+	attr.license = (uintptr_t) "GPL";
+	strcpy(attr.prog_name, "sieve");
+	syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr));
+	return listed_address(" bpf_prog_[0-9a-f]+_sieve");
+}
+
+TEST_F(resolvers, tell_a_bpf_program_from_the_functions_of_the_image)
+{
+	u64 program = load_bpf_program();
+	u64 function = listed_address(" T bpf_prog_free$");
+
+	if (!program)
+		SKIP(return, "this kernel lists no BPF programs");
+	EXPECT_EQ(resolve(self->reading, function),
+		  resolve(self->asking, function));
+	EXPECT_EQ(resolve(self->reading, program + 1),
+		  resolve(self->asking, program + 1));
+}
+
+/* A seccomp filter lies among the BPF programs, and is not listed. */
+TEST_F(resolvers, do_not_name_code_after_its_neighbour)
+{
+	u64 program = load_bpf_program();
+
+	if (!program)
+		SKIP(return, "this kernel lists no BPF programs");
+	EXPECT_STREQ("[unknown]",
+		     function_of(self->dict,
+				 resolve(self->asking, program + 256)));
+}
+
+static u64 bytes_read(void)
+{
+	g_autoptr(outcome_t)
+		io = run("awk '/^rchar/ { print $2 }' /proc/%d/task/%d/io",
+			 getpid(), gettid());
+
+	return strtoull(io->out, NULL, 10);
+}
+
+/* All of kallsyms is megabytes, and takes as long as thousands of samples. */
+TEST_F(resolvers, read_no_list_for_an_address_without_a_name)
+{
+	u64 before = bytes_read();
+
+	if (!before)
+		SKIP(return, "this kernel does not count what a task reads");
+	resolve(self->asking, UINT64_MAX - 0xfff);
+	EXPECT_LT(bytes_read() - before, 100 << 10);
 }
 
 TEST_F(names, a_function_of_a_module)

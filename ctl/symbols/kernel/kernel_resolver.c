@@ -14,6 +14,7 @@
 #include "util/sorted.h"
 
 #define IMAGE_NAME "[kernel.kallsyms]"
+#define BPF_MODULE "bpf" /* As kallsyms has it. */
 #define MODULES_CHECK_NS (NSEC_PER_SEC / 2)
 #define REREAD_NS (10 * NSEC_PER_SEC)
 #define MAX_VARIABLE_OFFSET (1 << 20)
@@ -22,6 +23,7 @@ struct kernel_site {
 	u64 addr;
 	u32 flags;
 	bool in_image;
+	u64 expires_ns; /* 0 unless other code can take its place unnoticed. */
 	struct frames *frames;
 };
 
@@ -239,19 +241,34 @@ static void remember_answer(GArray *answered, u64 addr,
 		g_array_insert_val(answered, count, range);
 }
 
-/*
- * Only kallsyms tells a BPF program from a function of the image, and it is slow
- * to read. The security hooks, which most system calls pass, are of the image.
- */
-static bool may_be_bpf_program(const char *name)
+static bool lies_among_answers(const struct kernel_resolver *kernel, u64 addr)
 {
-	return g_str_has_prefix(name, "bpf_") &&
-	       !g_str_has_prefix(name, "bpf_lsm_");
+	const GArray *answered = kernel->answered;
+
+	return answered->len && addr >= range_at(answered, 0)->start &&
+	       addr < range_at(answered, answered->len - 1)->end;
 }
 
-/* The module does not tell code from data, so @is_code is taken on trust. */
-static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
-					      u64 addr, bool is_code)
+/*
+ * The module's reply is the same for a BPF program and for a function of the image.
+ * kallsyms tells them apart, but is slow to read. The security hooks, which most
+ * system calls pass, are of the image.
+ */
+static bool is_bpf_program(struct kernel_resolver *kernel, u64 addr,
+			   const char *name)
+{
+	return g_str_has_prefix(name, "bpf_") &&
+	       !g_str_has_prefix(name, "bpf_lsm_") &&
+	       !lies_among_answers(kernel, addr) &&
+	       !kallsyms_in_image(kernel->kallsyms, addr);
+}
+
+/*
+ * Returns whether the module has settled the matter, in @kernel->answer. That has no
+ * name if no symbol holds @addr, which kallsyms could only guess at: it gives no sizes.
+ * The module does not tell code from data, so @is_code is taken on trust.
+ */
+static bool ask_module(struct kernel_resolver *kernel, u64 addr, bool is_code)
 {
 	const struct range *known = ranges_find(kernel->answered, addr);
 	struct symbol_reply reply;
@@ -260,24 +277,26 @@ static const struct kernel_symbol *ask_module(struct kernel_resolver *kernel,
 		kernel->answer = (struct kernel_symbol){ known->start,
 							 known->name, NULL,
 							 is_code };
-		return &kernel->answer;
+		return true;
 	}
 	if (!kernel->transport)
-		return NULL;
+		return false;
 	if (!symbol_lookup(kernel->transport, addr, &reply, NULL)) {
 		g_clear_pointer(&kernel->transport, transport_destroy);
-		return NULL;
+		return false;
 	}
-	if (!reply.name || (!reply.module && may_be_bpf_program(reply.name)))
-		return NULL;
 	/* For a module's variable it may name an empty alias, or the last function. */
 	if (reply.module && !is_code)
-		return NULL;
-	if (!reply.module)
-		remember_answer(kernel->answered, addr, &reply);
+		return false;
+	if (reply.name && !reply.module) {
+		if (is_bpf_program(kernel, addr, reply.name))
+			reply.module = BPF_MODULE;
+		else
+			remember_answer(kernel->answered, addr, &reply);
+	}
 	kernel->answer = (struct kernel_symbol){ addr - reply.offset, reply.name,
 						 reply.module, is_code };
-	return &kernel->answer;
+	return true;
 }
 
 static const struct kernel_symbol *find_symbol(struct kernel_resolver *kernel,
@@ -285,8 +304,9 @@ static const struct kernel_symbol *find_symbol(struct kernel_resolver *kernel,
 {
 	if (!symbols(kernel))
 		return NULL;
-	return ask_module(kernel, addr, expect_code)		 ?:
-		       kallsyms_in_image(kernel->kallsyms, addr) ?:
+	if (ask_module(kernel, addr, expect_code))
+		return kernel->answer.name ? &kernel->answer : NULL;
+	return kallsyms_in_image(kernel->kallsyms, addr) ?:
 		       find_outside_image(kernel, addr, now_ns());
 }
 
@@ -332,6 +352,10 @@ static struct kernel_site *create_site(struct kernel_resolver *kernel, u64 addr,
 
 	site->addr = addr;
 	site->flags = flags;
+	/* Asking again costs little, unless it takes kallsyms. */
+	if (kernel->transport &&
+	    (!symbol || !g_strcmp0(symbol->module, BPF_MODULE)))
+		site->expires_ns = now_ns() + MODULES_CHECK_NS;
 	if (!symbol || !symbol->is_code) {
 		site->frames = frames_of_one(pseudo_frame(kernel, "[unknown]"));
 	} else if (symbol->module) {
@@ -362,7 +386,9 @@ static const struct frames *frames_at(struct kernel_resolver *kernel, u64 addr,
 		check_modules(kernel);
 		site = g_hash_table_lookup(kernel->sites, &key);
 	}
-	return (site ?: create_site(kernel, addr, flags))->frames;
+	if (!site || (site->expires_ns && now_ns() > site->expires_ns))
+		site = create_site(kernel, addr, flags);
+	return site->frames;
 }
 
 u32 kernel_resolver_stack(struct kernel_resolver *kernel, const u64 *addrs,
