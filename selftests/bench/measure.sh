@@ -83,7 +83,7 @@ timed()
 keep_clock_running()
 {
 	[ "$unit" = instructions ] || return 0
-	chrt --idle 0 sh -c 'while :; do :; done' &
+	chrt --idle 0 "$build/bench/workloads/yielder" &
 }
 
 calc()
