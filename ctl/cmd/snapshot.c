@@ -120,9 +120,7 @@ static int run_snapshot(int argc, char **argv)
 	int rounds = 0;
 
 	argp_parse(&snapshot_argp, argc, argv, 0, NULL, &opts);
-	/* The type of an argument may be in any unit. */
-	opts.sampler.symbols.few_frames = opts.count == 1 &&
-					  !opts.sampler.symbols.values;
+	opts.sampler.symbols.one_tick = opts.count == 1;
 	request->hz = opts.count == 1 ? SINGLE_HZ : SERIES_HZ;
 	request->duration_ns = opts.count * NSEC_PER_SEC / request->hz;
 	do {

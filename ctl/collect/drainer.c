@@ -183,7 +183,8 @@ static void *run(void *data)
 {
 	struct drainer *drainer = data;
 	/* Holders are watched only from the first drain on, so it comes early. */
-	int delay = MIN(1000 / drainer->hz + 1, DRAIN_INTERVAL_MS);
+	int delay =
+		MIN((1000 + drainer->hz - 1) / drainer->hz, DRAIN_INTERVAL_MS);
 
 	block_signals();
 	setpriority(PRIO_PROCESS, gettid(), DRAINER_NICE);

@@ -26,4 +26,7 @@ struct map_source *module_source_create(GError **err);
 /* While this one exists, each thread on the machine costs more to create. */
 struct map_source *perf_source_create(GError **err);
 
+/* Whether that takes less time than module_source_create(): it grows with the CPUs. */
+bool perf_source_is_quick_to_create(void);
+
 #endif

@@ -18,6 +18,8 @@
 #define MAX_RING_SIZE (512 << 10)
 #define MIN_RING_SIZE (64 << 10)
 #define ALL_RINGS_SIZE (8 << 20)
+/* So many rings take as long to set up as the module's kprobe does. */
+#define MAX_QUICK_CPUS 16
 #define HOTPLUG_CHECK_NS (NSEC_PER_SEC / 2)
 
 struct ring {
@@ -280,4 +282,9 @@ struct map_source *perf_source_create(GError **err)
 		}
 	}
 	return &perf->source;
+}
+
+bool perf_source_is_quick_to_create(void)
+{
+	return sysconf(_SC_NPROCESSORS_ONLN) <= MAX_QUICK_CPUS;
 }

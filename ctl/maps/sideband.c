@@ -115,19 +115,30 @@ static void *run(void *data)
 	return NULL;
 }
 
-static bool start(struct sideband *sideband, GError **err)
+/* The module's log costs less to keep, but arming it patches the kernel's code. */
+static struct map_source *open_source(bool brief, GError **err)
+{
+	struct map_source *source = NULL;
+
+	if (brief && perf_source_is_quick_to_create())
+		source = perf_source_create(NULL);
+	return source ?: module_source_create(NULL) ?: perf_source_create(err);
+}
+
+static bool start(struct sideband *sideband, bool brief, GError **err)
 {
 	sideband->doorbell = eventfd(0, EFD_CLOEXEC);
 	if (sideband->doorbell < 0)
 		return fail(err, "eventfd: %s", g_strerror(errno));
-	sideband->source = module_source_create(NULL) ?: perf_source_create(err);
+	sideband->source = open_source(brief, err);
 	if (sideband->source)
 		sideband->thread =
 			g_thread_try_new("mappings", run, sideband, err);
 	return sideband->thread;
 }
 
-struct sideband *sideband_create(struct tracker *tracker, bool forks, GError **err)
+struct sideband *sideband_create(struct tracker *tracker, bool forks,
+				 bool brief, GError **err)
 {
 	struct sideband *sideband = g_new0(struct sideband, 1);
 
@@ -135,7 +146,7 @@ struct sideband *sideband_create(struct tracker *tracker, bool forks, GError **e
 	sideband->forks = forks;
 	g_mutex_init(&sideband->lock);
 	sideband->pending = g_ptr_array_new_with_free_func(map_event_free);
-	if (start(sideband, err))
+	if (start(sideband, brief, err))
 		return sideband;
 	sideband_destroy(sideband);
 	return NULL;

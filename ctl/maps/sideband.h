@@ -12,9 +12,12 @@
 /* It runs on a thread of its own. */
 struct sideband;
 
-/* @forks: whether processes that are yet to be born will be sampled. */
+/*
+ * @forks: whether processes that are yet to be born will be sampled.
+ * @brief: whether it is needed for only a moment.
+ */
 struct sideband *sideband_create(struct tracker *tracker, bool forks,
-				 GError **err);
+				 bool brief, GError **err);
 void sideband_destroy(struct sideband *sideband);
 
 /* On return, the tracker has had all the events up to @time_ns. */

@@ -21,7 +21,8 @@ struct frame_builder *frame_builder_create(const struct symbol_options *options,
 		return NULL;
 	builder = g_new0(struct frame_builder, 1);
 	builder->dict = dict;
-	builder->few_frames = options->few_frames;
+	/* The type of an argument may be in any unit. */
+	builder->few_frames = options->one_tick && !options->values;
 	builder->values = options->values;
 	builder->search_path = search_path;
 	builder->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,

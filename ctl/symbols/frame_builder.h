@@ -16,9 +16,8 @@ struct frame_builder {
 	struct search_path *search_path;
 	GHashTable *sources; /* By object and path; NULL for one not found. */
 	u64 sources_size;
-	/* These two are as in struct symbol_options. */
-	bool few_frames;
-	bool values;
+	bool few_frames; /* So little will be named that DWARF is best loaded in part. */
+	bool values; /* As in struct symbol_options. */
 };
 
 /* What building a frame needs to know of its object. */

@@ -10,8 +10,8 @@ struct symbol_options {
 	const char *symfs;
 	const char *vmlinux;
 	bool debuginfod;
-	/* Not an option: so little will be named that DWARF is best loaded in part. */
-	bool few_frames;
+	/* Not an option: there is only one tick, so what counts is the time to get ready. */
+	bool one_tick;
 	/* From --values: load the DWARF that says where arguments are. */
 	bool values;
 };

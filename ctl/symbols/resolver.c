@@ -58,8 +58,9 @@ struct resolver *resolver_create(const struct symbol_options *options,
 		return NULL;
 	allow_many_files();
 	resolver->tracker = tracker_create(children);
-	resolver->sideband =
-		sideband_create(resolver->tracker, children, &resolver->refusal);
+	resolver->sideband = sideband_create(resolver->tracker, children,
+					     options->one_tick,
+					     &resolver->refusal);
 	resolver->user = user_resolver_create(resolver->builder,
 					      resolver->tracker,
 					      resolver->sideband);

@@ -133,7 +133,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	else if (key == '1')
 		in->one_stack = true;
 	else if (key == 'f')
-		in->symbols.few_frames = true;
+		in->symbols.one_tick = true;
 	else if (key == 'o')
 		in->output = arg;
 	else

@@ -31,8 +31,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct dictionary *dict __destroy(dictionary) =
 		dictionary_create(&nowhere);
 	struct frame_builder *builder __destroy(frame_builder) =
-		frame_builder_create(&(struct symbol_options){ .few_frames =
-								       size & 1 },
+		frame_builder_create(&(struct symbol_options){ .one_tick = size &
+									   1 },
 				     dict, NULL);
 	struct elf_file *file __destroy(elf_file) =
 		elf_file_from_memory(data, size);
