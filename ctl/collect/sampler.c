@@ -81,15 +81,21 @@ static bool prepare(struct sampler *sampler,
 	return sampler->culprits;
 }
 
-static void spare_the_machine(void)
+static void tune_heap(bool one_tick)
 {
-	/* Else khugepaged works through our heap, on the target's time. */
-	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 	/* The arena of a thread grows by a system call for each page. */
 	mallopt(M_ARENA_MAX, 1);
 	/* What a drain frees, the next one needs: do not fault it in again. */
 	mallopt(M_MMAP_THRESHOLD, 4 << 20);
 	mallopt(M_TRIM_THRESHOLD, 8 << 20);
+	/*
+	 * Steps that have room for huge pages save most faults. But in a session that
+	 * lasts, khugepaged would work through our heap, on the target's time.
+	 */
+	if (one_tick)
+		mallopt(M_TOP_PAD, 16 << 20);
+	else
+		prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 }
 
 static enum scope scope_of(const struct session_status *status)
@@ -120,7 +126,7 @@ struct sampler *sampler_create(const struct sampler_options *options,
 {
 	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
 
-	spare_the_machine();
+	tune_heap(options->symbols.one_tick);
 	sampler->sink = sink;
 	held_sink_init(&sampler->dict_sink, sink);
 	sampler->dict = dictionary_create(&sampler->dict_sink.sink);

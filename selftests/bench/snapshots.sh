@@ -56,6 +56,11 @@ row_snapshot()
 	target=$!
 	sleep 0.2
 	snapshot_of_one __libc_start_main
+	echo "The same in pselect()"
+	bash -c 'read -r -t 1000' <>silent &
+	target=$!
+	sleep 0.2
+	snapshot_of_one __libc_start_main
 	rm silent
 }
 
