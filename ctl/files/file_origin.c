@@ -4,11 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "util/clock.h"
 #include "util/fd_limit.h"
+#include "util/proc_file.h"
 
 struct file_origin file_origin_copy(const struct file_origin *origin)
 {
@@ -31,11 +34,16 @@ char *file_id_key(const struct file_id *id)
 			       id->inode, id->path);
 }
 
-bool written_since(const struct stat *st, u64 time_ns)
+static bool is_after(const struct timespec *stamp, u64 time_ns)
 {
-	u64 age = clock_ns(CLOCK_REALTIME) - timespec_ns(&st->st_mtim);
+	u64 age = clock_ns(CLOCK_REALTIME) - timespec_ns(stamp);
 
 	return age < now_ns() - time_ns;
+}
+
+bool written_since(const struct stat *st, u64 time_ns)
+{
+	return is_after(&st->st_mtim, time_ns);
 }
 
 bool file_origin_may_ask(const struct file_origin *origin, struct job *job)
@@ -53,6 +61,25 @@ bool file_origin_may_ask(const struct file_origin *origin, struct job *job)
 static bool is_same_inode(const struct file_origin *origin, const struct stat *st)
 {
 	return (u32)st->st_ino == (u32)origin->id.inode;
+}
+
+/*
+ * A chmod is enough for overlayfs to copy a file to its upper layer. stat() then still
+ * gives the inode of the original, while perf, and /proc before Linux 6.8, give that
+ * of the copy. So go by the path: to take it over, another file changes its ctime.
+ */
+static bool is_copied_up(const struct file_origin *origin, int handle,
+			 const struct stat *st)
+{
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", handle);
+	g_autofree char *path = g_file_read_link(link, NULL);
+	struct statfs fs;
+
+	if (path)
+		proc_strip_deleted(path);
+	return !g_strcmp0(path, origin->id.path) &&
+	       !is_after(&st->st_ctim, origin->seen_ns) &&
+	       !fstatfs(handle, &fs) && fs.f_type == OVERLAYFS_SUPER_MAGIC;
 }
 
 static int refuse(int handle, int error)
@@ -94,7 +121,9 @@ int file_origin_by_mapping(const struct file_origin *origin, struct job *job)
 		return -1;
 	if (!file_origin_may_ask(origin, job) || fstat(handle, &st))
 		return refuse(handle, errno);
-	return is_same_inode(origin, &st) ? handle : refuse(handle, ENOENT);
+	if (is_same_inode(origin, &st) || is_copied_up(origin, handle, &st))
+		return handle;
+	return refuse(handle, ENOENT);
 }
 
 int file_origin_by_path(const struct file_origin *origin, struct job *job)

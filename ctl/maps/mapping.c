@@ -2,7 +2,7 @@
 /* Tells the kinds of mapping apart, and counts the references to each. */
 #include "maps/mapping.h"
 
-#define DELETED " (deleted)"
+#include "util/proc_file.h"
 
 enum mapping_kind region_kind(const struct region *region)
 {
@@ -23,18 +23,15 @@ struct mapping *mapping_create(const struct region *region,
 			       struct file_root *root, u64 seen_ns)
 {
 	struct mapping *mapping = g_atomic_rc_box_new0(struct mapping);
-	size_t length = strlen(region->file.path);
 
 	*mapping = (struct mapping){
 		.region = *region,
 		.kind = region_kind(region),
-		.deleted = g_str_has_suffix(region->file.path, DELETED),
 		.seen_ns = seen_ns,
 		.root = file_root_get(root),
 	};
-	if (mapping->deleted)
-		length -= strlen(DELETED);
-	mapping->region.file.path = g_strndup(region->file.path, length);
+	mapping->region.file.path = g_strdup(region->file.path);
+	mapping->deleted = proc_strip_deleted(mapping->region.file.path);
 	return mapping;
 }
 

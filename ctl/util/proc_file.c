@@ -92,3 +92,13 @@ u64 proc_number(const char *text, const char *key, int base)
 
 	return field ? strtoull(field, NULL, base) : 0;
 }
+
+bool proc_strip_deleted(char *path)
+{
+	static const char mark[] = " (deleted)";
+
+	if (!g_str_has_suffix(path, mark))
+		return false;
+	path[strlen(path) - strlen(mark)] = '\0';
+	return true;
+}

@@ -37,6 +37,23 @@ test_libraries_at_one_address()
 	expect_samples 29 31 ';main;load;run;in_two;usleep;'
 }
 
+test_programs_that_overlayfs_has_copied_up()
+{
+	mkdir lower upper work merged
+	cp "$programs"/{chain.bfd,plugin.two.so} lower
+	mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work none merged
+	chmod 700 merged/*
+	sample -- "$shifting" load merged/plugin.two.so
+	expect_samples 29 31 ';main;load;run;in_two;usleep;'
+	start_asleep merged/chain.bfd
+	sample_briefly
+	expect_match "$chain_calls" "$stacks"
+	rm merged/chain.bfd
+	sample_briefly
+	expect_match "$chain_calls" "$stacks"
+	umount --lazy merged
+}
+
 test_exec()
 {
 	local how

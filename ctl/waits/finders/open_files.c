@@ -15,7 +15,6 @@
 
 /* 40 MB, and several seconds of reading. */
 #define MAX_ENTRIES 2000000
-#define DELETED " (deleted)"
 
 struct entry {
 	struct open_file file;
@@ -34,8 +33,7 @@ static const char *last_component(char *link)
 {
 	const char *slash = strrchr(link, '/');
 
-	if (g_str_has_suffix(link, DELETED))
-		link[strlen(link) - strlen(DELETED)] = '\0';
+	proc_strip_deleted(link);
 	return slash ?: link;
 }
 
