@@ -3,6 +3,23 @@
 #
 # The rows that time a snapshot of one process, beside eu-stack.
 
+# copy_into_guest PROGRAM...: with their libraries. Opening one of the host's files
+# is a round trip that the guest's clock counts. Touching it makes a copy in the
+# overlay, and so must come before anything maps it.
+copy_into_guest()
+{
+	local program files=(/bin /lib /lib64 /etc/ld.so.cache /usr/lib/locale/C.utf8/LC_*
+		/usr/share/locale/locale.alias /usr/lib/*/gconv/gconv-modules.cache)
+
+	[ -n "${STACKSAMPLER_GUEST-}" ] || return 0
+	for program; do
+		program=$(command -v "$program")
+		mapfile -t -O ${#files[@]} files < <(echo "$program"
+			ldd "$program" | grep -o '/[^ ]*')
+	done
+	realpath -e "${files[@]}" | xargs touch -a -c -h "${files[@]}"
+}
+
 # best_dump FUNCTION COMMAND...: dumps $target, whose stack has FUNCTION, and sets
 # $best and $best_cpu to the least times in ms. The first run fills the page cache,
 # and in a guest any run can be held up by the host's files.
@@ -40,6 +57,7 @@ snapshot_of_one()
 
 row_snapshot()
 {
+	copy_into_guest sampctl eu-stack sleep cat bash
 	keep_clock_running
 	# What sampctl decompresses depends on where in the C library a thread is.
 	echo "A dump of one thread in pthread_cond_wait(), start to finish"
