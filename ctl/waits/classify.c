@@ -130,9 +130,18 @@ static bool in_libc(const struct dictionary *dict, u32 stack)
 	       !leaf_is(dict, stack, "syscall");
 }
 
+/* Whether @stack has no frame but that of the function that runs, and its inlined calls. */
+static bool lacks_callers(const struct dictionary *dict, u32 stack)
+{
+	while (stack && leaf_of(dict, stack)->flags & FRAME_INLINED)
+		stack = caller_of(dict, stack);
+	return !stack || !caller_of(dict, stack);
+}
+
 static struct futex_caller read_futex(const struct dictionary *dict, u32 stack)
 {
 	bool libc = stack && in_libc(dict, stack);
+	bool cut_short = lacks_callers(dict, stack);
 	struct futex_caller caller = {};
 
 	for (int depth = 0; stack && !caller.kind && depth < MAX_LIBC_FRAMES;
@@ -141,6 +150,7 @@ static struct futex_caller read_futex(const struct dictionary *dict, u32 stack)
 		stack = caller_of(dict, stack);
 	}
 	caller.in_libc = libc;
+	caller.cut_short = cut_short;
 	return caller;
 }
 

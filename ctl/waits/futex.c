@@ -180,7 +180,7 @@ static bool awaits_thread_id(const struct event *event)
 }
 
 /* Without debug symbols, the functions that these waits jump to have no name. */
-static enum resource_kind kind_in_libc(const struct event *event)
+static enum resource_kind kind_in_libc(const struct event *event, bool cut_short)
 {
 	/* A 32-bit semaphore has a bit for "there are waiters" below its value. */
 	u32 empty_semaphore = !!(event->flags & STACKSAMPLER_F_COMPAT);
@@ -192,8 +192,9 @@ static enum resource_kind kind_in_libc(const struct event *event)
 		return RESOURCE_JOIN;
 	if (command(event) != FUTEX_WAIT_BITSET)
 		return RESOURCE_FUTEX;
+	/* The wait on a condition looks the same, but has a frame with its name. */
 	if (expected(event) <= empty_semaphore)
-		return RESOURCE_SEMAPHORE;
+		return cut_short ? RESOURCE_FUTEX : RESOURCE_SEMAPHORE;
 	return is_private(event) ? RESOURCE_FUTEX : RESOURCE_JOIN;
 }
 
@@ -208,7 +209,8 @@ static enum resource_kind kind_of(const struct event *event,
 		return RESOURCE_MUTEX;
 	if (caller.kind)
 		return caller.kind;
-	return caller.in_libc ? kind_in_libc(event) : RESOURCE_FUTEX;
+	return caller.in_libc ? kind_in_libc(event, caller.cut_short) :
+				RESOURCE_FUTEX;
 }
 
 /* No C library builds its locks on these calls. The first word names the wait. */

@@ -10,6 +10,7 @@
 struct futex_caller {
 	enum resource_kind kind; /* By the name of a function, else 0. */
 	bool in_libc; /* In code of libc's own, as opposed to syscall(). */
+	bool cut_short; /* The stack ends before it could show the function that was called. */
 	bool internal; /* For a lock that libc keeps for itself, such as a FILE's. */
 };
 
@@ -29,7 +30,7 @@ struct futex {
 	enum owner_form form; /* Of that word, or of @joined. */
 };
 
-/* What a frame of this function says of the wait. @in_libc is left false. */
+/* What a frame of this function says of the wait. It sets only @kind and @internal. */
 struct futex_caller futex_caller_named(const char *function);
 
 /* Whether the capture is in a system call that waits on futexes. */

@@ -203,6 +203,17 @@ TEST_F(libc, a_state_word_of_no_known_thread)
 	EXPECT_EQ(0, g_hash_table_size(self->stage.outsiders));
 }
 
+/* As when libc cannot be opened: the caller could be pthread_cond_wait(). */
+TEST_F(libc, a_stack_of_one_frame_shows_no_semaphore)
+{
+	const u32 op = TIMED_WAIT | FUTEX_PRIVATE_FLAG;
+	struct event whole = waiter(self, "helper main", op, 0, 4096, "", 0);
+	struct event cut = waiter(self, "helper", op, 0, 8192, "", 0);
+
+	EXPECT_EQ(RESOURCE_SEMAPHORE, collect(self, whole).kind);
+	EXPECT_EQ(RESOURCE_FUTEX, collect(self, cut).kind);
+}
+
 /* A shared barrier waits on the number of its round. */
 TEST_F(libc, a_barrier_is_no_join)
 {
