@@ -52,8 +52,12 @@ static void expect_waker(struct __test_metadata *_metadata, const char *name,
 	json_t *wait = top_row("waits --thread %s", name);
 
 	EXPECT_EQ(HERD, number_at(wait, "nr_threads"));
-	EXPECT_NEAR(1, number_at(wait, "waker_share"), 0);
 	EXPECT_MATCH(function, stack_at(wait, "waker_user_stack"));
+}
+
+static double waker_share(const char *name)
+{
+	return number_at(top_row("waits --thread %s", name), "waker_share");
 }
 
 TEST(each_has_the_stack_of_its_own_waker)
@@ -65,6 +69,11 @@ TEST(each_has_the_stack_of_its_own_waker)
 	sample_end(sampctl, 0);
 	expect_waker(_metadata, "early", ";main;open_for_early;");
 	expect_waker(_metadata, "late", ";main;open_for_late;");
+	if (on_debug_kernel())
+		SKIP(return,
+			   "on the debug kernel the buffer fills, and wakers are left out");
+	EXPECT_NEAR(1, waker_share("early"), 0);
+	EXPECT_NEAR(1, waker_share("late"), 0);
 }
 
 TEST_HARNESS_MAIN

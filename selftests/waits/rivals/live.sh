@@ -194,6 +194,10 @@ test_short_lived_rivals()
 	on_cpu 1 start_rival sh -c 'while :; do (:); done'
 	on_cpu 1 start nice -n 19 md5sum /dev/zero
 	await grep -qx md5sum "/proc/$pid/comm"
+	if on_debug_kernel; then
+		expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,.*"
+		skip 'on the debug kernel a fork costs the parent three times what its child uses'
+	fi
 	expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,through short-lived children,.*"
 }
 
