@@ -25,6 +25,8 @@
 #include "util/proc_file.h"
 
 #define STACK_SIZE 4096
+/* The finders pass over waits that have only just begun. */
+#define WAIT_NS (5 * NSEC_PER_SEC)
 /* A made-up kernel address is the GQuark of its function, and an offset. */
 #define OFFSET_BITS 16
 #define SP 7
@@ -102,7 +104,7 @@ static void capture(u32 tgid, u32 tid)
 		.ns_tid = tid,
 		.runs = { { STACKSAMPLER_STATE_SLEEPING, 1 } },
 		.nr_runs = 1,
-		.since_ns = now_ns(),
+		.since_ns = now_ns() - WAIT_NS,
 		.nr_regs = PC + 1,
 	};
 	u8 stack[STACK_SIZE];
