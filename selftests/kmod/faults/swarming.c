@@ -8,14 +8,16 @@
 /* To count only what is certain would give nearly all the time to the long waits. */
 TEST(short_waits_keep_their_share)
 {
-	pid_t target = spawn_workload("kmod/faults/workloads/swarm 5000 2>%s",
-				      FINDINGS);
 	struct sched_param urgent = { .sched_priority = 1 };
 	json_t *functions, *totals;
 	const char *summary;
 	double truth, sampled;
-	pid_t sampctl;
+	pid_t target, sampctl;
 
+	if (on_debug_kernel())
+		SKIP(return, "on the debug kernel this takes over 20 minutes");
+	target = spawn_workload("kmod/faults/workloads/swarm 5000 2>%s",
+				FINDINGS);
 	/* The workload's measure has to begin and end with the session. */
 	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
 					&urgent));
