@@ -55,10 +55,10 @@ bool live_file_refuse(const char *path, GError **err)
 	return !file_is_live(path) || fail_live(path, err);
 }
 
-/* Without O_APPEND, the next write would hide a truncation behind a hole. */
+/* No O_APPEND: on a 9p mount with a cache, each writeback would add its page anew. */
 int live_file_create(char *temp_path)
 {
-	int fd = mkostemp(temp_path, O_APPEND | O_CLOEXEC);
+	int fd = mkostemp(temp_path, O_CLOEXEC);
 
 	/* On a file system without locks, live_file_verify() is the only guard. */
 	if (fd >= 0)

@@ -58,6 +58,9 @@ static bool fail_to_write(struct writer *w)
 
 static bool store(struct writer *w, const GByteArray *bytes)
 {
+	/* A write past the end would hide a truncation behind a hole. */
+	if (w->stream < 0 && lseek(w->file, 0, SEEK_END) < 0)
+		return fail_to_write(w);
 	if (!write_all(w->stream >= 0 ? w->stream : w->file, bytes))
 		return fail_to_write(w);
 	w->size += bytes->len;

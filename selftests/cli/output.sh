@@ -97,4 +97,21 @@ test_a_recording_on_9p_is_whole()
 	expect_match '"ending": *"whole"' "$(sampctl report "$file" --format json)"
 }
 
+# With O_APPEND, each writeback there adds the whole last page to the file again.
+test_a_recording_on_9p_survives_writeback()
+{
+	local file=$SHARED/synced-$STACKSAMPLER_GUEST.data sampler
+
+	defer rm -f "$file"
+	sleepers 1
+	sampctl start -p "$target" -d 3.5 -o "$file" >/dev/null &
+	sampler=$!
+	while kill -0 "$sampler" 2>/dev/null; do
+		sync --file-system "$SHARED"
+		sleep 0.5
+	done
+	wait "$sampler"
+	expect_match '"ending": *"whole"' "$(sampctl report "$file" --format json)"
+}
+
 run_tests
