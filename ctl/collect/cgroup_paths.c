@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "util/proc_file.h"
 #include "waits/finders/mount_table.h"
 
 #define FILEID_KERNFS 0xfe
@@ -71,7 +72,6 @@ static char *read_directory(const struct cgroup_paths *paths, u64 id)
 {
 	g_autofree struct file_handle *handle =
 		g_malloc(sizeof(*handle) + sizeof(id));
-	g_autofree char *link = NULL;
 	char *dir;
 	int fd;
 
@@ -81,8 +81,7 @@ static char *read_directory(const struct cgroup_paths *paths, u64 id)
 	fd = open_by_handle_at(paths->mount_fd, handle, O_PATH | O_CLOEXEC);
 	if (fd < 0)
 		return NULL;
-	link = g_strdup_printf("/proc/self/fd/%d", fd);
-	dir = g_file_read_link(link, NULL);
+	dir = proc_fd_path(fd);
 	close(fd);
 	return dir;
 }

@@ -71,8 +71,7 @@ static bool is_same_inode(const struct file_origin *origin, const struct stat *s
 static bool is_copied_up(const struct file_origin *origin, int handle,
 			 const struct stat *st)
 {
-	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", handle);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *path = proc_fd_path(handle);
 	struct statfs fs;
 
 	if (path)

@@ -8,6 +8,7 @@
 
 #include "files/debuginfod.h"
 #include "files/interruptible.h"
+#include "util/proc_file.h"
 
 #define DEBUG_DIRECTORY "/usr/lib/debug"
 
@@ -250,8 +251,7 @@ search_path_find_debug_file(const struct search_path *search_path,
 /* Where the file really is, past the links of a .build-id directory. */
 static char *directory_of(const struct elf_file *file)
 {
-	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", file->fd);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *path = proc_fd_path(file->fd);
 
 	return g_path_get_dirname(path ?: "/");
 }

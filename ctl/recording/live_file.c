@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/proc_file.h"
+
 /* Far past the end of any recording. */
 #define UNUSED_OFFSET (INT64_C(1) << 40)
 
@@ -124,8 +126,7 @@ bool live_file_publish(const char *temp_path, const char *path,
  */
 char *live_file_path(int fd)
 {
-	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *path = proc_fd_path(fd);
 
 	if (path && g_str_has_suffix(path, " (deleted)") && !is_at(fd, path))
 		return NULL;

@@ -93,6 +93,13 @@ u64 proc_number(const char *text, const char *key, int base)
 	return field ? strtoull(field, NULL, base) : 0;
 }
 
+char *proc_fd_path(int fd)
+{
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+
+	return g_file_read_link(link, NULL);
+}
+
 bool proc_strip_deleted(char *path)
 {
 	static const char mark[] = " (deleted)";

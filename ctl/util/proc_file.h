@@ -19,6 +19,9 @@ const char *proc_field(const char *text, const char *key);
 /* That field as a number, or 0. */
 u64 proc_number(const char *text, const char *key, int base);
 
+/* The path of a descriptor of ours, to be freed; or NULL. */
+char *proc_fd_path(int fd);
+
 /* Cuts off the mark that /proc puts on the path of a removed file, if it is there. */
 bool proc_strip_deleted(char *path);
 
