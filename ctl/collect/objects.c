@@ -3,6 +3,7 @@
 #include "collect/objects.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "util/intern.h"
 #include "waits/catalogue.h"
@@ -126,6 +127,13 @@ static u32 name_of(struct objects *objects, const struct live_thread *waiter,
 	}
 }
 
+/* Reading a process's mappings makes us the last reader of its mmap_lock. */
+static bool is_own_read(const struct event *event)
+{
+	return event->object_kind == STACKSAMPLER_OBJECT_READERS &&
+	       event->tgid == (u32)getpid();
+}
+
 void objects_take(struct objects *objects, const struct live_thread *waiter,
 		  const struct event *event)
 {
@@ -148,7 +156,7 @@ void objects_take(struct objects *objects, const struct live_thread *waiter,
 		.name = name_of(objects, waiter, event),
 		.readers = event->value,
 	};
-	if (event->tid)
+	if (event->tid && !is_own_read(event))
 		object->found.who = (struct thread_ref){
 			event->tid, event->tgid,
 			dictionary_string(objects->dict, event->name)

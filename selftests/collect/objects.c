@@ -86,17 +86,22 @@ static struct event wants_lock(FIXTURE_DATA(objects) * self, u64 thread)
 }
 
 /* The waiter finds that @count readers have the lock, and @last was the last. */
-static void find_readers(FIXTURE_DATA(objects) * self, u32 count, u64 last)
+static struct event readers_event(u32 count, u64 last)
 {
 	struct event event = stage_event(last, 0);
 
-	feed(self, wants_lock(self, WAITER));
 	event.cmd = STACKSAMPLER_CMD_OBJECT;
 	event.thread = WAITER;
 	event.object_kind = STACKSAMPLER_OBJECT_READERS;
 	event.value = count;
 	event.flags = STACKSAMPLER_F_OUTSIDE;
-	feed(self, event);
+	return event;
+}
+
+static void find_readers(FIXTURE_DATA(objects) * self, u32 count, u64 last)
+{
+	feed(self, wants_lock(self, WAITER));
+	feed(self, readers_event(count, last));
 }
 
 TEST_F(objects, the_last_reader_is_named_only_if_it_may_hold_a_lock)
@@ -167,6 +172,23 @@ TEST_F(objects, an_outside_reader_is_followed_first_and_named_later)
 	find_readers(self, 1, READER);
 	drain(self);
 	EXPECT_EQ(2, self->nr_facts);
+}
+
+TEST_F(objects, sampctl_is_neither_named_nor_followed_for_its_own_read)
+{
+	struct event own =
+		capture(self, READER, STATE_RUNNING, "vfs_read", SYS_read);
+	struct event readers = readers_event(1, READER);
+
+	own.tgid = readers.tgid = getpid();
+	feed(self, own);
+	feed(self, wants_lock(self, WAITER));
+	feed(self, readers);
+	drain(self);
+	ASSERT_EQ(1, self->nr_facts);
+	EXPECT_EQ(1, self->facts[0].value);
+	EXPECT_EQ(0, self->facts[0].who.tid);
+	EXPECT_EQ(0, g_hash_table_size(self->stage.outsiders));
 }
 
 static void answer(FIXTURE_DATA(objects) * self, u64 seconds)

@@ -252,15 +252,24 @@ TEST_F(shop, the_last_reader_has_left)
 		  fact(self, "clerk", FACT_LIKELY_HOLDER).who.tid);
 }
 
-TEST_F(shop, mmap_lock_held_for_reading)
+/* A session has read its target's mappings and files once it has whole stacks. */
+static void await_user_stacks(void)
+{
+	while (!strstr(output_of("sampctl export %s --format folded || true",
+				 RECORDING),
+		       ";play;"))
+		g_usleep(G_USEC_PER_SEC / 20);
+}
+
+/* The roles after "go" begin when sampctl has no more use for mmap_lock. */
+static void record_mmap_lock(struct __test_metadata *_metadata,
+			     FIXTURE_DATA(shop) * self, const char *roles)
 {
 	pid_t sampctl;
 
-	if (on_preempt_rt())
-		SKIP(return, NO_READER_ON_RT);
-	/* A session has to read the mappings while it can. */
-	stage(self, NULL, "go auditor=mmap_read clerk=map");
+	stage(self, NULL, roles);
 	sampctl = sample_begin("-p %d", self->target);
+	await_user_stacks();
 	kill(self->target, SIGUSR1);
 	while (!strstr(output_of("cat /proc/%d/task/*/stack", self->target),
 		       "vm_mmap_pgoff"))
@@ -272,8 +281,25 @@ TEST_F(shop, mmap_lock_held_for_reading)
 		     text_at(top_row("waits --thread clerk --state uninterruptible"),
 			     "resource"));
 	EXPECT_EQ(1, fact(self, "clerk", FACT_LIKELY_HOLDER).value);
+}
+
+TEST_F(shop, mmap_lock_held_for_reading)
+{
+	if (on_preempt_rt())
+		SKIP(return, NO_READER_ON_RT);
+	record_mmap_lock(_metadata, self, "go auditor=mmap_read clerk=map");
 	EXPECT_EQ(tid_named(self->target, "auditor"),
 		  fact(self, "clerk", FACT_LIKELY_HOLDER).who.tid);
+}
+
+/* The lock then has sampctl as its last reader, and no trace of the auditor. */
+TEST_F(shop, mmap_lock_that_sampctl_has_read_since)
+{
+	if (on_preempt_rt())
+		SKIP(return, NO_READER_ON_RT);
+	record_mmap_lock(_metadata, self, "auditor=mmap_read go clerk=map");
+	EXPECT_EQ(0, fact(self, "clerk", FACT_LIKELY_HOLDER).who.tid);
+	EXPECT_FALSE(was_sampled(self, "sampctl"));
 }
 
 TEST_F(shop, a_percpu_rwsem)
