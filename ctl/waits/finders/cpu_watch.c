@@ -47,14 +47,26 @@ void cpu_watch_destroy(struct cpu_watch *watch)
 	g_free(watch);
 }
 
+/* In exec, reading "stat" would wait for the thread. "status" does not. */
+static bool read_stat(u32 tgid, u32 tid, bool in_exec, struct thread_stat *stat)
+{
+	g_autofree char *text = proc_read("%u/task/%u/%s", tgid, tid,
+					  in_exec ? "status" : "stat");
+
+	if (!in_exec)
+		return thread_stat_parse(text, stat);
+	*stat = (struct thread_stat){ .state = proc_state(text),
+				      .cpu = CPU_UNKNOWN };
+	return text;
+}
+
 /* Gives what was read of the thread before, which is zeros the first time, and now. */
-static bool read_thread(struct cpu_watch *watch, u32 tgid, u32 tid,
+static bool read_thread(struct cpu_watch *watch, u32 tgid, u32 tid, bool in_exec,
 			struct thread_counters *old, struct thread_counters *new)
 {
 	struct thread_counters *kept =
 		g_hash_table_lookup(watch->threads, GUINT_TO_POINTER(tid));
 	g_autofree char *times = proc_read("%u/task/%u/schedstat", tgid, tid);
-	g_autofree char *stat = NULL;
 	char *at = times;
 
 	if (!times)
@@ -64,8 +76,7 @@ static bool read_thread(struct cpu_watch *watch, u32 tgid, u32 tid,
 	new->delay_ns = strtoull(at, &at, 10);
 	if (new->run_ns == old->run_ns && tgid != watch->tgid)
 		return false;
-	stat = proc_read("%u/task/%u/stat", tgid, tid);
-	if (!thread_stat_parse(stat, &new->stat))
+	if (!read_stat(tgid, tid, in_exec, &new->stat))
 		return false;
 	g_hash_table_insert(watch->threads, GUINT_TO_POINTER(tid),
 			    g_memdup2(new, sizeof(*new)));
@@ -104,15 +115,14 @@ static void look_at_ours(struct cpu_watch *watch, const struct question *q,
 			 u64 elapsed_ns)
 {
 	g_autoptr(GArray) tids = our_threads(q);
+	bool in_exec = process_is_in_exec(watch->tgid);
 
-	if (process_is_in_exec(watch->tgid))
-		return;
 	for (u32 i = 0; i < tids->len; i++) {
 		u32 tid = g_array_index(tids, u32, i);
 		struct thread_counters old, new;
 		struct cpu_delay delay;
 
-		if (!read_thread(watch, watch->tgid, tid, &old, &new) ||
+		if (!read_thread(watch, watch->tgid, tid, in_exec, &old, &new) ||
 		    !old.stat.state)
 			continue;
 		delay.ns = MIN(rise(old.delay_ns, new.delay_ns), elapsed_ns);
@@ -155,7 +165,7 @@ static u32 look_at_other(struct cpu_watch *watch, const struct cpu_time *time,
 		struct thread_counters old, new;
 
 		if (!read_thread(watch, time->tgid, g_array_index(tids, u32, i),
-				 &old, &new))
+				 false, &old, &new))
 			continue;
 		spell.stat = new.stat;
 		spell.cpu_before = old.stat.state ? old.stat.cpu : new.stat.cpu;

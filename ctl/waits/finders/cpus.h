@@ -8,6 +8,8 @@
 #include "util/types.h"
 
 #define MAX_CPUS 8192
+/* It is in no set, and adding it changes none. */
+#define CPU_UNKNOWN MAX_CPUS
 
 /* Laid out as sched_getaffinity() wants it, and larger than a cpu_set_t. */
 struct cpus {

@@ -196,6 +196,21 @@ static FRAME void stand_by(void)
 	read_asynchronously(0);
 }
 
+/* Once it is continued, it spends long in exec, where its memory is freed. */
+static FRAME void start_over(void)
+{
+	const size_t size = 512 << 20;
+	char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	must(memory != MAP_FAILED);
+	madvise(memory, size, MADV_NOHUGEPAGE);
+	for (size_t at = 0; at < size; at += PAGE)
+		memory[at] = 1;
+	raise(SIGSTOP);
+	must(!execlp("md5sum", "md5sum", "/dev/zero", NULL));
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scene scenes[] = {
@@ -213,6 +228,7 @@ int main(int argc, char **argv)
 		{ "grow_table", grow_table },
 		{ "prefetch", prefetch },
 		{ "stand_by", stand_by },
+		{ "start_over", start_over },
 	};
 
 	argument = argc > 2 ? argv[2] : "";

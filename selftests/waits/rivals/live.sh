@@ -201,6 +201,28 @@ test_short_lived_rivals()
 	expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,through short-lived children,.*"
 }
 
+# Its new address space has no text yet.
+is_in_exec()
+{
+	grep -qE '^[1-9][0-9]* [0-9]+ [0-9]+ 0 ' "/proc/$1/statm"
+}
+
+test_starved_in_exec()
+{
+	local starved
+
+	set_up
+	on_cpu 1 start nice -n 19 "$loads" start_over
+	starved=$pid
+	await grep -q '^State:.T' "/proc/$starved/status"
+	on_cpu 1 start_rival md5sum /dev/zero
+	pid=$starved
+	kill -CONT "$pid"
+	await is_in_exec "$pid"
+	expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,.*"
+	is_in_exec "$pid" || skip 'the exec ended before the finder did'
+}
+
 # The programs that are started from now on are in a v1 cgroup too.
 v1_cgroup()
 {
