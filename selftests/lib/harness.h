@@ -28,6 +28,25 @@
 #undef alarm
 #undef _exit
 
+/* The harness's own SKIP() erases a check that has failed before it. */
+#undef SKIP
+#define SKIP(leave, ...)                                    \
+	do {                                                \
+		skip_unless_failed(_metadata, __VA_ARGS__); \
+		leave;                                      \
+	} while (0)
+
+static inline void G_GNUC_PRINTF(2, 3)
+	skip_unless_failed(struct __test_metadata *test, const char *fmt, ...)
+{
+	g_autofree char *reason = format_arguments(fmt);
+
+	if (!__test_passed(test))
+		return;
+	g_strlcpy(test->results->reason, reason, sizeof(test->results->reason));
+	test->exit_code = KSFT_SKIP;
+}
+
 /* Only to end a hang: no test is about speed, and emulation is slow. */
 #undef TEST_TIMEOUT_DEFAULT
 #define TEST_TIMEOUT_DEFAULT 300

@@ -143,7 +143,7 @@ TEST(no_more_are_followed_than_there_is_room_for)
 	       on_debug_kernel() ? "30" : "1.5");
 	named = g_strsplit(transcript(), "reader waits for writer", 0);
 	followed = g_strsplit(transcript(), "follows writer", 0);
-	ASSERT_GE(48, g_strv_length(followed) - 1);
+	EXPECT_GE(48, g_strv_length(followed) - 1);
 	if (on_debug_kernel())
 		SKIP(return,
 			   "on the debug kernel the finders use up their CPU time first");
