@@ -8,6 +8,10 @@
 stuck=$BUILD_DIR/kmod/faults/workloads/stuck
 tangled=$BUILD_DIR/waits/peers/workloads/tangled
 
+# On the debug kernel interrupts can take a quarter of the CPUs, and are then named.
+all=all
+! on_debug_kernel || all=all,cpu-users
+
 # thread_named NAME: makes $pid that thread of its own.
 thread_named()
 {
@@ -54,7 +58,7 @@ dead_server()
 expect_server()
 {
 	expect_facts fuse "$served" "$@"
-	expect_facts all '(nothing|peer),[^ ]*( peer,[^ ]*)?' "$@"
+	expect_facts "$all" '(nothing|peer),[^ ]*( peer,[^ ]*)?' "$@"
 }
 
 test_dead_fuse_server()
@@ -65,7 +69,7 @@ test_dead_fuse_server()
 	expect_server
 	start stat mount/other/file
 	await_in 'request_wait_answer|fuse_' 1 stat
-	expect_facts all "(.* )?$served" mount/other/file
+	expect_facts "$all" "(.* )?$served" mount/other/file
 	expect_keeper_of_a_lock
 }
 
@@ -98,7 +102,7 @@ test_exec_stuck_on_a_disk()
 	defer dmsetup resume disk
 	start_ready "$tangled" aio /dev/dm-0
 	await has_new_address_space
-	expect_facts all '(nothing|device),[^ ]*' /bin/true
+	expect_facts "$all" '(nothing|device),[^ ]*' /bin/true
 	expect_keeper_of_a_lock
 }
 
@@ -124,7 +128,7 @@ test_mmap_lock_on_a_frozen_mount()
 	kill -USR1 "$pid"
 	await_in munmap 1 queued
 	thread_named queued
-	expect_facts all 'nothing,,,,,0'
+	expect_facts "$all" 'nothing,,,,,0'
 	expect_keeper_of_a_lock
 }
 

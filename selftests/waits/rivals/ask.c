@@ -2,7 +2,7 @@
 /*
  * ask TID FINDER,... [PATH]: asks the culprit finders about what that thread is
  * doing now, without a session. PATH is the one that its system call was given.
- * The finder "all" stands for every one.
+ * The finder "all" stands for every one but those that are listed with it.
  */
 #include <stdio.h>
 #include <stdlib.h>
