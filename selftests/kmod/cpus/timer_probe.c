@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A module for the guests that makes hrtimers late, or keeps a CPU from them, and times them. */
 #include <linux/cpuhotplug.h>
-#include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/module.h>
 #include <linux/sched.h>
@@ -61,8 +60,11 @@ static void timer_entered(void *unused, struct hrtimer *timer)
 
 	if (timing)
 		timing->entered = ktime_get_mono_fast_ns();
-	if (timing == this_cpu_ptr(&timings[1]) && is_idle_task(current))
-		udelay(wake_latency_ns / NSEC_PER_USEC);
+	if (timing != this_cpu_ptr(&timings[1]) || !is_idle_task(current))
+		return;
+	/* udelay() takes 16 times too long in the arm64 guest. */
+	while (ktime_get_mono_fast_ns() - timing->entered < wake_latency_ns)
+		cpu_relax();
 }
 
 /* Any other timer may have been freed, so this one is known by its entry. */
