@@ -11,6 +11,8 @@
 #include "profile/timeline.h"
 
 #define MAX_SHOWN_TRIGGERS 3
+/* Losses are seldom even, and from this share on they can reorder the rest. */
+#define HEAVY_LOSS 0.1
 
 #define add_caveat(list, ...) \
 	g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
@@ -40,12 +42,16 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 	const struct profile *p = groups->sel->profile;
 	const struct clock_record *clock = &p->clock;
 	u64 lost = groups->all.states[STATE_LOST];
+	double share = share_of(lost, groups->all.samples);
 
 	if (lost)
 		add_caveat(list,
-			   "Lost: %s sample%s (%s), which count in every total.",
+			   "Lost: %s sample%s (%s), which count in every total.%s",
 			   word_number(lost).text, plural(lost),
-			   word_percent(share_of(lost, groups->all.samples)).text);
+			   word_percent(share).text,
+			   share >= HEAVY_LOSS ?
+				   " Losses can be uneven, so the shares and the verdict may be wrong." :
+				   "");
 	if (clock->dropped_captures)
 		add_caveat(list, "The buffer had no room for %s capture%s%s.",
 			   word_number(clock->dropped_captures).text,

@@ -255,6 +255,25 @@ TEST(one_stall_is_told_from_many_short_waits)
 	EXPECT_MATCH("u: rare app.c:7 < main app.c:1", summary());
 }
 
+static const char *summary_with_loss(u32 percent)
+{
+	struct builder *b = builder_open(RECORDING);
+	u32 thread = builder_thread(b, 100, "app");
+
+	builder_run(b, thread, STATE_RUNNING, .count = 100 - percent);
+	builder_run(b, thread, STATE_LOST, .count = percent);
+	builder_close(b);
+	return summary();
+}
+
+TEST(a_heavy_loss_puts_the_verdict_in_doubt)
+{
+	EXPECT_MATCH("\\(9%\\), which count in every total\\.$",
+		     summary_with_loss(9));
+	EXPECT_MATCH("\\(10%\\), which count in every total\\. Losses can be uneven",
+		     summary_with_loss(10));
+}
+
 TEST(every_loss_is_printed)
 {
 	struct builder *b = builder_open(RECORDING);
