@@ -89,11 +89,6 @@ test_exec_stuck_in_a_close()
 	expect_keeper_of_a_lock
 }
 
-has_new_address_space()
-{
-	awk '{ exit $4 }' "/proc/$pid/statm"
-}
-
 test_exec_stuck_on_a_disk()
 {
 	set_up
@@ -101,7 +96,7 @@ test_exec_stuck_on_a_disk()
 	dmsetup suspend --nolockfs disk
 	defer dmsetup resume disk
 	start_ready "$tangled" aio /dev/dm-0
-	await has_new_address_space
+	await is_in_exec "$pid"
 	expect_facts "$all" '(nothing|device),[^ ]*' /bin/true
 	expect_keeper_of_a_lock
 }

@@ -20,6 +20,12 @@ expect_facts()
 	expect_match "^$2\$" "$(<facts)"
 }
 
+# Its new address space has no text yet.
+is_in_exec()
+{
+	grep -qE '^[1-9][0-9]* [0-9]+ [0-9]+ 0 ' "/proc/$1/statm"
+}
+
 freeze()
 {
 	fsfreeze --freeze "$1"

@@ -201,12 +201,6 @@ test_short_lived_rivals()
 	expect_facts cpu-users "(.* )?competitor,backup/$rival,CPU 1,through short-lived children,.*"
 }
 
-# Its new address space has no text yet.
-is_in_exec()
-{
-	grep -qE '^[1-9][0-9]* [0-9]+ [0-9]+ 0 ' "/proc/$1/statm"
-}
-
 test_starved_in_exec()
 {
 	local starved
