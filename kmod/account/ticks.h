@@ -14,7 +14,7 @@ struct ss_skip {
 	u64 tick;
 	u64 end;
 	u64 due;
-	bool late; /* Not all were shed: the timer was held up. */
+	bool late; /* Fewer were shed than the timer then missed by being held up. */
 };
 
 /*

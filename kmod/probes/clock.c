@@ -44,8 +44,10 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 	next = clamp(ss_schedule_period(&sampler->schedule,
 					ss_cost_over_budget_until()),
 		     due, sampler->schedule.end);
-	WRITE_ONCE(clock->late_ticks,
-		   clock->late_ticks + due - 1 - clock->planned);
+	/* The CPUs count these ticks as shed, and they must not count twice. */
+	if (!ss_output_congested(&sampler->accounts.output))
+		WRITE_ONCE(clock->late_ticks,
+			   clock->late_ticks + due - 1 - clock->planned);
 	WRITE_ONCE(clock->shed_ticks, clock->shed_ticks + next - due);
 	hrtimer_set_expires(timer, ss_clock_plan(clock, next));
 	return HRTIMER_RESTART;

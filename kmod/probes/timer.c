@@ -64,14 +64,14 @@ static void ss_timer_stop(struct ss_cpu *cpu)
 /* Notes that the next tick to be taken here is @tick. */
 static void ss_timer_skip_to(struct ss_cpu *cpu, u64 tick)
 {
-	u64 first = cpu->ticks.count;
+	u64 first = cpu->ticks.count, shed = cpu->planned - first;
 	struct ss_skip *skip = &cpu->ticks.skips[first % SS_TICK_SKIPS];
 
 	if (tick == first && skip->tick != first)
 		return;
 	WRITE_ONCE(skip->end, tick);
 	WRITE_ONCE(skip->due, ss_schedule_time(&cpu->sampler->schedule, first));
-	WRITE_ONCE(skip->late, tick > cpu->planned);
+	WRITE_ONCE(skip->late, tick > cpu->planned + shed);
 	WRITE_ONCE(skip->tick, first);
 }
 

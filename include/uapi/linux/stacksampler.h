@@ -331,7 +331,7 @@ enum stacksampler_event_flags {
 	STACKSAMPLER_F_CAPPED = 1 << 9, /* The user stack goes on past the copy. */
 	STACKSAMPLER_F_MMAP_LOCK = 1 << 10, /* LOCK is the task's mmap_lock. */
 	STACKSAMPLER_F_FILE_LOCK = 1 << 11, /* LOCK is FILE's, or its inode's. */
-	STACKSAMPLER_F_SHED = 1 << 12, /* All of its lost ticks were shed. */
+	STACKSAMPLER_F_SHED = 1 << 12, /* Its lost ticks count as shed. */
 	STACKSAMPLER_F_KERNEL = 1 << 13, /* The thread is a kernel thread. */
 };
 

@@ -49,4 +49,34 @@ TEST_F(late, no_tick_is_left_behind_at_a_stop)
 	}
 }
 
+static u64 lost_outright;
+
+static void count_lost_outright(const struct event *samples)
+{
+	for (u32 i = 0; i < samples->nr_runs; i++) {
+		if (samples->runs[i].state == STACKSAMPLER_STATE_LOST &&
+		    !(samples->flags & STACKSAMPLER_F_SHED))
+			lost_outright += samples->runs[i].count;
+	}
+}
+
+/* A CPU that is too busy for every tick is often late for the one that it takes. */
+TEST_F(late, ticks_that_were_shed_are_not_late_as_well)
+{
+	struct audit *audit __destroy(audit) =
+		audit_process(spawn_workload(CYCLE " 1 busy 1000"), 500);
+
+	ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+	audit_run(audit, 0);
+	audit->observe = count_lost_outright;
+	output_of("cd /sys/module/timer_probe/parameters; echo $(cut -d, -f1 functions),0x$(awk '$3 == \"ss_clock_fire\" { print $1 }' /proc/kallsyms) >functions; echo 7000000 >delay_ns");
+	audit_run(audit, 2000);
+	audit_finish(audit);
+	EXPECT_LT(0, audit->status.late_ticks);
+	EXPECT_EQ(0, lost_outright);
+	/* What is left gives the true rate, and a tick is taken each second. */
+	EXPECT_GT(audit->status.ticks - 2,
+		  audit->status.late_ticks + audit->status.shed_ticks);
+}
+
 TEST_HARNESS_MAIN
