@@ -234,7 +234,8 @@ enum stack_quality unwind(struct unwind_state *state, unwind_visit visit,
 		bool dead_end;
 		u64 sp;
 
-		if (!state->stack_size)
+		/* A thread that has yet to run needs none of its stack. */
+		if (!state->stack_size && !(rule && is_outermost(state, rule)))
 			return STACK_UNREADABLE;
 		if (!sp_lost)
 			rule = pass_plain_frames(state, rule, &kind, visit, data);

@@ -113,8 +113,12 @@ test_exited_leader()
 
 test_thread_that_has_not_run_yet()
 {
-	sample -- "$shifting" newborn
-	expect_samples 29 31 '^newborn;clone3?;[^;]*_.k.'
+	local kind
+
+	for kind in newborn stackless-newborn; do
+		sample -- "$shifting" $kind
+		expect_samples 29 31 '^newborn;clone3?;[^;]*_.k.'
+	done
 }
 
 test_alternate_signal_stack()

@@ -160,6 +160,27 @@ static FRAME void *newborn(void *unused)
 	_exit(EXIT_SUCCESS);
 }
 
+/* The same, when its stack has no page table yet. */
+static FRAME void *stackless_newborn(void *unused)
+{
+	const size_t size = 8 << 20;
+	char *stack = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	pthread_attr_t attr;
+	pthread_t thread;
+
+	(void)unused;
+	must(stack != MAP_FAILED);
+	outrank_sampler();
+	pthread_attr_init(&attr);
+	pthread_attr_setstack(&attr, stack, size);
+	must(!pthread_create(&thread, &attr, end_at_once, NULL));
+	pthread_setname_np(thread, "newborn");
+	must(!munmap(stack, 2 * size));
+	spin_for(STAY);
+	_exit(EXIT_SUCCESS);
+}
+
 static const struct {
 	const char *name;
 	void *(*run)(void *args);
@@ -172,6 +193,7 @@ static const struct {
 	{ "swapped", swapped },
 	{ "blink", blink },
 	{ "newborn", newborn },
+	{ "stackless-newborn", stackless_newborn },
 	{ "fuse", fuse }, /* DIRECTORY [forever] */
 	{ "device", device }, /* PATH */
 };
