@@ -13,6 +13,7 @@
 #define MAX_SHOWN_TRIGGERS 3
 /* Losses are seldom even, and from this share on they can reorder the rest. */
 #define HEAVY_LOSS 0.1
+#define HEAVY_SHEDDING 0.5
 
 #define add_caveat(list, ...) \
 	g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
@@ -35,6 +36,15 @@ static const char *advice_on_shed(u64 causes)
 	return causes == LOSS_BUFFER ?
 		       ", as the buffer was nearly full: raise --buffer-size" :
 		       ", as the rate cost too much: lower -F";
+}
+
+/* Room for a tick comes when sampctl gets a CPU, which is when the target is quiet. */
+static const char *warning_on_shed(const struct clock_record *clock)
+{
+	if (!(clock->loss_causes & (LOSS_READER | LOSS_BUFFER)) ||
+	    share_of(clock->shed_ticks, clock->tick) < HEAVY_SHEDDING)
+		return "";
+	return " The ticks that were taken can favour quiet moments, so shares may be off by more than their intervals.";
 }
 
 static void add_losses(GPtrArray *list, const struct groups *groups)
@@ -73,8 +83,8 @@ static void add_losses(GPtrArray *list, const struct groups *groups)
 			   plural(clock->missed_threads));
 	if (clock->shed_ticks)
 		add_caveat(list,
-			   "The true rate was %.*f Hz: a sample also counts for the ticks shed just before it.",
-			   true_hz(p) < 10, true_hz(p));
+			   "The true rate was %.*f Hz: a sample also counts for the ticks shed just before it.%s",
+			   true_hz(p) < 10, true_hz(p), warning_on_shed(clock));
 }
 
 static void add_values(GPtrArray *list, const struct profile *p)

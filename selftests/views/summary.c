@@ -334,6 +334,29 @@ TEST(the_advice_on_a_loss_suits_its_cause)
 		     summary_of_losses(LOSS_BUFFER | LOSS_READER));
 }
 
+static const char *summary_of_shedding(u64 shed_ticks, u32 causes)
+{
+	struct builder *b = builder_open(RECORDING);
+
+	builder_run(b, builder_thread(b, 100, "app"), STATE_RUNNING, .count = 100);
+	b->clock = (struct clock_record){ .tick = 100,
+					  .shed_ticks = shed_ticks,
+					  .loss_causes = causes };
+	builder_close(b);
+	return summary();
+}
+
+TEST(shares_are_in_doubt_when_most_ticks_waited_for_sampctl)
+{
+	EXPECT_MATCH("was 10 Hz.* shares may be off",
+		     summary_of_shedding(90, LOSS_READER));
+	EXPECT_MATCH("was 50 Hz.* shares may be off",
+		     summary_of_shedding(50, LOSS_BUFFER | LOSS_COST));
+	EXPECT_MATCH("was 90 Hz.* before it.$",
+		     summary_of_shedding(10, LOSS_READER));
+	EXPECT_MATCH("was 10 Hz.* before it.$", summary_of_shedding(90, LOSS_COST));
+}
+
 TEST(a_stripped_program_is_told_by_the_names_that_it_has)
 {
 	struct builder *b = builder_open(RECORDING);
