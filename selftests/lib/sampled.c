@@ -28,7 +28,7 @@ const char *output_of(const char *fmt, ...)
 	return g_steal_pointer(&outcome->out);
 }
 
-static pid_t spawn_sampctl(const char *options)
+pid_t spawn_sampctl(const char *options)
 {
 	return spawn("sampctl start -o %s %s >%s", RECORDING, options, SUMMARY);
 }

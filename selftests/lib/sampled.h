@@ -57,6 +57,9 @@ const char *sample(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
 pid_t sample_begin(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
 const char *sample_end(pid_t sampctl, int signal);
 
+/* A first half that returns at once. */
+pid_t spawn_sampctl(const char *options);
+
 /* "sampctl report" on RECORDING: the summary, and "VIEW [FILTER...]". */
 json_t *summary_json(void);
 json_t *view_rows(const char *fmt, ...) G_GNUC_PRINTF(1, 2);

@@ -4,15 +4,31 @@
 
 #include "lib/harness.h"
 #include "lib/sampled.h"
+#include "netlink/session.h"
+
+/* To start a program for this would take seconds, behind the swarm. */
+static u32 await_session(struct transport *transport)
+{
+	for (;; g_usleep(G_USEC_PER_SEC / 200)) {
+		g_autoptr(GArray) sessions = session_list(transport, NULL);
+
+		g_assert_nonnull(sessions);
+		if (sessions->len)
+			return g_array_index(sessions, struct session_status, 0).id;
+	}
+}
 
 /* To count only what is certain would give nearly all the time to the long waits. */
 TEST(short_waits_keep_their_share)
 {
 	struct sched_param urgent = { .sched_priority = 1 };
+	struct transport *transport __destroy(transport) = transport_create(NULL);
+	g_autofree char *options = NULL;
 	json_t *functions, *totals;
 	const char *summary;
 	double truth, sampled;
 	pid_t target, sampctl;
+	u32 id;
 
 	if (on_debug_kernel())
 		SKIP(return, "on the debug kernel this takes over 20 minutes");
@@ -21,9 +37,12 @@ TEST(short_waits_keep_their_share)
 	/* The workload's measure has to begin and end with the session. */
 	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
 					&urgent));
-	sampctl = sample_begin("-p %d", target);
+	options = g_strdup_printf("-p %d", target);
+	sampctl = spawn_sampctl(options);
+	id = await_session(transport);
 	kill(target, SIGUSR2);
 	sleep(10);
+	ASSERT_TRUE(session_control(transport, STACKSAMPLER_CMD_STOP, id, NULL));
 	kill(target, SIGUSR1);
 	summary = sample_end(sampctl, 0);
 	finish(target, 0);
