@@ -89,6 +89,7 @@ attribute-sets:
       - {name: all, type: flag}
       - {name: cgroup, type: string}
       - {name: pattern, type: string}
+      - {name: stride, type: u32}
   - name: word
     attributes:
       - {name: tgid, type: u32}
@@ -270,7 +271,7 @@ operations:
       attribute-set: stacksampler
       do:
         request:
-          attributes: [behind]
+          attributes: [stride, behind]
     - name: track
       doc: Log forks, execs and executable mappings for this socket.
       attribute-set: stacksampler

@@ -2,6 +2,11 @@
 /* Has several threads unwind a drain's captures before the collector takes each. */
 #include "collect/batch.h"
 
+#include "util/turns.h"
+
+/* To look at the clock costs about as much as a small event. */
+#define EVENTS_PER_LOOK 32
+
 /* The stack that an interrupt happened upon is seldom wanted. */
 static bool is_unwound(const struct event *event)
 {
@@ -24,27 +29,36 @@ static void read_maps_ahead(const GPtrArray *events, struct resolver *resolver)
 	}
 }
 
+static struct user_capture *walk_early(const GPtrArray *events,
+				       struct resolver *resolver, u32 nr_threads)
+{
+	struct user_capture *captures = g_new0(struct user_capture, events->len);
+
+	for (u32 i = 0; i < events->len; i++) {
+		if (is_unwound(events->pdata[i]))
+			captures[i] = event_user_capture(events->pdata[i]);
+	}
+	resolver_walk_early(resolver, captures, events->len, nr_threads);
+	return captures;
+}
+
 void batch_collect(const GPtrArray *events, struct collector *collector,
 		   struct resolver *resolver, u32 nr_threads)
 {
 	g_autofree struct user_capture *captures = NULL;
 
 	read_maps_ahead(events, resolver);
-	if (nr_threads == 1) {
-		for (u32 i = 0; i < events->len; i++)
+	if (nr_threads > 1)
+		captures = walk_early(events, resolver, nr_threads);
+	for (u32 i = 0; i < events->len; i++) {
+		if (captures) {
+			collector_walked_event(collector, events->pdata[i],
+					       &captures[i].early);
+			g_free(captures[i].early.frames);
+		} else {
 			collector_event(collector, events->pdata[i]);
-		return;
-	}
-
-	captures = g_new0(struct user_capture, events->len);
-	for (u32 i = 0; i < events->len; i++) {
-		if (is_unwound(events->pdata[i]))
-			captures[i] = event_user_capture(events->pdata[i]);
-	}
-	resolver_walk_early(resolver, captures, events->len, nr_threads);
-	for (u32 i = 0; i < events->len; i++) {
-		collector_walked_event(collector, events->pdata[i],
-				       &captures[i].early);
-		g_free(captures[i].early.frames);
+		}
+		if (!(i % EVENTS_PER_LOOK))
+			turns_rest();
 	}
 }

@@ -16,10 +16,10 @@
 #define USUAL_HEAP_STEP (128 << 10)
 #define BEHIND_HEAP_STEP (16 << 20)
 
-void catch_up_init(struct catch_up *catch_up)
+void catch_up_init(struct catch_up *catch_up, int main_nice)
 {
 	catch_up->main_tid = gettid();
-	catch_up->main_nice = getpriority(PRIO_PROCESS, catch_up->main_tid);
+	catch_up->main_nice = main_nice;
 	catch_up->active = false;
 }
 

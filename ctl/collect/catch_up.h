@@ -14,7 +14,7 @@ struct catch_up {
 };
 
 /* The drainer calls begin(), and the main thread the other two. */
-void catch_up_init(struct catch_up *catch_up);
+void catch_up_init(struct catch_up *catch_up, int main_nice);
 void catch_up_begin(struct catch_up *catch_up);
 void catch_up_end(struct catch_up *catch_up);
 

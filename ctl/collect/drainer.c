@@ -5,11 +5,11 @@
 #include <poll.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "collect/catch_up.h"
 #include "collect/loss_cause.h"
+#include "collect/pacer.h"
 #include "collect/watch_policy.h"
 #include "util/clock.h"
 #include "util/job.h"
@@ -20,8 +20,6 @@
 #define MAX_SHARE_OF_RAM 8
 /* With this much to take, the main thread is behind. */
 #define BEHIND_BYTES (4 << 20)
-/* Far above a busy target, and above the main thread when that catches up. */
-#define DRAINER_NICE (-20)
 /* Buffers are used again, to save page faults, for as long as drains are this large. */
 #define LEAST_SPARE (256 << 10)
 #define MAX_SPARES 16
@@ -35,8 +33,7 @@ struct drainer {
 	u32 recent_size; /* Of the largest drain, less an eighth for each since. */
 	GThread *thread;
 	struct loss_causes loss_causes;
-	bool was_full; /* The queue, since the last drain. */
-	bool shedding;
+	bool was_behind; /* Since the last drain. */
 
 	/* The rest is shared, and @doorbell tells the thread to look at it. */
 	int doorbell;
@@ -45,6 +42,7 @@ struct drainer {
 	GAsyncQueue *to_follow;
 	atomic_size_t queued_bytes;
 	struct catch_up catch_up;
+	struct pacer pacer;
 	atomic_bool stopping;
 	atomic_bool abandoned;
 };
@@ -109,27 +107,18 @@ static void explain_losses(struct drainer *drainer, struct batch *batch)
 	struct drain_facts facts = {
 		.size = batch->replies->len,
 		.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID),
-		.queue_was_full = drainer->was_full,
+		.was_behind = drainer->was_behind,
 	};
 
 	if (!batch->error)
 		loss_causes_update(&drainer->loss_causes, &batch->status, &facts);
 	batch->loss_causes = drainer->loss_causes.seen;
-	drainer->was_full = false;
+	drainer->was_behind = false;
 }
 
-/*
- * Has ticks shed before the queue is full. To stop draining would cut a tick short,
- * and favour the threads that resume early. An older module refuses this.
- */
-static void pace(struct drainer *drainer)
+static double queue_fill(const struct drainer *drainer)
 {
-	bool behind = drainer->queued_bytes > drainer->max_queued_bytes / 4 * 3;
-
-	if (behind != drainer->shedding)
-		session_shed(drainer->transport, behind, NULL);
-	drainer->shedding = behind;
-	drainer->was_full |= behind;
+	return (double)drainer->queued_bytes / (double)drainer->max_queued_bytes;
 }
 
 /* Returns the milliseconds until the next drain, or -1 after the last. */
@@ -138,6 +127,7 @@ static int drain(struct drainer *drainer)
 	struct batch *batch = g_new0(struct batch, 1);
 	int delay;
 
+	pacer_drain_begin(&drainer->pacer);
 	batch->events = g_ptr_array_new_with_free_func(g_free);
 	if (!session_drain(drainer->transport, batch->events, &batch->status,
 			   &batch->error) ||
@@ -151,8 +141,10 @@ static int drain(struct drainer *drainer)
 	explain_losses(drainer, batch);
 	steer(drainer, batch);
 	drainer->queued_bytes += batch->size;
+	drainer->was_behind = pacer_drain_end(&drainer->pacer, drainer->transport,
+					      &batch->status, batch->events->len,
+					      queue_fill(drainer));
 	g_async_queue_push(drainer->batches, batch);
-	pace(drainer);
 	return delay;
 }
 
@@ -174,7 +166,7 @@ static bool await_turn(struct drainer *drainer, int delay)
 			session_control(drainer->transport,
 					STACKSAMPLER_CMD_STOP, drainer->id, NULL);
 		full = drainer->queued_bytes > drainer->max_queued_bytes;
-		drainer->was_full |= full;
+		drainer->was_behind |= full;
 	} while (full && !drainer->abandoned);
 	return !drainer->abandoned;
 }
@@ -187,14 +179,16 @@ static void *run(void *data)
 		MIN((1000 + drainer->hz - 1) / drainer->hz, DRAIN_INTERVAL_MS);
 
 	block_signals();
-	setpriority(PRIO_PROCESS, gettid(), DRAINER_NICE);
+	pacer_start(&drainer->pacer, drainer->hz);
 	while (delay >= 0 && await_turn(drainer, delay))
 		delay = drain(drainer);
+	pacer_stop();
 	return NULL;
 }
 
 struct drainer *drainer_create(struct transport *transport,
-			       const struct session_status *status, GError **err)
+			       const struct session_status *status,
+			       int main_nice, GError **err)
 {
 	int doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	struct drainer *drainer;
@@ -211,7 +205,7 @@ struct drainer *drainer_create(struct transport *transport,
 	drainer->max_queued_bytes =
 		MIN(sysconf(_SC_PHYS_PAGES) / MAX_SHARE_OF_RAM * getpagesize(),
 		    MAX_QUEUED_BYTES);
-	catch_up_init(&drainer->catch_up);
+	catch_up_init(&drainer->catch_up, main_nice);
 	drainer->doorbell = doorbell;
 	drainer->spares =
 		g_async_queue_new_full((GDestroyNotify)g_byte_array_unref);
@@ -242,9 +236,12 @@ struct batch *drainer_next(struct drainer *drainer)
 {
 	struct batch *batch;
 
+	pacer_collect_end(&drainer->pacer);
 	if (!drainer_has_next(drainer))
 		catch_up_end(&drainer->catch_up);
 	batch = g_async_queue_pop(drainer->batches);
+	pacer_collect_begin(&drainer->pacer, batch->events->len,
+			    queue_fill(drainer));
 	if (atomic_fetch_sub(&drainer->queued_bytes, batch->size) >
 	    drainer->max_queued_bytes)
 		ring(drainer);

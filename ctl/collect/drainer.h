@@ -23,10 +23,12 @@ DEFINE_DESTROY(batch)
 
 /*
  * @status is that of the session which @transport has just started. The caller's
- * thread is the one that takes the batches.
+ * thread is the one that takes the batches. The drainer inherits its present nice
+ * value, and @main_nice is the one that it goes back to.
  */
 struct drainer *drainer_create(struct transport *transport,
-			       const struct session_status *status, GError **err);
+			       const struct session_status *status,
+			       int main_nice, GError **err);
 void drainer_destroy(struct drainer *drainer);
 
 /* Waits for the next batch. None comes after that of an ended session. */

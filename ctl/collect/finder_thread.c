@@ -4,6 +4,7 @@
 
 #include "util/clock.h"
 #include "util/job.h"
+#include "util/turns.h"
 
 /* Long enough for the finders that watch disks and CPUs, as after a snapshot. */
 #define LAST_DELAY_NS (700 * NSEC_PER_MSEC)
@@ -66,6 +67,7 @@ static void advance(struct finder_thread *t, struct finder_request *request,
 	t->pass_began_ns = now_ns();
 	g_mutex_unlock(&t->lock);
 	request->next_ns = inquiry_advance(request->inquiry, round, due_ns);
+	turns_rest();
 	g_mutex_lock(&t->lock);
 	t->pass_began_ns = 0;
 	t->cost_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);

@@ -44,7 +44,7 @@ void loss_causes_update(struct loss_causes *causes,
 	bool dropped = status->dropped > causes->dropped;
 
 	if (is_saturated(causes, status->time_ns, drain->cpu_ns) ||
-	    drain->queue_was_full)
+	    drain->was_behind)
 		causes->behind_ns = status->time_ns;
 	/* The module sheds at half of its last ring, which is about half of the buffer. */
 	if (dropped || drain->size > (size_t)status->buffer_size / 4)

@@ -20,7 +20,7 @@ struct loss_causes {
 struct drain_facts {
 	size_t size; /* The bytes that it brought. */
 	u64 cpu_ns; /* What the drainer's thread has used so far. */
-	bool queue_was_full; /* Since the drain before. */
+	bool was_behind; /* sampctl, since the drain before. */
 };
 
 void loss_causes_update(struct loss_causes *causes,

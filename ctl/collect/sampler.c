@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -17,10 +18,12 @@
 #include "collect/target.h"
 #include "collect/warm_up.h"
 #include "util/clock.h"
-#include "util/parallel.h"
+#include "util/turns.h"
 
 /* Only so many can be followed, but holders come and go. */
 #define MAX_OUTSIDERS 4096
+/* Far above a busy target, and above the main thread when that catches up. */
+#define DRAINER_NICE (-20)
 #define INITIAL_PID_NAMESPACE_INODE 0xeffffffc
 
 struct sampler {
@@ -121,25 +124,16 @@ static bool start(struct sampler *sampler, struct session_request request,
 	return false;
 }
 
-struct sampler *sampler_create(const struct sampler_options *options,
-			       struct sink *sink, GError **err)
+static bool launch(struct sampler *sampler, const struct sampler_options *options,
+		   int main_nice, GError **err)
 {
-	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
-
-	tune_heap(options->symbols.one_tick);
-	sampler->sink = sink;
-	held_sink_init(&sampler->dict_sink, sink);
-	sampler->dict = dictionary_create(&sampler->dict_sink.sink);
-	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
-	sampler->outsiders = g_hash_table_new(NULL, NULL);
-	if (!prepare(sampler, options, err) ||
-	    !start(sampler, options->session, err))
-		return NULL;
+	if (!start(sampler, options->session, err))
+		return false;
 
 	sampler->start_realtime_ns = clock_ns(CLOCK_REALTIME) -
 				     (now_ns() - sampler->status.start_ns);
 	sampler->start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-	sampler->collector = collector_create(sampler->dict, sink,
+	sampler->collector = collector_create(sampler->dict, sampler->sink,
 					      sampler->resolver,
 					      sampler->status.start_ns);
 	if (options->symbols.values)
@@ -150,9 +144,32 @@ struct sampler *sampler_create(const struct sampler_options *options,
 	topics_set_scope(collector_topics(sampler->collector),
 			 scope_of(&sampler->status));
 	interrupt_time_update(&sampler->interrupts, &sampler->status);
-	sampler->drainer =
-		drainer_create(sampler->transport, &sampler->status, err);
-	return sampler->drainer ? g_steal_pointer(&sampler) : NULL;
+	sampler->drainer = drainer_create(sampler->transport, &sampler->status,
+					  main_nice, err);
+	return sampler->drainer;
+}
+
+struct sampler *sampler_create(const struct sampler_options *options,
+			       struct sink *sink, GError **err)
+{
+	struct sampler *sampler __destroy(sampler) = g_new0(struct sampler, 1);
+	int main_nice = getpriority(PRIO_PROCESS, 0);
+	bool launched;
+
+	tune_heap(options->symbols.one_tick);
+	sampler->sink = sink;
+	held_sink_init(&sampler->dict_sink, sink);
+	sampler->dict = dictionary_create(&sampler->dict_sink.sink);
+	sampler->target_names = g_ptr_array_new_with_free_func(g_free);
+	sampler->outsiders = g_hash_table_new(NULL, NULL);
+	if (!prepare(sampler, options, err))
+		return NULL;
+
+	/* On a crowded CPU, the buffer would be full before the drainer had begun. */
+	setpriority(PRIO_PROCESS, 0, DRAINER_NICE);
+	launched = launch(sampler, options, main_nice, err);
+	setpriority(PRIO_PROCESS, 0, main_nice);
+	return launched ? g_steal_pointer(&sampler) : NULL;
 }
 
 void sampler_destroy(struct sampler *sampler)
@@ -289,8 +306,7 @@ bool sampler_step(struct sampler *sampler, GError **err)
 		put_beginning(sampler);
 	batch = drainer_next(sampler->drainer);
 	batch_collect(batch->events, sampler->collector, sampler->resolver,
-		      drainer_has_next(sampler->drainer) ? parallel_threads() :
-							   1);
+		      drainer_has_next(sampler->drainer) ? turns_threads() : 1);
 	if (batch->error) {
 		g_propagate_error(err, g_steal_pointer(&batch->error));
 		return false;

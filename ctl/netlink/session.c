@@ -164,13 +164,16 @@ bool session_drain(struct transport *transport, GPtrArray *events,
 	return drained;
 }
 
-bool session_shed(struct transport *transport, bool behind, GError **err)
+bool session_shed(struct transport *transport, bool behind, u32 stride,
+		  GError **err)
 {
 	struct nl_msg *msg =
 		transport_request(transport, STACKSAMPLER_CMD_SHED, 0);
 
 	if (behind)
 		nla_put_flag(msg, STACKSAMPLER_A_BEHIND);
+	if (stride > 1)
+		nla_put_u32(msg, STACKSAMPLER_A_STRIDE, stride);
 	return transport_call(transport, msg, NULL, NULL, err);
 }
 

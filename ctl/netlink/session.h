@@ -75,8 +75,9 @@ GArray *session_list(struct transport *transport, GError **err);
 bool session_drain(struct transport *transport, GPtrArray *events,
 		   struct session_status *status, GError **err);
 
-/* Has ticks shed for as long as the reader is @behind. */
-bool session_shed(struct transport *transport, bool behind, GError **err);
+/* Has all ticks shed but one in @stride, or but one a second if @behind. */
+bool session_shed(struct transport *transport, bool behind, u32 stride,
+		  GError **err);
 
 bool session_watch(struct transport *transport,
 		   const struct word_address *words, size_t count, GError **err);

@@ -8,6 +8,8 @@
 #include <netlink/genl/genl.h>
 #include <string.h>
 
+#include "util/turns.h"
+
 /* The kernel puts at most this much into one datagram of a dump. */
 #define DATAGRAM_SIZE 32768
 
@@ -149,6 +151,7 @@ static bool receive_replies(struct transport *transport, u32 seq, reply_fn fn,
 			if (fn && !fn(msg, data, err))
 				return false;
 		}
+		turns_rest();
 	}
 }
 

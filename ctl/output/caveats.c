@@ -38,13 +38,13 @@ static const char *advice_on_shed(u64 causes)
 		       ", as the rate cost too much: lower -F";
 }
 
-/* Room for a tick comes when sampctl gets a CPU, which is when the target is quiet. */
+/* The intervals take each thread's sample for a trial of its own. */
 static const char *warning_on_shed(const struct clock_record *clock)
 {
 	if (!(clock->loss_causes & (LOSS_READER | LOSS_BUFFER)) ||
 	    share_of(clock->shed_ticks, clock->tick) < HEAVY_SHEDDING)
 		return "";
-	return " The ticks that were taken can favour quiet moments, so shares may be off by more than their intervals.";
+	return " If threads move in step, shares may be off by more than their intervals.";
 }
 
 static void add_losses(GPtrArray *list, const struct groups *groups)

@@ -225,11 +225,14 @@ static int ss_cmd_symbol(struct sk_buff *request, struct genl_info *info)
 static int ss_cmd_shed(struct sk_buff *request, struct genl_info *info)
 {
 	struct ss_session *session = ss_own_session(request, info->extack);
+	const struct nlattr *stride = info->attrs[STACKSAMPLER_A_STRIDE];
 
 	if (IS_ERR(session))
 		return PTR_ERR(session);
 	assign_bit(SS_READER_BEHIND, &session->sampler.accounts.output.flags,
 		   nla_get_flag(info->attrs[STACKSAMPLER_A_BEHIND]));
+	ss_schedule_set_stride(&session->sampler.schedule,
+			       stride ? nla_get_u32(stride) : 1);
 	return 0;
 }
 
@@ -332,6 +335,7 @@ static const struct nla_policy ss_symbol_policy[] = {
 
 static const struct nla_policy ss_shed_policy[] = {
 	[STACKSAMPLER_A_BEHIND] = { .type = NLA_FLAG },
+	[STACKSAMPLER_A_STRIDE] = NLA_POLICY_MIN(NLA_U32, 1),
 };
 
 #define SS_DO(name, fn, attrs)                                               \

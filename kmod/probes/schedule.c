@@ -11,6 +11,7 @@ void ss_schedule_init(struct ss_schedule *schedule, u32 hz)
 {
 	schedule->hz = hz;
 	schedule->seed = get_random_u32();
+	schedule->stride = 1;
 }
 
 static u64 ss_period_start(const struct ss_schedule *schedule, u64 period)
@@ -50,6 +51,24 @@ u64 ss_schedule_due(const struct ss_schedule *schedule, u64 time)
 	u64 end = ss_schedule_end(schedule);
 
 	return min(ss_schedule_count(schedule, time), end);
+}
+
+/* To race with a new stride only makes one gap uneven. */
+u64 ss_schedule_kept(const struct ss_schedule *schedule, u64 tick)
+{
+	u32 stride = READ_ONCE(schedule->stride);
+
+	return tick +
+	       (READ_ONCE(schedule->phase) + stride - tick % stride) % stride;
+}
+
+void ss_schedule_set_stride(struct ss_schedule *schedule, u32 stride)
+{
+	u64 due = ss_schedule_due(schedule, ktime_get_mono_fast_ns());
+
+	stride = min(stride, schedule->hz);
+	WRITE_ONCE(schedule->phase, ss_schedule_kept(schedule, due) % stride);
+	WRITE_ONCE(schedule->stride, stride);
 }
 
 u64 ss_schedule_resume(struct ss_schedule *schedule, u64 now, u64 deadline)

@@ -20,6 +20,10 @@ struct ss_schedule {
 	u64 origin; /* When period 0 began, shifted by the pauses. */
 	u64 first;
 	u64 end;
+
+	/* The reader has all ticks shed but those that leave @phase modulo @stride. */
+	u32 stride;
+	u32 phase;
 };
 
 /* Makes a schedule that is halted before its first tick. */
@@ -38,6 +42,11 @@ static inline u64 ss_schedule_end(const struct ss_schedule *schedule)
 
 u64 ss_schedule_time(const struct ss_schedule *schedule, u64 tick);
 u64 ss_schedule_period(const struct ss_schedule *schedule, u64 time);
+
+/* The first tick from @tick on that the stride keeps. */
+u64 ss_schedule_kept(const struct ss_schedule *schedule, u64 tick);
+/* Takes effect from the next tick that is kept, which the timers are set for. */
+void ss_schedule_set_stride(struct ss_schedule *schedule, u32 stride);
 
 /* How many ticks have fallen by @time. */
 u64 ss_schedule_due(const struct ss_schedule *schedule, u64 time);

@@ -93,9 +93,11 @@ static bool ss_timer_plan(struct ss_cpu *cpu, u64 tick)
 
 static bool ss_timer_plan_within_budget(struct ss_cpu *cpu)
 {
-	return ss_timer_plan(cpu,
-			     ss_schedule_period(&cpu->sampler->schedule,
-						ss_cost_over_budget_until()));
+	const struct ss_schedule *schedule = &cpu->sampler->schedule;
+	u64 tick = ss_schedule_period(schedule, ss_cost_over_budget_until());
+
+	return ss_timer_plan(cpu, ss_schedule_kept(schedule,
+						   max(tick, cpu->ticks.count)));
 }
 
 /* Takes the planned tick or, if a whole period has gone by since, a later one. */

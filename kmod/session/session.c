@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets a session up and tears it down, and runs its worker. */
 #include <linux/pid_namespace.h>
+#include <linux/sched/rt.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <net/sock.h>
@@ -190,6 +191,19 @@ void ss_session_destroy(struct ss_session *session)
 	ss_session_free(session);
 }
 
+/* The reader waits for the sweep, so the worker must not rank below it. */
+static void ss_session_rank_worker(struct task_struct *worker)
+{
+	int nice = min(task_nice(current), SS_WORKER_NICE);
+
+	if (rt_task(current)) {
+		if (!rt_task(worker))
+			sched_set_fifo_low(worker);
+	} else if (rt_task(worker) || task_nice(worker) != nice) {
+		sched_set_normal(worker, nice);
+	}
+}
+
 void ss_session_sweep(struct ss_session *session)
 {
 	struct ss_sampler *sampler = &session->sampler;
@@ -201,6 +215,7 @@ void ss_session_sweep(struct ss_session *session)
 		ss_session_scan(sampler);
 		ss_timers_sync(sampler);
 	}
+	ss_session_rank_worker(sampler->worker->task);
 	ss_sweep_run(&session->sweep);
 	mutex_unlock(&session->mutex);
 }

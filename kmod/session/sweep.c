@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The worker's pass over the threads that changed, which each drain runs. */
 #include <linux/sched/mm.h>
+#include <linux/sched/rt.h>
 #include <linux/sched/signal.h>
 
 #include "compat/versions.h"
@@ -8,6 +9,9 @@
 #include "probes/timer.h"
 #include "session/freezer.h"
 #include "session/sweep.h"
+
+/* A real-time worker stalls the target, and so leaves the rest to the next drain. */
+#define SS_REAL_TIME_TURN NSEC_PER_MSEC
 
 /* Switches the worker to @mm, which may be NULL, and takes over its reference. */
 static void ss_sweep_use_mm(struct ss_sweep *sweep, struct mm_struct *mm)
@@ -128,13 +132,15 @@ static bool ss_sweep_threads(struct ss_sweep *sweep)
 	struct ss_accounts *accounts = &sweep->sampler->accounts;
 	const struct ss_ring *ring = ss_buffer_last(&accounts->output.buffer);
 	u64 share_end = READ_ONCE(ring->head) + ring->size / 8;
+	u64 turn_end = ktime_get_ns() + SS_REAL_TIME_TURN;
 	struct ss_thread *thread;
 
 	while (READ_ONCE(ring->head) < share_end) {
 		thread = ss_thread_table_pop_backlog(&accounts->threads);
 		if (!thread)
 			return true;
-		if (!ss_sweep_thread(sweep, thread))
+		if (!ss_sweep_thread(sweep, thread) ||
+		    (rt_task(current) && ktime_get_ns() > turn_end))
 			break;
 	}
 	return false;

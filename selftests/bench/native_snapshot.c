@@ -206,7 +206,8 @@ bool session_control(struct transport *transport, u8 cmd, u32 id, GError **err)
 	return true;
 }
 
-bool session_shed(struct transport *transport, bool behind, GError **err)
+bool session_shed(struct transport *transport, bool behind, u32 stride,
+		  GError **err)
 {
 	return true;
 }

@@ -25,7 +25,7 @@ static u32 causes_of(const char *drains, u32 buffer_size)
 		status.dropped += *drain == 'd';
 		facts.size = buffer_size / 8 * (*drain == 'f' ? 7UL : 1);
 		facts.cpu_ns += NSEC_PER_SEC / (*drain == 'b' ? 4 : 40);
-		facts.queue_was_full = *drain == 'q';
+		facts.was_behind = *drain == 'q';
 		loss_causes_update(&causes, &status, &facts);
 	}
 	return causes.seen;

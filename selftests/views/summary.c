@@ -338,7 +338,8 @@ static const char *summary_of_shedding(u64 shed_ticks, u32 causes)
 {
 	struct builder *b = builder_open(RECORDING);
 
-	builder_run(b, builder_thread(b, 100, "app"), STATE_RUNNING, .count = 100);
+	builder_run(b, builder_thread(b, 100, "app"), STATE_RUNNING,
+		    .count = 100);
 	b->clock = (struct clock_record){ .tick = 100,
 					  .shed_ticks = shed_ticks,
 					  .loss_causes = causes };
@@ -354,7 +355,8 @@ TEST(shares_are_in_doubt_when_most_ticks_waited_for_sampctl)
 		     summary_of_shedding(50, LOSS_BUFFER | LOSS_COST));
 	EXPECT_MATCH("was 90 Hz.* before it.$",
 		     summary_of_shedding(10, LOSS_READER));
-	EXPECT_MATCH("was 10 Hz.* before it.$", summary_of_shedding(90, LOSS_COST));
+	EXPECT_MATCH("was 10 Hz.* before it.$",
+		     summary_of_shedding(90, LOSS_COST));
 }
 
 TEST(a_stripped_program_is_told_by_the_names_that_it_has)

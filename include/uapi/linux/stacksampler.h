@@ -55,10 +55,12 @@
  *	The reply is empty if the kernel knows no such symbol. Older modules
  *	refuse the command with EOPNOTSUPP.
  *
- * SHED	maybe BEHIND (owner only)
- *	With BEHIND, ticks are shed, down to one a second, until the next SHED
- *	without it. A reader that falls behind should ask for this and go on
- *	draining: the ticks that are taken then stay whole.
+ * SHED	maybe STRIDE and BEHIND (owner only)
+ *	Until the next SHED, only one tick in STRIDE is taken, the same on all CPUs.
+ *	A STRIDE above HZ counts as HZ, and older modules refuse any with EINVAL.
+ *	With BEHIND, only one tick a second is taken. A reader that falls behind
+ *	should ask for either and go on draining: the ticks that are taken then
+ *	stay whole.
  *
  * TRACK
  *	From any socket, with or without a session. Until the socket closes, the
@@ -250,6 +252,8 @@ enum stacksampler_attr {
 	STACKSAMPLER_A_CGROUP,
 	/* string: a shell pattern for the name of a process's first thread */
 	STACKSAMPLER_A_PATTERN,
+
+	STACKSAMPLER_A_STRIDE, /* u32: see SHED */
 
 	__STACKSAMPLER_A_MAX,
 	STACKSAMPLER_A_MAX = __STACKSAMPLER_A_MAX - 1

@@ -66,7 +66,7 @@ TEST_F(late, ticks_that_were_shed_are_not_late_as_well)
 	struct audit *audit __destroy(audit) =
 		audit_process(spawn_workload(CYCLE " 1 busy 1000"), 500);
 
-	ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+	ASSERT_TRUE(session_shed(audit->transport, true, 1, NULL));
 	audit_run(audit, 0);
 	audit->observe = count_lost_outright;
 	output_of("cd /sys/module/timer_probe/parameters; echo $(cut -d, -f1 functions),0x$(awk '$3 == \"ss_clock_fire\" { print $1 }' /proc/kallsyms) >functions; echo 7000000 >delay_ns");

@@ -111,9 +111,9 @@ TEST(ticks_are_shed_while_the_reader_asks_for_it)
 		audit_defaults("kmod/faults/workloads/depths");
 	u64 shed;
 
-	ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+	ASSERT_TRUE(session_shed(audit->transport, true, 1, NULL));
 	audit_run(audit, 2000);
-	ASSERT_TRUE(session_shed(audit->transport, false, NULL));
+	ASSERT_TRUE(session_shed(audit->transport, false, 1, NULL));
 	audit_run(audit, 100);
 	shed = audit->status.shed_ticks;
 	EXPECT_WITHIN(190, 210, shed);

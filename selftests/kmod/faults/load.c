@@ -162,7 +162,7 @@ TEST(sessions_are_closed_with_ticks_still_due)
 			audit_process(getpid(), STACKSAMPLER_MAX_HZ);
 
 		/* Shed ticks stay due until one is taken. */
-		ASSERT_TRUE(session_shed(audit->transport, true, NULL));
+		ASSERT_TRUE(session_shed(audit->transport, true, 1, NULL));
 		g_usleep(i * 1000);
 		audit_destroy(audit);
 	}
