@@ -4,11 +4,13 @@
 
 #include <glib.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include "util/clock.h"
 #include "util/parallel.h"
@@ -41,10 +43,15 @@ static void set_policy(int policy)
 {
 	struct sched_param param = { sched_get_priority_min(policy) };
 	g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
-	const char *tid;
+	const char *name;
 
-	while (threads && (tid = g_dir_read_name(threads)))
-		sched_setscheduler(strtol(tid, NULL, 10), policy, &param);
+	while (threads && (name = g_dir_read_name(threads))) {
+		pid_t tid = strtol(name, NULL, 10);
+
+		/* If /proc is of another PID namespace, the number is a stranger's. */
+		if (!tgkill(getpid(), tid, 0))
+			sched_setscheduler(tid, policy, &param);
+	}
 }
 
 /* Some desktops set this limit, and the kernel kills a process that passes it. */

@@ -2,6 +2,7 @@
 /* What share of the one CPU a thread gets in turns, by the kernel's own clocks. */
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "lib/harness.h"
 #include "lib/sampled.h"
@@ -82,6 +83,35 @@ TEST(nor_without_the_right_to_be_real_time)
 	ASSERT_EQ(0, setuid(1));
 	turns_take(true);
 	EXPECT_LT(0.9, share_of_cpu(NSEC_PER_SEC / 50));
+}
+
+/* The first process of a PID namespace gives a child its own number outside. */
+static int policy_of_namesake(void)
+{
+	int outer = atoi(g_file_read_link("/proc/self", NULL));
+	FILE *last = fopen("/proc/sys/kernel/ns_last_pid", "w");
+	pid_t namesake;
+
+	g_assert_nonnull(last);
+	fprintf(last, "%d", outer - 1);
+	fclose(last);
+	namesake = fork();
+	if (!namesake)
+		pause();
+	g_assert_cmpint(outer, ==, namesake);
+	turns_take(true);
+	return sched_getscheduler(namesake);
+}
+
+TEST(no_stranger_changes_if_proc_is_of_another_namespace)
+{
+	int status;
+
+	ASSERT_EQ(0, unshare(CLONE_NEWPID));
+	if (!fork())
+		_exit(policy_of_namesake());
+	wait(&status);
+	EXPECT_EQ(W_EXITCODE(SCHED_OTHER, 0), status);
 }
 
 TEST(hundreds_of_runnable_threads_are_a_crowd)
