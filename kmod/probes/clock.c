@@ -45,8 +45,7 @@ static enum hrtimer_restart ss_clock_fire(struct hrtimer *timer)
 					ss_cost_over_budget_until()),
 		     due, sampler->schedule.end);
 	/* The CPUs count these ticks as shed, and they must not count twice. */
-	if (!ss_output_congested(&sampler->accounts.output) &&
-	    READ_ONCE(sampler->schedule.stride) == 1)
+	if (!ss_all_are_shedding(sampler))
 		WRITE_ONCE(clock->late_ticks,
 			   clock->late_ticks + due - 1 - clock->planned);
 	WRITE_ONCE(clock->shed_ticks, clock->shed_ticks + next - due);

@@ -107,6 +107,13 @@ static inline bool ss_is_owners_helper(const struct ss_sampler *sampler,
 	return is_child;
 }
 
+/* Whether all CPUs are shedding ticks, and not just one that is over its budget. */
+static inline bool ss_all_are_shedding(const struct ss_sampler *sampler)
+{
+	return READ_ONCE(sampler->schedule.stride) > 1 ||
+	       ss_output_congested(&sampler->accounts.output);
+}
+
 /* As ss_targets_match(), less the sampler itself and the tasks that it cannot name. */
 static inline bool ss_is_wanted(const struct ss_sampler *sampler,
 				struct task_struct *task, const char *name)

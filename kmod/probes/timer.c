@@ -145,7 +145,9 @@ static enum hrtimer_restart ss_timer_fire(struct hrtimer *timer)
 		WRITE_ONCE(cpu->lateness, lateness);
 	ss_timer_tick(cpu, now, ss_schedule_end(&cpu->sampler->schedule));
 
-	if (!cpu->active && !READ_ONCE(cpu->running)) {
+	/* After a stop, the next sample would stand for too few shed ticks. */
+	if (!cpu->active && !READ_ONCE(cpu->running) &&
+	    !ss_all_are_shedding(cpu->sampler)) {
 		ss_timer_stop(cpu);
 		return HRTIMER_NORESTART;
 	}

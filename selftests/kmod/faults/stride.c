@@ -77,6 +77,34 @@ TEST_F(stride, no_gap_is_out_of_step_when_it_changes)
 	EXPECT_EQ(taken->len, next);
 }
 
+static u32 nr_bursts, nr_underweight;
+
+static void weigh_bursts(const struct event *samples)
+{
+	for (u32 i = 0; i < samples->nr_runs; i++) {
+		if (samples->runs[i].state != STACKSAMPLER_STATE_RUNNING)
+			continue;
+		nr_bursts++;
+		nr_underweight += !i || samples->runs[i - 1].count != 6;
+	}
+}
+
+/* A timer that stopped between them would have less to give to each that it met. */
+TEST(a_rare_burst_stands_for_a_whole_stride)
+{
+	struct audit *audit __destroy(audit) = audit_process(
+		spawn_workload(
+			"kmod/sampling/workloads/cycle 1 busy 10000 asleep 103000"),
+		HZ);
+
+	ASSERT_TRUE(session_shed(audit->transport, false, 7, NULL));
+	audit_run(audit, 300);
+	audit->observe = weigh_bursts;
+	audit_run(audit, 3000);
+	EXPECT_LE(3, nr_bursts);
+	EXPECT_EQ(0, nr_underweight);
+}
+
 TEST_F(stride, the_longest_is_a_second)
 {
 	ASSERT_TRUE(session_shed(self->audit->transport, false, UINT32_MAX, NULL));
