@@ -116,7 +116,7 @@ test_thread_that_has_not_run_yet()
 	local kind
 
 	for kind in newborn stackless-newborn; do
-		sample -- "$shifting" $kind
+		sample -- "$shifting" "$kind"
 		expect_samples 29 31 '^newborn;clone3?;[^;]*_.k.'
 	done
 }
