@@ -82,7 +82,7 @@ static void disturb_session(const struct soak *soak, struct audit *audit,
 	u32 tid = pick(rand, soak->unruly);
 	struct word_address word = { tid, g_rand_int(rand) * UINT64_C(4) };
 
-	switch (g_rand_int_range(rand, 0, 4)) {
+	switch (g_rand_int_range(rand, 0, 5)) {
 	case 0:
 		audit_control(audit, STACKSAMPLER_CMD_PAUSE);
 		audit_run(audit, ms);
@@ -95,6 +95,10 @@ static void disturb_session(const struct soak *soak, struct audit *audit,
 		/* Either may be refused, as the process need not be a target. */
 		session_watch(audit->transport, &word, 1, NULL);
 		session_follow(audit->transport, &tid, 1, NULL);
+		break;
+	case 3:
+		g_assert_true(session_shed(audit->transport, g_rand_boolean(rand),
+					   g_rand_int_range(rand, 1, 50), NULL));
 		break;
 	}
 }
