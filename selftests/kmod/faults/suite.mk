@@ -8,5 +8,5 @@ MANY_CPU_TESTS += $(addprefix kmod/faults/,privilege requests load reader.sh tar
 DEBUG_TESTS += kmod/faults/allocation
 FINAL_TESTS += kmod/faults/lockdown.sh
 
-$(foreach test,privilege requests load overload crowded stride endurance allocation, \
+$(foreach test,privilege requests load overload crowded stride swarming endurance allocation, \
 	$(eval kmod/faults/$(test).extra := kmod/faults/audit.c kmod/faults/kernel.c))

@@ -2,6 +2,7 @@
 /* So many threads are active that most ticks are shed. The shares must stay true. */
 #include <sched.h>
 
+#include "kmod/faults/kernel.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 #include "netlink/session.h"
@@ -21,6 +22,8 @@ static u32 await_session(struct transport *transport)
 /* To count only what is certain would give nearly all the time to the long waits. */
 TEST(short_waits_keep_their_share)
 {
+	/* With PREEMPT_RT the threads wake so slowly that sampctl keeps up with 100 Hz. */
+	const u32 hz = on_preempt_rt() ? 1000 : 100;
 	struct sched_param urgent = { .sched_priority = 1 };
 	struct transport *transport __destroy(transport) = transport_create(NULL);
 	g_autofree char *options = NULL;
@@ -37,7 +40,7 @@ TEST(short_waits_keep_their_share)
 	/* The workload's measure has to begin and end with the session. */
 	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
 					&urgent));
-	options = g_strdup_printf("-p %d", target);
+	options = g_strdup_printf("-p %d -F %u", target, hz);
 	sampctl = spawn_sampctl(options);
 	id = await_session(transport);
 	kill(target, SIGUSR2);
@@ -56,7 +59,7 @@ TEST(short_waits_keep_their_share)
 	       truth, sampled, number_at(totals, "true_hz"),
 	       number_at(totals, "lost"), number_at(totals, "samples"));
 	EXPECT_MATCH("The true rate was [0-9.]+ Hz", summary);
-	EXPECT_GT(75, number_at(totals, "true_hz"));
+	EXPECT_GT(0.75 * hz, number_at(totals, "true_hz"));
 	EXPECT_NEAR(truth, sampled, 0.01);
 	EXPECT_GT(number_at(totals, "samples") / 100, number_at(totals, "lost"));
 }
