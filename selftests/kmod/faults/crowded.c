@@ -12,10 +12,10 @@ FIXTURE(crowded)
 	struct audit *audit;
 };
 
-static void drain_slowly(struct audit *audit, int count)
+static void drain_slowly(struct audit *audit, int count, u32 gap_ms)
 {
 	while (count--) {
-		g_usleep(G_USEC_PER_SEC / 2);
+		g_usleep(gap_ms * 1000UL);
 		audit_run(audit, 0);
 	}
 }
@@ -38,9 +38,10 @@ FIXTURE_TEARDOWN(crowded)
 
 TEST_F(crowded, a_stuck_thread_gets_its_stack)
 {
-	drain_slowly(self->audit, 1);
+	drain_slowly(self->audit, 1, 500);
 	kill(self->target, SIGUSR1);
-	drain_slowly(self->audit, DRAINS);
+	/* Once half full, the buffer gets one tick a second: allow for several. */
+	drain_slowly(self->audit, 2, 4000);
 	EXPECT_LT(0, self->audit->status.dropped);
 	EXPECT_LT(24 << 10, audit_named(self->audit, "stuck")->user_bytes);
 }
@@ -64,7 +65,7 @@ TEST_F(crowded, ticks_are_shed_for_deep_and_shallow_alike)
 {
 	double deep, shallow;
 
-	drain_slowly(self->audit, DRAINS);
+	drain_slowly(self->audit, DRAINS, 500);
 	audit_finish(self->audit);
 	deep = samples_of(self->audit, "deep");
 	shallow = samples_of(self->audit, "shallow");
