@@ -27,6 +27,12 @@ $(CHAINS): stacks/programs/chain.c
 	@mkdir -p $(@D)
 	$(firstword $($(@F))) -O2 -g -pthread $(wordlist 2,9,$($(@F))) -o $@ $(abspath $<)
 
+# The one that is also cross-built, for the arm64 guest.
+guest: $(STACKS)/guest-chain
+$(STACKS)/guest-chain: stacks/programs/chain.c
+	@mkdir -p $(@D)
+	$(CC) -O2 -g -pthread -o $@ $(abspath $<)
+
 $(STACKS)/plugin.%.so: stacks/programs/plugin.c
 	@mkdir -p $(@D)
 	gcc -O2 -g -fno-optimize-sibling-calls -shared -fPIC -DNAME=in_$* -o $@ $<

@@ -24,7 +24,7 @@ expect_healthy_one_named()
 {
 	local shell=$BASHPID
 
-	cp "$programs/chain.bfd" healthy
+	cp "$programs/guest-chain" healthy
 	start_asleep ./healthy
 	# The limit leaves no descriptor for each of the others.
 	ulimit -n 128
@@ -57,7 +57,7 @@ test_many_stuck_mmap_locks()
 	expect_healthy_one_named
 	# shellcheck disable=SC2046 # One process a word.
 	if maps_are_readable $(jobs -p); then
-		expect_equal 0 "$(grep -c 'could not be read' stacks)"
+		expect_equal 0 "$(grep -c 'could not be read' stacks || true)"
 		expect_match 'u queue_for_lock' "$(<stacks)"
 	else
 		expect_match 'mmap_lock is held' "$(tr -s ' \n' ' ' <stacks)"
