@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What share of the one CPU a thread gets in turns, by the kernel's own clocks. */
+#include <linux/sched.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "lib/harness.h"
@@ -88,14 +90,14 @@ TEST(nor_without_the_right_to_be_real_time)
 /* The first process of a PID namespace gives a child its own number outside. */
 static int policy_of_namesake(void)
 {
-	int outer = atoi(g_file_read_link("/proc/self", NULL));
-	FILE *last = fopen("/proc/sys/kernel/ns_last_pid", "w");
-	pid_t namesake;
+	pid_t outer = atoi(g_file_read_link("/proc/self", NULL));
+	struct clone_args args = {
+		.exit_signal = SIGCHLD,
+		.set_tid = (uintptr_t)&outer,
+		.set_tid_size = 1,
+	};
+	pid_t namesake = syscall(SYS_clone3, &args, sizeof(args));
 
-	g_assert_nonnull(last);
-	fprintf(last, "%d", outer - 1);
-	fclose(last);
-	namesake = fork();
 	if (!namesake)
 		pause();
 	g_assert_cmpint(outer, ==, namesake);
