@@ -15,6 +15,7 @@
 #define TEST_TIMEOUT_DEFAULT 1200
 
 #define DRAINS_PER_SESSION 20
+#define DRAINS_FOR_OLD_LOCKS 2 /* Only a session's beginning has those. */
 #define ENOUGH 20
 
 struct tally {
@@ -60,7 +61,8 @@ static void check_object(struct __test_metadata *_metadata, struct tally *tally,
 	}
 }
 
-static void run_session(struct __test_metadata *_metadata, struct tally *tally)
+static void run_session(struct __test_metadata *_metadata, struct tally *tally,
+			int drains)
 {
 	struct session_request request = {
 		.tgids = { tally->target },
@@ -74,7 +76,7 @@ static void run_session(struct __test_metadata *_metadata, struct tally *tally)
 	struct session_status status;
 
 	ASSERT_TRUE(session_start(transport, &request, &status, NULL));
-	for (int i = 0; i < DRAINS_PER_SESSION; i++) {
+	for (int i = 0; i < drains; i++) {
 		g_autoptr(GPtrArray)
 			events = g_ptr_array_new_with_free_func(g_free);
 
@@ -92,7 +94,7 @@ static void run_session(struct __test_metadata *_metadata, struct tally *tally)
 	transport_destroy(transport);
 }
 
-static bool has_enough(const struct tally *tally)
+static bool has_enough_objects(const struct tally *tally)
 {
 	for (u32 kind = STACKSAMPLER_OBJECT_READERS;
 	     kind <= STACKSAMPLER_OBJECT_LOCKED_PAGE; kind++) {
@@ -100,7 +102,18 @@ static bool has_enough(const struct tally *tally)
 		    (kind != STACKSAMPLER_OBJECT_READERS || !on_preempt_rt()))
 			return false;
 	}
-	return tally->old_locks >= ENOUGH;
+	return true;
+}
+
+static void log_tally(struct __test_metadata *_metadata,
+		      const struct tally *tally, u32 sessions)
+{
+	TH_LOG("%u sessions: %u old locks, %u readers, %u percpu rwsems, %u works, %u pages",
+	       sessions, tally->old_locks,
+	       tally->objects[STACKSAMPLER_OBJECT_READERS],
+	       tally->objects[STACKSAMPLER_OBJECT_PERCPU_RWSEM],
+	       tally->objects[STACKSAMPLER_OBJECT_WORK],
+	       tally->objects[STACKSAMPLER_OBJECT_LOCKED_PAGE]);
 }
 
 TEST(objects_are_freed_under_the_reads)
@@ -111,8 +124,17 @@ TEST(objects_are_freed_under_the_reads)
 	tally.work_functions[0] = address_of("count_stock");
 	tally.work_functions[1] = address_of("dust_shelf");
 	tally.target = spawn_workload("kmod/warehouse/workloads/turnover 1");
-	while (!has_enough(&tally))
-		run_session(_metadata, &tally);
+	for (u32 sessions = 1;; sessions++) {
+		if (!has_enough_objects(&tally))
+			run_session(_metadata, &tally, DRAINS_PER_SESSION);
+		else if (tally.old_locks < ENOUGH)
+			run_session(_metadata, &tally, DRAINS_FOR_OLD_LOCKS);
+		else
+			break;
+		/* So that a timeout tells a hang from a rare find. */
+		if (!(sessions & (sessions - 1)))
+			log_tally(_metadata, &tally, sessions);
+	}
 	EXPECT_EQ(128 + SIGKILL, finish(tally.target, SIGKILL));
 }
 
