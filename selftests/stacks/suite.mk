@@ -21,6 +21,7 @@ chain.musl := musl-gcc
 chain.musl-static := musl-gcc -static
 chain.debug-frame := gcc -fno-asynchronous-unwind-tables
 chain.no-cfi := gcc -fno-asynchronous-unwind-tables -g0
+chain.guest := $(CC)
 CHAINS := $(addprefix $(STACKS)/,$(filter chain.%,$(.VARIABLES)))
 
 $(CHAINS): stacks/programs/chain.c
@@ -28,10 +29,7 @@ $(CHAINS): stacks/programs/chain.c
 	$(firstword $($(@F))) -O2 -g -pthread $(wordlist 2,9,$($(@F))) -o $@ $(abspath $<)
 
 # The one that is also cross-built, for the arm64 guest.
-guest: $(STACKS)/guest-chain
-$(STACKS)/guest-chain: stacks/programs/chain.c
-	@mkdir -p $(@D)
-	$(CC) -O2 -g -pthread -o $@ $(abspath $<)
+guest: $(STACKS)/chain.guest
 
 $(STACKS)/plugin.%.so: stacks/programs/plugin.c
 	@mkdir -p $(@D)

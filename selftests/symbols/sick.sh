@@ -24,7 +24,7 @@ expect_healthy_one_named()
 {
 	local shell=$BASHPID
 
-	cp "$programs/guest-chain" healthy
+	cp "$programs/chain.guest" healthy
 	start_asleep ./healthy
 	# The limit leaves no descriptor for each of the others.
 	ulimit -n 128
