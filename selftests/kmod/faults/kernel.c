@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -69,10 +71,16 @@ bool unload_module(void)
 	return false;
 }
 
+/* This starts no program: with PREEMPT_RT, that alone can make dozens of calls. */
 long calls_to_second_cpu(void)
 {
-	return atol(output_of(
-		"awk '/Function call interrupts/ { print $3 }' /proc/interrupts"));
+	g_autofree char *text = NULL;
+	long calls;
+	char *row;
+
+	g_file_get_contents("/proc/interrupts", &text, NULL, NULL);
+	row = g_strrstr_len(text, strstr(text, "Function call") - text, ":");
+	return sscanf(row, ": %*d %ld", &calls) == 1 ? calls : -1;
 }
 
 long memory_kib(const char *field)
