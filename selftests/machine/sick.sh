@@ -180,7 +180,12 @@ test_stuck_mmap_locks()
 	snapshot
 	# The call names no file, and a queue is left out if its last reader has left.
 	expect_match '[234][0-9] tasks in 20 processes wait for a frozen file system' "$text"
-	expect_match 'mmap_lock.*probably held by faulting/' "$text"
+	if [[ $(uname -v) = *PREEMPT_RT* ]]; then
+		# Its rwsems keep no reader, so none may be named.
+		expect_match '20 tasks .* rwsem \(write\) in __vm_munmap, whose holder is unknown' "$text"
+	else
+		expect_match 'mmap_lock.*probably held by faulting/' "$text"
+	fi
 	interrupt
 }
 
