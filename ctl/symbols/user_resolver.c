@@ -104,7 +104,7 @@ static void await_proc_maps(struct user_resolver *user, struct proc_maps *maps)
 	if (!job_wait(&maps->job)) {
 		note_unread(user, maps->tgid,
 			    job_has_begun(&maps->job) ?
-				    " in time, as its mmap_lock is held" :
+				    " in time, as mmap_lock is held" :
 				    ", as " NO_WORKER);
 		return;
 	}
