@@ -118,22 +118,23 @@ TEST(block_io)
 
 TEST(wakers)
 {
+	/* With PREEMPT_RT a reader also waits, uninterruptibly, for its waker's lock. */
 	static const struct {
-		const char *thread, *kind, *waker, *stack;
+		const char *thread, *state, *kind, *waker, *stack;
 	} wakes[] = {
-		{ "by-thread", "thread", "insider", "pipe_write" },
-		{ "by-process", "thread", "outsider", "pipe_write" },
-		{ "by-timer", "timer", "", "hrtimer_wakeup" },
-		{ "by-device", "interrupt", "", "vring_interrupt" },
+		{ "by-thread", "sleeping", "thread", "insider", "pipe_write" },
+		{ "by-process", "sleeping", "thread", "outsider", "pipe_write" },
+		{ "by-timer", "sleeping", "timer", "", "hrtimer_wakeup" },
+		{ "by-device", "sleeping,uninterruptible", "interrupt", "",
+		  "vring_interrupt" },
 	};
 	pid_t pid = spawn_workload("waits/workloads/wakers $SHARED");
 
 	sample("-p %d -d 2", pid);
 	finish(pid, SIGKILL);
 	for (size_t i = 0; i < G_N_ELEMENTS(wakes); i++) {
-		json_t *wait =
-			top_row("waits --state sleeping,uninterruptible -t %s",
-				wakes[i].thread);
+		json_t *wait = top_row("waits --state %s -t %s", wakes[i].state,
+				       wakes[i].thread);
 
 		EXPECT_STREQ(wakes[i].kind, text_at(wait, "waker_kind"));
 		EXPECT_STREQ(wakes[i].waker, text_at(wait, "waker"));
