@@ -27,6 +27,12 @@ void ss_cost_charge(struct ss_sampler *sampler, u64 start)
 
 	lockdep_assert_irqs_disabled();
 	WRITE_ONCE(cpu->spent, cpu->spent + spent);
+	/*
+	 * Work that takes half a period gets no burst. The timer would be due again
+	 * and again as it returned, and the kernel would then delay all timers here.
+	 */
+	if (2 * spent * sampler->schedule.hz > NSEC_PER_SEC)
+		until = max(until, now - spent);
 	until = min(until + spent * SS_BUDGET_DIVISOR, now + SS_MAX_SHED_TIME);
 	this_cpu_write(ss_over_budget_until, until);
 }

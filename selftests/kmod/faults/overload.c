@@ -105,6 +105,20 @@ TEST_F(overload, sheds_ticks_and_leaves_the_cpu_usable)
 	}
 }
 
+/* How often timers kept falling due in their own interrupt, and were put off. */
+static long timer_hangs(void)
+{
+	return atol(output_of("awk '/nr_hangs/ { print $3 }' /proc/timer_list"));
+}
+
+TEST_F(overload, the_kernel_seldom_has_to_put_timers_off)
+{
+	long before = timer_hangs();
+
+	spin_under(self->audits, variant->sessions);
+	EXPECT_GT(5, timer_hangs() - before);
+}
+
 TEST_F(overload, the_summary_tells_of_shedding)
 {
 	pid_t sampctl = sample_begin("-p %d -F %d --stack-size 8K", getpid(),
