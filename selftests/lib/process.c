@@ -94,6 +94,18 @@ pid_t spawn_workload(const char *fmt, ...)
 	return pid;
 }
 
+pid_t spawn_spinner(void)
+{
+	pid_t pid = fork();
+
+	g_assert_cmpint(pid, >=, 0);
+	if (pid)
+		return pid;
+	die_with_parent(NULL);
+	for (;;)
+		;
+}
+
 int finish(pid_t pid, int signal)
 {
 	int status;

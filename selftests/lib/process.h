@@ -44,6 +44,9 @@ pid_t spawn(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
 /* The same for "SUITE/workloads/NAME ARGUMENT...", once it prints a line. */
 pid_t spawn_workload(const char *fmt, ...) G_GNUC_PRINTF(1, 2);
 
+/* Starts a process that computes from its first instant: it has nothing to load. */
+pid_t spawn_spinner(void);
+
 /* Sends @signal, unless it is 0, and returns the status as the shell's $?. */
 int finish(pid_t pid, int signal);
 

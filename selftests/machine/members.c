@@ -146,7 +146,7 @@ TEST_F(members, sleepers_are_moved_in_and_out_of_a_cgroup)
 
 TEST_F(members, a_busy_thread_is_moved_in_and_out_of_a_cgroup)
 {
-	check_two_visits(_metadata, spawn("sh -c 'while :; do :; done'"));
+	check_two_visits(_metadata, spawn_spinner());
 }
 
 TEST_F(members, a_name_counts_from_one_exec_to_the_next)

@@ -39,7 +39,7 @@ FIXTURE(stride)
 FIXTURE_SETUP(stride)
 {
 	taken = g_array_new(FALSE, FALSE, sizeof(u64));
-	self->target = spawn("sh -c 'while :; do :; done'");
+	self->target = spawn_spinner();
 	self->audit = audit_process(self->target, HZ);
 	self->audit->observe = note_taken;
 }
