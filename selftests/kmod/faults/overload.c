@@ -115,6 +115,9 @@ TEST_F(overload, the_kernel_seldom_has_to_put_timers_off)
 {
 	long before = timer_hangs();
 
+	if (on_debug_kernel() && variant->sessions > 1)
+		SKIP(return,
+			   "the debug kernel takes over a period to run 14 empty timers");
 	spin_under(self->audits, variant->sessions);
 	EXPECT_GT(5, timer_hangs() - before);
 }
