@@ -2,6 +2,7 @@
 /* Puts the module's structures into the messages of the uapi header. */
 #include <net/genetlink.h>
 
+#include "netlink/attribute.h"
 #include "netlink/message.h"
 #include "probes/cost.h"
 #include "probes/timer.h"
@@ -28,35 +29,14 @@ static int ss_message_end(const struct ss_destination *to, void *header,
 
 /* The ss_put_*() functions return nonzero when they run out of room. */
 
-static int ss_put_u64(struct sk_buff *skb, int type, u64 value)
-{
-	static_assert((int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_EVENT_PAD &&
-		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_RUN_PAD &&
-		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_FILE_PAD &&
-		      (int)STACKSAMPLER_A_PAD == (int)STACKSAMPLER_A_CHANGE_PAD);
-
-	return nla_put_u64_64bit(skb, type, value, STACKSAMPLER_A_PAD);
-}
-
-static int ss_put_u64_if(struct sk_buff *skb, int type, u64 value)
-{
-	return value && ss_put_u64(skb, type, value);
-}
-
-static int ss_put_bytes_if(struct sk_buff *skb, int type, u32 size,
-			   const void *bytes)
-{
-	return size && nla_put(skb, type, size, bytes);
-}
-
 static int ss_put_file(struct sk_buff *skb, const struct ss_file *file)
 {
 	struct nlattr *nest = nla_nest_start(skb, STACKSAMPLER_A_EVENT_FILE);
 
-	if (!nest || nla_put_u32(skb, STACKSAMPLER_A_FILE_MODE, file->mode) ||
-	    nla_put_u32(skb, STACKSAMPLER_A_FILE_DEVICE, file->device) ||
+	if (!nest || ss_put_u32(skb, STACKSAMPLER_A_FILE_MODE, file->mode) ||
+	    ss_put_u32(skb, STACKSAMPLER_A_FILE_DEVICE, file->device) ||
 	    ss_put_u64(skb, STACKSAMPLER_A_FILE_INODE, file->inode) ||
-	    nla_put_string(skb, STACKSAMPLER_A_FILE_NAME, file->name) ||
+	    ss_put_string(skb, STACKSAMPLER_A_FILE_NAME, file->name) ||
 	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_LOCAL, file->local.size,
 			    &file->local.un) ||
 	    ss_put_bytes_if(skb, STACKSAMPLER_A_FILE_REMOTE, file->remote.size,
@@ -68,9 +48,9 @@ static int ss_put_file(struct sk_buff *skb, const struct ss_file *file)
 
 static int ss_put_syscall(struct sk_buff *skb, const struct ss_capture *capture)
 {
-	return nla_put_u32(skb, STACKSAMPLER_A_EVENT_SYSCALL, capture->syscall) ||
-	       nla_put(skb, STACKSAMPLER_A_EVENT_ARGS, sizeof(capture->args),
-		       capture->args) ||
+	return ss_put_u32(skb, STACKSAMPLER_A_EVENT_SYSCALL, capture->syscall) ||
+	       ss_put(skb, STACKSAMPLER_A_EVENT_ARGS, sizeof(capture->args),
+		      capture->args) ||
 	       ss_put_bytes_if(skb, STACKSAMPLER_A_EVENT_ARG_BYTES,
 			       capture->nr_arg_bytes, capture->arg_bytes) ||
 	       (capture->has_file && ss_put_file(skb, &capture->file));
@@ -81,24 +61,24 @@ static int ss_put_interrupted(struct sk_buff *skb,
 {
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_INTERRUPTED_SP,
 			  capture->interrupted_sp) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_INTERRUPTED_SIZE,
-			   capture->interrupted_size);
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_INTERRUPTED_SIZE,
+			  capture->interrupted_size);
 }
 
 static int ss_put_capture(struct sk_buff *skb, const struct ss_capture *capture)
 {
-	if (nla_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, capture->cpu) ||
-	    nla_put(skb, STACKSAMPLER_A_EVENT_KERNEL_STACK,
-		    capture->nr_frames * sizeof(u64), capture->frames))
+	if (ss_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, capture->cpu) ||
+	    ss_put(skb, STACKSAMPLER_A_EVENT_KERNEL_STACK,
+		   capture->nr_frames * sizeof(u64), capture->frames))
 		return -EMSGSIZE;
 	if (!capture->nr_regs)
 		return capture->workqueue[0] &&
-		       nla_put_string(skb, STACKSAMPLER_A_EVENT_WORKQUEUE,
-				      capture->workqueue);
-	return nla_put(skb, STACKSAMPLER_A_EVENT_USER_REGS,
-		       capture->nr_regs * sizeof(u64), capture->regs) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE,
-			   capture->stack_size) ||
+		       ss_put_string(skb, STACKSAMPLER_A_EVENT_WORKQUEUE,
+				     capture->workqueue);
+	return ss_put(skb, STACKSAMPLER_A_EVENT_USER_REGS,
+		      capture->nr_regs * sizeof(u64), capture->regs) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_USER_STACK_SIZE,
+			  capture->stack_size) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_THREAD_POINTER,
 			     capture->thread_pointer) ||
 	       (capture->interrupted_size && ss_put_interrupted(skb, capture)) ||
@@ -107,23 +87,23 @@ static int ss_put_capture(struct sk_buff *skb, const struct ss_capture *capture)
 
 static int ss_put_ident(struct sk_buff *skb, const struct ss_ident *ident)
 {
-	return nla_put_u32(skb, STACKSAMPLER_A_EVENT_TID, ident->tid) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_TGID, ident->tgid) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_NS_TID, ident->ns_tid) ||
-	       nla_put_string(skb, STACKSAMPLER_A_EVENT_NAME, ident->name);
+	return ss_put_u32(skb, STACKSAMPLER_A_EVENT_TID, ident->tid) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_TGID, ident->tgid) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_NS_TID, ident->ns_tid) ||
+	       ss_put_string(skb, STACKSAMPLER_A_EVENT_NAME, ident->name);
 }
 
 static int ss_put_lock(struct sk_buff *skb, const struct ss_event *event)
 {
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_LOCK, event->lock) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_LOCK_KIND, event->lock_kind);
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_LOCK_KIND, event->lock_kind);
 }
 
 static int ss_put_run(struct sk_buff *skb, const struct ss_run *run)
 {
 	struct nlattr *nest = nla_nest_start(skb, STACKSAMPLER_A_EVENT_RUN);
 
-	if (!nest || nla_put_u32(skb, STACKSAMPLER_A_RUN_STATE, run->state) ||
+	if (!nest || ss_put_u32(skb, STACKSAMPLER_A_RUN_STATE, run->state) ||
 	    ss_put_u64(skb, STACKSAMPLER_A_RUN_COUNT, run->count))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
@@ -154,9 +134,9 @@ static int ss_put_waker(struct sk_buff *skb, const struct ss_event *event)
 {
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_THREAD, event->thread) ||
 	       ss_put_ident(skb, &event->ident) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_CONTEXT, event->context) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_CONTEXT, event->context) ||
 	       (!event->captured &&
-		nla_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, event->value));
+		ss_put_u32(skb, STACKSAMPLER_A_EVENT_CPU, event->value));
 }
 
 static int ss_put_hold(struct sk_buff *skb, const struct ss_event *event)
@@ -167,17 +147,17 @@ static int ss_put_hold(struct sk_buff *skb, const struct ss_event *event)
 		return -EMSGSIZE;
 	if (event->lock_kind != STACKSAMPLER_LOCK_WORD)
 		return ss_put_ident(skb, &event->ident);
-	return nla_put_u32(skb, STACKSAMPLER_A_EVENT_TGID, event->ident.tgid) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value);
+	return ss_put_u32(skb, STACKSAMPLER_A_EVENT_TGID, event->ident.tgid) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value);
 }
 
 static int ss_put_object(struct sk_buff *skb, struct ss_event *event)
 {
 	return ss_put_u64(skb, STACKSAMPLER_A_EVENT_THREAD, event->thread) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_OBJECT_KIND,
-			   event->object_kind) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_OBJECT_KIND,
+			  event->object_kind) ||
 	       ss_put_u64_if(skb, STACKSAMPLER_A_EVENT_ADDRESS, event->lock) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_EVENT_VALUE, event->value) ||
 	       (event->ident.ns_tid && ss_put_ident(skb, &event->ident)) ||
 	       (event->has_file && ss_put_file(skb, ss_file_of(event)));
 }
@@ -185,7 +165,7 @@ static int ss_put_object(struct sk_buff *skb, struct ss_event *event)
 static int ss_put_event(struct sk_buff *skb, struct ss_event *event)
 {
 	if (ss_put_u64(skb, STACKSAMPLER_A_EVENT_TIME, event->time) ||
-	    nla_put_u32(skb, STACKSAMPLER_A_EVENT_FLAGS, event->flags) ||
+	    ss_put_u32(skb, STACKSAMPLER_A_EVENT_FLAGS, event->flags) ||
 	    (event->captured && ss_put_capture(skb, ss_capture_of(event))))
 		return -EMSGSIZE;
 
@@ -233,15 +213,15 @@ static int ss_put_targets(struct sk_buff *skb, const struct ss_targets *targets)
 	unsigned int i;
 
 	for (i = 0; i < targets->count; i++) {
-		if (nla_put_u32(skb, STACKSAMPLER_A_TGID,
-				pid_vnr(targets->pids[i])))
+		if (ss_put_u32(skb, STACKSAMPLER_A_TGID,
+			       pid_vnr(targets->pids[i])))
 			return -EMSGSIZE;
 	}
 	if (targets->text)
-		return nla_put_string(skb,
-				      targets->cgroup ? STACKSAMPLER_A_CGROUP :
-							STACKSAMPLER_A_PATTERN,
-				      targets->text);
+		return ss_put_string(skb,
+				     targets->cgroup ? STACKSAMPLER_A_CGROUP :
+						       STACKSAMPLER_A_PATTERN,
+				     targets->text);
 	return targets->kind == SS_TARGET_ALL &&
 	       nla_put_flag(skb, STACKSAMPLER_A_ALL);
 }
@@ -251,14 +231,14 @@ static int ss_put_config(struct sk_buff *skb, const struct ss_session *session)
 	const struct ss_output *output = &session->sampler.accounts.output;
 
 	return ss_put_targets(skb, &session->sampler.targets) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_OWNER,
-			   pid_vnr(session->sampler.owner)) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_HZ, session->sampler.schedule.hz) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_ID, session->id) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_OWNER,
+			  pid_vnr(session->sampler.owner)) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_HZ, session->sampler.schedule.hz) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_DURATION, session->clock.duration) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_STACK_SIZE, output->stack_size) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE,
-			   READ_ONCE(output->buffer.size));
+	       ss_put_u32(skb, STACKSAMPLER_A_STACK_SIZE, output->stack_size) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_BUFFER_SIZE,
+			  READ_ONCE(output->buffer.size));
 }
 
 static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
@@ -271,7 +251,7 @@ static int ss_put_clock(struct sk_buff *skb, const struct ss_session *session)
 						      READ_ONCE(clock->state);
 
 	lockdep_assert_held(&ss_sessions_lock);
-	return nla_put_u32(skb, STACKSAMPLER_A_STATE, state) ||
+	return ss_put_u32(skb, STACKSAMPLER_A_STATE, state) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_START_TIME, clock->start) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_TIME,
 			  stopped ? clock->stopped : now) ||
@@ -290,8 +270,8 @@ static int ss_put_counters(struct sk_buff *skb, const struct ss_session *session
 	u64 shed = READ_ONCE(session->clock.shed_ticks);
 
 	ss_timers_skipped(&session->sampler, &late, &shed);
-	return nla_put_u32(skb, STACKSAMPLER_A_THREADS,
-			   READ_ONCE(accounts->threads.nr_targets)) ||
+	return ss_put_u32(skb, STACKSAMPLER_A_THREADS,
+			  READ_ONCE(accounts->threads.nr_targets)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_COST,
 			  ss_cost_total(&session->sampler)) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_LATE_TICKS, late) ||
@@ -319,7 +299,7 @@ static int ss_put_mapping(struct sk_buff *skb, const struct ss_map_change *chang
 	return ss_put_u64(skb, STACKSAMPLER_A_CHANGE_START, change->start) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_END, change->end) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_OFFSET, change->offset) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_CHANGE_DEVICE, change->device) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_CHANGE_DEVICE, change->device) ||
 	       ss_put_u64(skb, STACKSAMPLER_A_CHANGE_INODE, change->inode) ||
 	       ss_put_bytes_if(skb, STACKSAMPLER_A_CHANGE_PATH,
 			       change->path_size, change->path);
@@ -327,15 +307,15 @@ static int ss_put_mapping(struct sk_buff *skb, const struct ss_map_change *chang
 
 static int ss_put_change(struct sk_buff *skb, const struct ss_map_change *change)
 {
-	if (nla_put_u32(skb, STACKSAMPLER_A_CHANGE_KIND, change->kind) ||
+	if (ss_put_u32(skb, STACKSAMPLER_A_CHANGE_KIND, change->kind) ||
 	    ss_put_u64(skb, STACKSAMPLER_A_CHANGE_TIME, change->time))
 		return -EMSGSIZE;
 	if (change->kind == STACKSAMPLER_CHANGE_LOST)
 		return 0;
-	return nla_put_u32(skb, STACKSAMPLER_A_CHANGE_TGID, change->tgid) ||
-	       nla_put_u32(skb, STACKSAMPLER_A_CHANGE_TID, change->tid) ||
+	return ss_put_u32(skb, STACKSAMPLER_A_CHANGE_TGID, change->tgid) ||
+	       ss_put_u32(skb, STACKSAMPLER_A_CHANGE_TID, change->tid) ||
 	       (change->kind == STACKSAMPLER_CHANGE_FORK &&
-		nla_put_u32(skb, STACKSAMPLER_A_CHANGE_PARENT, change->parent)) ||
+		ss_put_u32(skb, STACKSAMPLER_A_CHANGE_PARENT, change->parent)) ||
 	       (change->kind == STACKSAMPLER_CHANGE_MAP &&
 		ss_put_mapping(skb, change));
 }
