@@ -9,7 +9,7 @@
  * Rarer ticks cost more each, as more threads have moved since the last. So the
  * load at the full rate tells little, and it is quicker to start slow.
  */
-#define FIRST_HZ 4
+#define FIRST_HZ 5
 #define WINDOW_NS NSEC_PER_SEC
 #define WINDOW_TICKS 4
 
@@ -65,18 +65,41 @@ static u64 window_ns(const struct pace *pace)
 		   NSEC_PER_SEC * WINDOW_TICKS * pace->stride / pace->hz);
 }
 
+static void begin(struct pace *pace, const struct pace_totals *totals)
+{
+	pace->stride = usable_stride((double)pace->hz / FIRST_HZ, pace->hz);
+	pace->settled = false;
+	pace->window = *totals;
+}
+
+static void end_window(struct pace *pace, const struct pace_totals *totals)
+{
+	double load = load_between(&pace->window, totals);
+
+	pace->window = *totals;
+	if (pace->stride) {
+		if (pace->settled)
+			adapt(pace, load);
+		pace->settled = true;
+	} else if (pace->crowded && load > BEST_LOAD) {
+		/* It may keep up only by leaving the target no time to move. */
+		begin(pace, totals);
+	}
+}
+
 void pace_update(struct pace *pace, const struct pace_totals *totals, bool behind)
 {
-	if (!pace->stride && behind) {
-		pace->stride =
-			usable_stride((double)pace->hz / FIRST_HZ, pace->hz);
-		pace->settled = false;
-		pace->window = *totals;
-	} else if (pace->stride &&
-		   totals->time_ns - pace->window.time_ns >= window_ns(pace)) {
-		if (pace->settled)
-			adapt(pace, load_between(&pace->window, totals));
-		pace->settled = true;
-		pace->window = *totals;
-	}
+	u32 old_stride = pace->stride;
+
+	/* The latest tick that is reported was taken, but it may be seconds old. */
+	if (totals->reported > pace->kept)
+		pace->kept = totals->reported - 1;
+	if (!pace->stride && behind)
+		begin(pace, totals);
+	else if (totals->time_ns - pace->window.time_ns >= window_ns(pace))
+		end_window(pace, totals);
+
+	/* The module begins a stride at the next tick that the old one keeps. */
+	while (pace->stride != old_stride && pace->kept < totals->ticks)
+		pace->kept += MAX(old_stride, 1);
 }

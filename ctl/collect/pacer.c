@@ -14,8 +14,8 @@ void pacer_start(struct pacer *pacer, u32 hz)
 {
 	pacer->pace.hz = hz;
 	/* Otherwise the first drain could take seconds, and the buffer overflow. */
-	pacer->crowded = cpus_are_crowded();
-	turns_take(pacer->crowded);
+	pacer->pace.crowded = cpus_are_crowded();
+	turns_take(pacer->pace.crowded);
 }
 
 void pacer_stop(void)
@@ -38,6 +38,8 @@ static void update_pace(struct pacer *pacer, const struct session_status *status
 
 	pacer->skipped = skipped;
 	pacer->totals.time_ns = pacer->draining.time_ns;
+	pacer->totals.ticks = status->ticks;
+	pacer->totals.reported = status->reported;
 	pacer->totals.drained += nr_events;
 	pacer->totals.draining_ns += drain_ns;
 	pacer->totals.collected = pacer->collected;
@@ -47,16 +49,15 @@ static void update_pace(struct pacer *pacer, const struct session_status *status
 
 static void update_turns(struct pacer *pacer, const struct session_status *status)
 {
-	/* The latest tick that is reported is one that was taken. */
-	u64 taken = MAX(status->reported, 1) - 1;
 	u32 hz = pacer->pace.hz, stride = pacer->pace.stride;
+	u64 kept = pacer->pace.kept;
 
-	pacer->crowded = pacer->crowded && cpus_are_crowded();
+	pacer->pace.crowded = pacer->pace.crowded && cpus_are_crowded();
 	turns_avoid(status->start_ns + status->paused_ns +
-			    taken / hz * NSEC_PER_SEC +
-			    taken % hz * NSEC_PER_SEC / hz,
+			    kept / hz * NSEC_PER_SEC +
+			    kept % hz * NSEC_PER_SEC / hz,
 		    stride * NSEC_PER_SEC / hz);
-	turns_take((stride || pacer->crowded) &&
+	turns_take((stride || pacer->pace.crowded) &&
 		   status->state < STACKSAMPLER_SESSION_STOPPED);
 }
 

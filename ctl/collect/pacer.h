@@ -15,7 +15,6 @@ struct pacer {
 	struct pace_totals totals;
 	struct stopwatch draining;
 	u64 skipped; /* Ticks shed and captures dropped, as of the last drain. */
-	bool crowded; /* The CPUs, ever since the session began. */
 	bool full; /* The queue, as the module was last told. */
 
 	/* The main thread's. The drainer reads the last two. */

@@ -18,8 +18,8 @@
 #define TURN_NS NSEC_PER_MSEC
 /* A thread may take one part in this many of the CPUs that sampctl has. */
 #define SHARE_DIVISOR 3
-/* The module makes most captures in the first of this many parts of a gap. */
-#define CAPTURING_DIVISOR 3
+/* The module makes nearly all captures in the first so many percent of a gap. */
+#define CAPTURING_PERCENT 40
 /* Nice -20 weighs as 87 threads at 0, and beside so many gets under a quarter. */
 #define CROWD (3 * 87)
 
@@ -97,9 +97,10 @@ void turns_avoid(u64 time_ns, u64 interval_ns)
 
 static u64 capturing_left_ns(void)
 {
-	u64 gap = gap_ns, busy = gap / CAPTURING_DIVISOR;
+	u64 gap = gap_ns, busy = gap * CAPTURING_PERCENT / 100;
+	s64 since = (s64)(now_ns() - tick_ns);
 
-	return gap ? busy - MIN(busy, (now_ns() - tick_ns) % gap) : 0;
+	return gap && since >= 0 ? busy - MIN(busy, since % gap) : 0;
 }
 
 void turns_rest(void)

@@ -19,7 +19,7 @@ bool cpus_are_crowded(void);
 void turns_take(bool wanted);
 
 /*
- * A tick fell at @time_ns, and one will every @interval_ns, unless that is 0. The
+ * A tick falls at @time_ns, and from then every @interval_ns, unless that is 0. The
  * threads rest just after each, so that the CPU loses as much then as at other times.
  */
 void turns_avoid(u64 time_ns, u64 interval_ns);

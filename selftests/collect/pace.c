@@ -109,6 +109,55 @@ TEST(every_tick_is_taken_again_once_the_target_is_quiet)
 	}
 }
 
+/* Nothing is lost at a load of 0.95, but on a crowded CPU the target pays for it. */
+TEST(a_crowded_cpu_is_not_given_over_to_keeping_up)
+{
+	for (int crowded = 0; crowded < 2; crowded++) {
+		struct model m = { .pace = { .hz = 100, .crowded = crowded },
+				   .threads = 1000,
+				   .wakes_per_second = 100,
+				   .drain_ns = 9500,
+				   .collect_ns = 5000 };
+
+		simulate(&m, 15);
+		EXPECT_EQ(crowded, m.pace.stride > 1);
+		m.threads = 500;
+		simulate(&m, 15);
+		EXPECT_EQ(0, m.pace.stride);
+	}
+}
+
+/* The ticks are stepped through as a timer does, and drains end at random ones. */
+TEST(it_knows_which_ticks_are_kept_however_late_they_are_reported)
+{
+	for (u32 seed = 0; seed < ROUNDS; seed++) {
+		g_autoptr(GRand) r = g_rand_new_with_seed(seed);
+		struct pace pace = { .hz = 100 };
+		struct pace_totals t = {};
+		u64 planned = 0, taken = 0;
+
+		for (; t.ticks < 3000; t.ticks++) {
+			t.time_ns = t.ticks * NSEC_PER_SEC / pace.hz;
+			t.draining_ns +=
+				g_rand_int_range(r, 0,
+						 t.ticks / 500 % 2 ? 12 : 25) *
+				NSEC_PER_MSEC;
+			if (!g_rand_int_range(r, 0, 200))
+				t.reported = taken + 1;
+			if (!g_rand_int_range(r, 0, 10))
+				pace_update(&pace, &t, true);
+			if (pace.stride)
+				ASSERT_EQ(planned % pace.stride,
+					  pace.kept % pace.stride)
+			TH_LOG("seed %u", seed);
+			if (t.ticks == planned) {
+				taken = planned;
+				planned += MAX(pace.stride, 1);
+			}
+		}
+	}
+}
+
 TEST(a_tick_is_taken_each_second_whatever_it_costs)
 {
 	for (u32 hz = 1; hz <= 100; hz++) {

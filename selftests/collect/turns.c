@@ -52,6 +52,15 @@ TEST(it_leaves_the_time_after_a_tick_to_the_module)
 	EXPECT_NEAR(0.33, share_of_cpu(gap_ns / 2), 0.05);
 }
 
+TEST(it_leaves_no_time_to_ticks_before_the_first)
+{
+	u64 gap_ns = NSEC_PER_SEC / 10;
+
+	turns_take(true);
+	turns_avoid(now_ns() + 3 * gap_ns, gap_ns);
+	EXPECT_NEAR(0.33, share_of_cpu(2 * gap_ns), 0.03);
+}
+
 TEST(threads_that_are_there_already_change_too)
 {
 	int stop = 0;
