@@ -96,13 +96,14 @@ static bool decode_attribute(struct event *event, const struct nlattr *attr)
 
 static bool decode_event(const struct nlmsghdr *msg, u8 cmd, GPtrArray *events)
 {
-	g_autofree struct event *event = g_new0(struct event, 1);
+	g_autofree struct event *event = g_new(struct event, 1);
 	const struct nlattr *attr;
 	int left;
 
+	memset(event, 0, offsetof(struct event, frames));
 	event->cmd = cmd;
-	for_each_attr(attr, nlmsg_attrdata(msg, GENL_HDRLEN),
-		      nlmsg_attrlen(msg, GENL_HDRLEN), left) {
+	for_each_attr(attr, NLMSG_DATA(msg) + GENL_HDRLEN,
+		      msg->nlmsg_len - NLMSG_LENGTH(GENL_HDRLEN), left) {
 		if (!decode_attribute(event, attr))
 			return false;
 	}
@@ -148,8 +149,8 @@ static bool decode_stack(const struct nlmsghdr *msg, u8 *replies,
 bool event_decode(const struct nlmsghdr *msg, u8 *replies, GPtrArray *events,
 		  GError **err)
 {
-	const struct genlmsghdr *header = nlmsg_data(msg);
-	bool valid = nlmsg_valid_hdr(msg, GENL_HDRLEN);
+	const struct genlmsghdr *header = NLMSG_DATA(msg);
+	bool valid = msg->nlmsg_len >= NLMSG_LENGTH(GENL_HDRLEN);
 
 	switch (valid ? header->cmd : 0) {
 	case STACKSAMPLER_CMD_SAMPLES:

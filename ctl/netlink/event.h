@@ -56,8 +56,6 @@ struct event {
 
 	u32 cpu;
 	char workqueue[STACKSAMPLER_WORKQUEUE_SIZE];
-	u64 frames[STACKSAMPLER_MAX_FRAMES];
-	u32 nr_frames;
 	u32 nr_regs;
 	u64 regs[STACKSAMPLER_MAX_REGS];
 	u64 thread_pointer;
@@ -72,6 +70,9 @@ struct event {
 	u32 stack_received; /* Bytes received so far, of both stacks. */
 	u32 stack_offset; /* Where they are among the replies. */
 	const u8 *stack; /* Set by event_locate_stacks(). */
+	u32 nr_frames;
+	/* Last, as it is half of the struct, and need not be cleared. */
+	u64 frames[STACKSAMPLER_MAX_FRAMES];
 };
 
 static inline size_t event_stack_bytes(const struct event *event)

@@ -19,7 +19,7 @@
 /* A thread may take one part in this many of the CPUs that sampctl has. */
 #define SHARE_DIVISOR 3
 /* The module makes nearly all captures in the first so many percent of a gap. */
-#define CAPTURING_PERCENT 40
+#define CAPTURING_PERCENT 38
 /* Nice -20 weighs as 87 threads at 0, and beside so many gets under a quarter. */
 #define CROWD (3 * 87)
 
