@@ -3,6 +3,7 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/rt.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <net/sock.h>
 
@@ -16,6 +17,11 @@
 
 /* Above a busy target, so that records are refilled before they run out. */
 #define SS_WORKER_NICE (-10)
+
+/* A thread that ran this recently is likely to be captured at the first ticks, */
+#define SS_ACTIVE_AGE (50 * NSEC_PER_MSEC)
+/* and its capture and its waker's fill about half of this. */
+#define SS_ROOM_PER_ACTIVE SZ_8K
 
 DEFINE_MUTEX(ss_sessions_lock);
 
@@ -116,6 +122,28 @@ static int ss_session_scan(struct ss_sampler *sampler)
 	return err;
 }
 
+static void ss_count_if_active(void *count, struct ss_thread *thread)
+{
+	enum ss_phase phase = READ_ONCE(thread->phase);
+
+	if (phase == SS_QUEUED ||
+	    (phase == SS_BLOCKED &&
+	     ktime_get_mono_fast_ns() - READ_ONCE(thread->since) < SS_ACTIVE_AGE))
+		++*(u64 *)count;
+}
+
+/* Among thousands of active threads, the worker would get the CPU for this too late. */
+static void ss_session_make_room(struct ss_accounts *accounts)
+{
+	struct ss_buffer *buffer = &accounts->output.buffer;
+	u64 active = 0;
+
+	ss_thread_table_for_each(&accounts->threads, ss_count_if_active, &active);
+	while (ss_buffer_last(buffer)->size < active * SS_ROOM_PER_ACTIVE &&
+	       ss_buffer_growth(buffer))
+		ss_buffer_grow(buffer);
+}
+
 struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 				     const struct ss_owner *owner)
 {
@@ -165,6 +193,7 @@ struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 		err = -ESRCH;
 	if (err)
 		goto err_probes;
+	ss_session_make_room(&sampler->accounts);
 	return session;
 
 err_probes:

@@ -94,6 +94,16 @@ TEST(a_default_buffer_grows_for_a_reader_that_is_away)
 	EXPECT_EQ(0, audit_total(audit, STACKSAMPLER_STATE_LOST));
 }
 
+TEST(and_before_the_first_tick_for_hundreds_of_active_threads)
+{
+	struct audit *idle __destroy(audit) =
+		audit_defaults("kmod/sampling/workloads/sleepers 1");
+	struct audit *active __destroy(audit) =
+		audit_defaults("kmod/sampling/workloads/cycle 700 asleep 40000");
+
+	EXPECT_LT(idle->status.buffer_size, active->status.buffer_size);
+}
+
 TEST(but_not_for_idle_threads)
 {
 	struct audit *audit __destroy(audit) =
