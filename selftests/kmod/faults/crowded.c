@@ -3,6 +3,7 @@
 #include "kmod/faults/audit.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
+#include "util/clock.h"
 
 #define DRAINS 20
 
@@ -120,14 +121,18 @@ TEST(ticks_are_shed_while_the_reader_asks_for_it)
 {
 	struct audit *audit __destroy(audit) =
 		audit_defaults("kmod/faults/workloads/depths");
-	u64 shed;
+	u64 start_ns, asked, shed;
 
 	ASSERT_TRUE(session_shed(audit->transport, true, 1, NULL));
+	start_ns = now_ns();
+	/* This can overrun, so the time is measured. */
 	audit_run(audit, 2000);
 	ASSERT_TRUE(session_shed(audit->transport, false, 1, NULL));
+	asked = (now_ns() - start_ns) * audit->status.hz / NSEC_PER_SEC;
 	audit_run(audit, 100);
 	shed = audit->status.shed_ticks;
-	EXPECT_WITHIN(190, 210, shed);
+	TH_LOG("%" PRIu64 " ticks shed of %" PRIu64, shed, asked);
+	EXPECT_NEAR(asked, shed, 10);
 	audit_run(audit, 200);
 	audit_finish(audit);
 	EXPECT_EQ(shed, audit->status.shed_ticks);
