@@ -3,6 +3,7 @@
 #include <linux/kallsyms.h>
 #include <linux/stacksampler.h>
 
+#include "netlink/attribute.h"
 #include "netlink/symbol.h"
 
 /* @text is "NAME+0xOFFSET/0xSIZE", maybe with " [MODULE]"; or a bare address. */
@@ -14,14 +15,13 @@ static int ss_put_symbol(struct sk_buff *skb, char *text)
 
 	if (!text || kstrtou64(offset_text, 16, &offset))
 		return 0;
-	if (nla_put_string(skb, STACKSAMPLER_A_SYMBOL, name) ||
-	    nla_put_u64_64bit(skb, STACKSAMPLER_A_OFFSET, offset,
-			      STACKSAMPLER_A_PAD))
+	if (ss_put_string(skb, STACKSAMPLER_A_SYMBOL, name) ||
+	    ss_put_u64(skb, STACKSAMPLER_A_OFFSET, offset))
 		return -EMSGSIZE;
 	strsep(&text, "[");
 	if (!text)
 		return 0;
-	return nla_put_string(skb, STACKSAMPLER_A_MODULE, strsep(&text, "]"));
+	return ss_put_string(skb, STACKSAMPLER_A_MODULE, strsep(&text, "]"));
 }
 
 int ss_symbol_reply(const struct genl_family *family, struct genl_info *info)
