@@ -15,6 +15,15 @@
 
 /* A pass finds a new thread only if its parent was new to the pass before. */
 #define SS_MAX_PASSES 16
+/* A thread that ran this recently is likely to be captured at the next ticks. */
+#define SS_ACTIVE_AGE (50 * NSEC_PER_MSEC)
+
+/* The second step, over the whole table. */
+struct ss_attach_walk {
+	struct ss_sampler *sampler;
+	u64 start;
+	int nr_active;
+};
 
 static bool ss_attach_record(struct ss_sampler *sampler, struct ss_thread *thread,
 			     struct task_struct *task, bool outside)
@@ -111,9 +120,8 @@ static bool ss_attach_find_lock(struct ss_sampler *sampler,
 	return true;
 }
 
-static void ss_attach_finish(void *data, struct ss_thread *thread)
+static void ss_attach_finish(struct ss_sampler *sampler, struct ss_thread *thread)
 {
-	struct ss_sampler *sampler = data;
 	bool done;
 
 	do {
@@ -127,6 +135,19 @@ static void ss_attach_finish(void *data, struct ss_thread *thread)
 		raw_spin_unlock_irq(&thread->lock);
 		rcu_read_unlock();
 	} while (!done);
+}
+
+static void ss_attach_walk_step(void *data, struct ss_thread *thread)
+{
+	struct ss_attach_walk *walk = data;
+	enum ss_phase phase;
+
+	ss_attach_finish(walk->sampler, thread);
+	phase = READ_ONCE(thread->phase);
+	if (phase == SS_QUEUED ||
+	    (phase == SS_BLOCKED &&
+	     READ_ONCE(thread->since) + SS_ACTIVE_AGE > walk->start))
+		walk->nr_active++;
 }
 
 static bool ss_is_target(const struct ss_sampler *sampler,
@@ -199,6 +220,7 @@ static unsigned int ss_attach_pass(struct ss_sampler *sampler, unsigned int *lef
 int ss_attach_targets(struct ss_sampler *sampler)
 {
 	struct ss_thread_table *table = &sampler->accounts.threads;
+	struct ss_attach_walk walk = { .sampler = sampler };
 	unsigned int left = 0, added = 1;
 	int pass, err = 0;
 
@@ -216,8 +238,9 @@ int ss_attach_targets(struct ss_sampler *sampler)
 	}
 	atomic64_add(left, &sampler->accounts.missed_threads);
 
-	ss_thread_table_for_each(table, ss_attach_finish, sampler);
-	return err ?: ss_thread_table_grow(table, 0);
+	walk.start = ktime_get_mono_fast_ns();
+	ss_thread_table_for_each(table, ss_attach_walk_step, &walk);
+	return err ?: ss_thread_table_grow(table, 0) ?: walk.nr_active;
 }
 
 /* One that is still ending is passed over, as a dying one would be. */

@@ -9,7 +9,8 @@
 
 /*
  * Starts to follow the threads that are targets now, and ends those that are no
- * longer. Fails with -E2BIG if they are too many.
+ * longer. Returns how many wait for a CPU or have just had one. Fails with -E2BIG
+ * if the targets are too many.
  */
 int ss_attach_targets(struct ss_sampler *sampler);
 

@@ -18,9 +18,7 @@
 /* Above a busy target, so that records are refilled before they run out. */
 #define SS_WORKER_NICE (-10)
 
-/* A thread that ran this recently is likely to be captured at the first ticks, */
-#define SS_ACTIVE_AGE (50 * NSEC_PER_MSEC)
-/* and its capture and its waker's fill about half of this. */
+/* The captures of an active thread and of its waker fill about half of this. */
 #define SS_ROOM_PER_ACTIVE SZ_8K
 
 DEFINE_MUTEX(ss_sessions_lock);
@@ -114,32 +112,18 @@ static void ss_session_quiesce(struct ss_session *session)
 
 static int ss_session_scan(struct ss_sampler *sampler)
 {
-	int err;
+	int ret;
 
 	ss_sched_begin_attach(sampler);
-	err = ss_attach_targets(sampler);
+	ret = ss_attach_targets(sampler);
 	ss_sched_end_attach(sampler);
-	return err;
-}
-
-static void ss_count_if_active(void *count, struct ss_thread *thread)
-{
-	enum ss_phase phase = READ_ONCE(thread->phase);
-
-	if (phase == SS_QUEUED ||
-	    (phase == SS_BLOCKED &&
-	     ktime_get_mono_fast_ns() - READ_ONCE(thread->since) < SS_ACTIVE_AGE))
-		++*(u64 *)count;
+	return ret;
 }
 
 /* Among thousands of active threads, the worker would get the CPU for this too late. */
-static void ss_session_make_room(struct ss_accounts *accounts)
+static void ss_session_make_room(struct ss_buffer *buffer, u64 nr_active)
 {
-	struct ss_buffer *buffer = &accounts->output.buffer;
-	u64 active = 0;
-
-	ss_thread_table_for_each(&accounts->threads, ss_count_if_active, &active);
-	while (ss_buffer_last(buffer)->size < active * SS_ROOM_PER_ACTIVE &&
+	while (ss_buffer_last(buffer)->size < nr_active * SS_ROOM_PER_ACTIVE &&
 	       ss_buffer_growth(buffer))
 		ss_buffer_grow(buffer);
 }
@@ -149,7 +133,7 @@ struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 {
 	struct ss_session *session = ss_session_alloc(config, owner);
 	struct ss_sampler *sampler;
-	int cpu, err = -ENOMEM;
+	int cpu, nr_active, err = -ENOMEM;
 
 	if (!session)
 		return ERR_PTR(-ENOMEM);
@@ -188,12 +172,13 @@ struct ss_session *ss_session_create(struct ss_config *config, u32 id,
 		goto err_worker;
 	}
 
-	err = ss_session_scan(sampler);
+	nr_active = ss_session_scan(sampler);
+	err = min(nr_active, 0);
 	if (!err && ss_targets_are_gone(sampler))
 		err = -ESRCH;
 	if (err)
 		goto err_probes;
-	ss_session_make_room(&sampler->accounts);
+	ss_session_make_room(&sampler->accounts.output.buffer, nr_active);
 	return session;
 
 err_probes:
