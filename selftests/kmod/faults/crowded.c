@@ -107,14 +107,18 @@ TEST(and_before_the_first_tick_for_hundreds_of_active_threads)
 
 TEST(but_not_for_idle_threads)
 {
-	struct audit *audit __destroy(audit) =
-		audit_defaults("kmod/sampling/workloads/sleepers 3000");
-	u32 at_first = audit->status.buffer_size;
+	pid_t sleepers = spawn_workload("kmod/sampling/workloads/sleepers 3000");
+	struct audit *one __destroy(audit) =
+		audit_defaults("kmod/sampling/workloads/sleepers 1");
+	struct audit *many __destroy(audit) = NULL;
 
-	audit_run(audit, 300);
-	audit_finish(audit);
-	EXPECT_LE(3000, g_hash_table_size(audit->accounts));
-	EXPECT_EQ(at_first, audit->status.buffer_size);
+	/* A thread that has only just fallen asleep counts as active. */
+	audit_run(one, 100);
+	many = audit_process(sleepers, STACKSAMPLER_DEFAULT_HZ);
+	audit_run(many, 300);
+	audit_finish(many);
+	EXPECT_LE(3000, g_hash_table_size(many->accounts));
+	EXPECT_EQ(one->status.buffer_size, many->status.buffer_size);
 }
 
 TEST(ticks_are_shed_while_the_reader_asks_for_it)
