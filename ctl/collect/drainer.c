@@ -29,6 +29,7 @@ struct drainer {
 	struct watch_policy *policy;
 	u32 id;
 	u32 hz;
+	u32 threads; /* Of the target, at the start. */
 	size_t max_queued_bytes;
 	u32 recent_size; /* Of the largest drain, less an eighth for each since. */
 	GThread *thread;
@@ -179,7 +180,7 @@ static void *run(void *data)
 		MIN((1000 + drainer->hz - 1) / drainer->hz, DRAIN_INTERVAL_MS);
 
 	block_signals();
-	pacer_start(&drainer->pacer, drainer->hz);
+	pacer_start(&drainer->pacer, drainer->hz, drainer->threads);
 	while (delay >= 0 && await_turn(drainer, delay))
 		delay = drain(drainer);
 	pacer_stop();
@@ -202,6 +203,7 @@ struct drainer *drainer_create(struct transport *transport,
 	drainer->policy = watch_policy_create();
 	drainer->id = status->id;
 	drainer->hz = status->hz;
+	drainer->threads = status->threads;
 	drainer->max_queued_bytes =
 		MIN(sysconf(_SC_PHYS_PAGES) / MAX_SHARE_OF_RAM * getpagesize(),
 		    MAX_QUEUED_BYTES);

@@ -10,12 +10,17 @@
  */
 #define FULL_FILL 0.75
 
-void pacer_start(struct pacer *pacer, u32 hz)
+void pacer_start(struct pacer *pacer, u32 hz, u32 threads)
 {
 	pacer->pace.hz = hz;
-	/* Otherwise the first drain could take seconds, and the buffer overflow. */
 	pacer->pace.crowded = cpus_are_crowded();
-	turns_take(pacer->pace.crowded);
+	/*
+	 * Even if there is no crowd yet, the first ticks may slow the target into one.
+	 * The first drain would then take so long that the buffer filled, and the
+	 * next tick would have to stand for up to a second.
+	 */
+	turns_take(pacer->pace.crowded || could_crowd_cpus(threads));
+	turns_hurry(true);
 }
 
 void pacer_stop(void)

@@ -25,7 +25,7 @@ struct pacer {
 };
 
 /* The drainer calls these first and last. @pacer starts as zeros. */
-void pacer_start(struct pacer *pacer, u32 hz);
+void pacer_start(struct pacer *pacer, u32 hz, u32 threads);
 void pacer_stop(void);
 
 /*

@@ -28,6 +28,11 @@ static atomic_uint rest_ns; /* After each turn. */
 static _Atomic u64 tick_ns, gap_ns;
 static __thread bool hurried;
 
+bool could_crowd_cpus(u32 threads)
+{
+	return threads / get_nprocs() > CROWD;
+}
+
 bool cpus_are_crowded(void)
 {
 	g_autofree char *load = NULL;
@@ -35,7 +40,7 @@ bool cpus_are_crowded(void)
 
 	return g_file_get_contents("/proc/loadavg", &load, NULL, NULL) &&
 	       sscanf(load, "%*s %*s %*s %u", &runnable) == 1 &&
-	       runnable / get_nprocs() > CROWD;
+	       could_crowd_cpus(runnable);
 }
 
 /* The threads wait for each other, so none can be left out. New ones inherit it. */

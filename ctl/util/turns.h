@@ -12,6 +12,9 @@
 /* Whether so many threads are runnable that turns would get sampctl more time. */
 bool cpus_are_crowded(void);
 
+/* Whether that would be so if all of @threads were runnable. */
+bool could_crowd_cpus(u32 threads);
+
 /*
  * Begins or ends the turns, from one thread at a time. None are taken if the user
  * has given sampctl a policy, or if it may not be real-time.

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "collect/pacer.h"
 #include "lib/harness.h"
 #include "lib/sampled.h"
 #include "util/clock.h"
@@ -140,6 +141,23 @@ TEST(hundreds_of_runnable_threads_are_a_crowd)
 	g_atomic_int_set(&stop, 1);
 	for (int i = 0; i < CROWD; i++)
 		g_thread_join(crowd[i]);
+}
+
+TEST(the_first_drain_outranks_threads_that_could_become_a_crowd)
+{
+	struct pacer few = {}, many = {};
+
+	pacer_start(&few, 100, 10);
+	EXPECT_EQ(SCHED_OTHER, sched_getscheduler(0));
+	pacer_start(&many, 100, CROWD);
+	EXPECT_EQ(SCHED_RR, sched_getscheduler(0));
+	EXPECT_LT(0.9, share_of_cpu(NSEC_PER_SEC / 50));
+
+	/* They turn out to be idle. */
+	pacer_drain_begin(&many);
+	EXPECT_FALSE(pacer_drain_end(&many, NULL, &(struct session_status){},
+				     CROWD, 0));
+	EXPECT_EQ(SCHED_OTHER, sched_getscheduler(0));
 }
 
 TEST_HARNESS_MAIN
