@@ -18,8 +18,12 @@
 #define TURN_NS NSEC_PER_MSEC
 /* A thread may take one part in this many of the CPUs that sampctl has. */
 #define SHARE_DIVISOR 3
-/* The module makes nearly all captures in the first so many percent of a gap. */
-#define CAPTURING_PERCENT 38
+/*
+ * The first so many percent of a gap are left to the module's captures. With our work
+ * in the rest, the two are centred in the gap. Work that came earlier or later would
+ * have each tick find the target less or more held up than it is on average.
+ */
+#define CAPTURING_PERCENT 41
 /* Nice -20 weighs as 87 threads at 0, and beside so many gets under a quarter. */
 #define CROWD (3 * 87)
 
