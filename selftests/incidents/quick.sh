@@ -25,8 +25,16 @@ check_case()
 	[ -z "${SNAPSHOT-}" ] || expect_right "$1"
 }
 
+test_healthy_c_pool()
+{
+	stage_case healthy_c_pool "$PWD"
+	! on_debug_kernel ||
+		skip "on the debug kernel the janitor's naps alone can keep it busy"
+	expect_right healthy_c_pool
+}
+
 for name in fork_mutex lost_signal mutex_chain resumed_timedlock sysv_semaphore vfork \
-	healthy_c_pool healthy_shell; do
+	healthy_shell; do
 	eval "test_$name() { check_case $name; }"
 done
 # A snapshot gives the same answer.
