@@ -21,6 +21,8 @@ static FRAME void *live(void *arg)
 		spin_for(life->length);
 	else
 		sleep_for(life->length);
+	/* Or it could be preempted after its id is gone, and outlive the bound. */
+	outrank_sampler();
 	return (void *)(long)gettid();
 }
 
